@@ -1,0 +1,1 @@
+"""Bots, the terminal table and the `spar` command."""

@@ -1,0 +1,4 @@
+from spar_clients.cli import main
+
+if __name__ == "__main__":
+    main()

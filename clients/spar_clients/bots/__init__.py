@@ -1,0 +1,1 @@
+"""Bots: ours, and ways to load yours."""

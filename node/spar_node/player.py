@@ -1,0 +1,38 @@
+"""The one interface between a node and whoever plays its seat."""
+
+from abc import ABC, abstractmethod
+
+import trio
+
+from spar_node.events import Offer, PlayAgain
+from spar_protocol import Card, Event, View
+
+
+class Player(ABC):
+    """Subclass this and write `choose`. Every method runs on the node's event loop.
+
+    The node cancels a coroutine whose answer no longer matters. An exception from any method
+    stops the node without a goodbye, so the seat can be resumed.
+    """
+
+    @abstractmethod
+    async def choose(self, view: View) -> Card:
+        """One of `view.legal`."""
+
+    def notice(self, event: Event) -> None:  # noqa: B027
+        """Hear of an event. Must not block. After a resume, the current hand is told again."""
+
+    def see(self, view: View) -> None:  # noqa: B027
+        """See the table after the deal and after each card, on turn or not. Must not block."""
+
+    async def accept(self, offer: Offer) -> bool:
+        """Whether to sign these terms. False gives up the seat."""
+        return True
+
+    async def play_again(self, proposal: PlayAgain) -> bool:
+        """Whether to sit at a new table with those who also say yes."""
+        return False
+
+    async def until_leaving(self) -> None:
+        """Runs while a table is in play. Return to leave it, which forfeits the match."""
+        await trio.sleep_forever()

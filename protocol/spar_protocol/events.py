@@ -1,0 +1,110 @@
+"""What happens at a table, as its players are told. Players are given by name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+from spar_protocol.rules.cards import Card
+from spar_protocol.rules.games import Rules
+
+
+@dataclass(frozen=True)
+class Event:
+    """Later releases may add events, and fields to them: ignore what you do not know."""
+
+    event: ClassVar[str]
+
+    def to_json(self) -> dict[str, Any]:
+        values = {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+        return {"event": self.event, **values}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Card):
+        return str(value)
+    if isinstance(value, Rules):
+        return value.to_json()
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return dict(value) if isinstance(value, Mapping) else value
+
+
+@dataclass(frozen=True)
+class Seated(Event):
+    """The terms are signed and the lot is drawn."""
+
+    event = "seated"
+    table: str
+    players: tuple[str, ...]
+    """Clockwise round the table."""
+    fingerprint: str
+    """Words to compare aloud."""
+    rules: Rules
+    stake: int
+    hands: int
+    """How many hands are played for the stake; 0 in a match to the target."""
+    totals: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Dealt(Event):
+    event = "hand"
+    number: int
+    dealer: str
+    cards: tuple[Card, ...] = ()
+    """Your own, in the order dealt. An onlooker gets none."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in super().to_json().items() if value != []}
+
+
+@dataclass(frozen=True)
+class Played(Event):
+    event = "play"
+    player: str
+    card: Card | None
+    """None when face down."""
+
+
+@dataclass(frozen=True)
+class TrickWon(Event):
+    """Every seat has signed this trick."""
+
+    event = "trick"
+    number: int
+    winner: str
+    card: Card
+
+
+@dataclass(frozen=True)
+class Scored(Event):
+    """Every seat has signed this score."""
+
+    event = "score"
+    number: int
+    points: Mapping[str, int]
+    totals: Mapping[str, int]
+    """For a stake these are the balances."""
+    winner: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Event):
+    """How a table ended, or where it stands."""
+
+    event = "result"
+    status: str
+    """`finished`, `left`, `cheated` or `stalled`; from a record also `unfinished`."""
+    table: str
+    hands: int
+    totals: Mapping[str, int]
+    winner: str | None
+    """Set once the match is decided, whatever happens later. None if balances end level."""
+    record: str | None = None
+    stake: int = 0
+    balances: Mapping[str, int] | None = None
+    """The totals again, at a table for a stake."""
+    left: tuple[str, ...] = ()
+    awaited: tuple[str, ...] = ()
+    cheat: Mapping[str, Any] | None = None
+    """`player`, `key`, `step`, `fault` (its class) and `reason`."""
