@@ -1,7 +1,24 @@
 """How a bot can fail."""
 
+from typing import ClassVar
+
 from spar_protocol import SparError
 
 
 class BotError(SparError):
-    """The bot crashed, ran out of time or played an illegal card."""
+    """A bot failed. The first line says how; any others quote what the bot wrote."""
+
+    kind: ClassVar[str]
+    """`crash`, `timeout` or `illegal`."""
+
+
+class BotCrashed(BotError):
+    kind = "crash"
+
+
+class BotTimedOut(BotError):
+    kind = "timeout"
+
+
+class BotPlayedIllegally(BotError):
+    kind = "illegal"

@@ -1,0 +1,180 @@
+"""Our side of the conversation with a bot in another process (specs/bots.md).
+
+Each pipe has a thread, as the one way to put a time limit on a pipe on every system. So a bot
+that never reads, or never stops writing, holds up nothing but itself.
+"""
+
+import json
+import subprocess
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from spar_clients.bots.errors import BotCrashed, BotTimedOut
+from spar_clients.bots.process import Child
+from spar_clients.bots.runner import Runner
+from spar_protocol import BadInput, Card, Event, View
+from spar_protocol.text import printable
+
+PROTOCOL = 1
+START_SECONDS = 10.0
+EXIT_SECONDS = 1.0
+MAX_LINE = 65_536
+MAX_UNREAD = 10_000
+KEPT_STDERR = 4096
+KEPT_STRAY_LINES = 3
+_POLL_SECONDS = 0.25
+
+Message = dict[str, Any]
+
+
+class ProgramRunner(Runner):
+    listens = True
+
+    def __init__(
+        self, name: str, words: Sequence[str], seconds: float, *, hosted: bool = False
+    ) -> None:
+        self.name = name
+        self.lingered = False
+        """Whether `close` had to kill a bot that did not exit at the end of its input."""
+        self._seconds = seconds
+        self._hosted = hosted
+        self._turns = 0
+        self._awaited: tuple[str, object] | None = None
+        self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._answers: SimpleQueue[Message | None] = SimpleQueue()
+        self._stray: list[str] = []
+        self._stderr = b""
+        self._stopping = threading.Lock()
+        self._child = Child(words)
+        self._threads = [
+            threading.Thread(target=work, daemon=True)
+            for work in (self._write, self._read, self._drain)
+        ]
+        for thread in self._threads:
+            thread.start()
+        try:
+            hello = {"type": "hello", "protocol": PROTOCOL, "seconds": seconds}
+            ready = self._ask(hello, ("type", "ready"), max(seconds, START_SECONDS))
+            if hosted:
+                if "unusable" in ready:
+                    raise BadInput(printable(ready["unusable"], 900))
+                self.listens = ready["listens"]
+        except BaseException:
+            self._stop(0)
+            raise
+
+    def choose(self, view: View, seed: int | None = None) -> Card:
+        self._turns += 1
+        seen = view.to_json()
+        turn = {"type": "turn", "id": self._turns, "legal": seen["legal"], "view": seen}
+        turn |= {"seconds": self._seconds} | ({} if seed is None else {"seed": seed})
+        play = self._ask(turn, ("id", self._turns), self._seconds)["play"]
+        if play not in seen["legal"]:
+            self._stop(EXIT_SECONDS)  # so that the report has all of its standard error
+        return self.checked(play, view)
+
+    def notice(self, event: Event) -> None:
+        # A bot this far behind is not reading, and its next turn will report that.
+        if self.listens and self._outbox.qsize() < MAX_UNREAD:
+            self._send({"type": "event", **event.to_json()})
+
+    def close(self) -> None:
+        self._stop(0 if self._awaited else EXIT_SECONDS)
+
+    def stray_output(self) -> list[str]:
+        return self._stray[:]
+
+    def standard_error(self) -> list[str]:
+        return self._stderr.decode(errors="replace").splitlines()
+
+    def _send(self, message: Message) -> None:
+        self._outbox.put(json.dumps(message, separators=(",", ":")).encode() + b"\n")
+
+    def _ask(self, message: Message, answer: tuple[str, object], seconds: float) -> Message:
+        self._awaited = answer
+        self._send(message)
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            # Its children may keep the pipe open, so look at the process as well.
+            exited = self._child.process.poll() is not None
+            try:
+                if (reply := self._answers.get(timeout=min(left, _POLL_SECONDS))) is not None:
+                    return reply
+            except Empty:
+                if not exited:
+                    continue
+            with suppress(subprocess.TimeoutExpired):
+                self._child.process.wait(EXIT_SECONDS)
+            ending = self._child.ending()
+            self._stop(0)
+            raise BotCrashed(self.report(f"crashed before it answered {_label(message)}: {ending}"))
+        self._stop(0)
+        what = f"timed out: no answer to {_label(message)} in {seconds:g} s"
+        if not self._hosted:
+            shape = json.dumps(dict([answer]) | ({"play": "..."} if answer[0] == "id" else {}))
+            what += f". It must write {shape} and a newline, then flush its standard output"
+        raise BotTimedOut(self.report(what))
+
+    def _stop(self, grace: float) -> None:
+        with self._stopping:
+            self._outbox.put(None)
+            if grace:
+                self._threads[1].join(grace)  # wakes at once, where `wait` would poll
+                try:
+                    self._child.process.wait(0 if self._threads[1].is_alive() else grace)
+                except subprocess.TimeoutExpired:
+                    self.lingered = True
+            self._child.kill()
+            for thread in self._threads:
+                thread.join(EXIT_SECONDS)
+
+    def _write(self) -> None:
+        assert self._child.process.stdin
+        with suppress(OSError), self._child.process.stdin as pipe:
+            while (line := self._outbox.get()) is not None:
+                pipe.write(line)
+                if self._outbox.empty():
+                    pipe.flush()
+
+    def _read(self) -> None:
+        assert self._child.process.stdout
+        with self._child.process.stdout as pipe:
+            whole = True
+            while line := pipe.readline(MAX_LINE):
+                began, whole = whole, line.endswith(b"\n") or len(line) < MAX_LINE
+                if not began or not line.strip():
+                    continue
+                if not (whole and self._heard(line)) and len(self._stray) < KEPT_STRAY_LINES:
+                    self._stray.append(line[:400].decode(errors="replace").rstrip("\r\n"))
+        self._answers.put(None)
+
+    def _heard(self, line: bytes) -> bool:
+        """Pass the line on if it is the awaited answer. False if it is no part of the protocol."""
+        try:
+            reply = json.loads(line)
+        except (ValueError, RecursionError):
+            return False
+        if not isinstance(reply, dict):
+            return False
+        if awaited := self._awaited:
+            key, value = awaited
+            matches = reply.get(key) == value and not isinstance(reply[key], bool)
+            if matches and (key == "type" or "play" in reply):
+                self._awaited = None
+                self._answers.put(reply)
+                return True
+        return False
+
+    def _drain(self) -> None:
+        pipe: Any = self._child.process.stderr
+        with pipe:
+            while chunk := pipe.read1(MAX_LINE):
+                self._stderr = (self._stderr + chunk)[-KEPT_STDERR:]
+
+
+def _label(message: Message) -> str:
+    return f"turn {message['id']}" if "id" in message else "hello"

@@ -1,0 +1,79 @@
+"""A bot as the player of a node's seat."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import Self, TypeVar
+
+import trio
+
+from spar_clients.bots.decoding import GAME_EVENTS
+from spar_clients.bots.errors import BotTimedOut
+from spar_clients.bots.loading import start
+from spar_clients.bots.runner import Bot, BuiltInRunner, ObjectRunner, Runner, check_seconds
+from spar_node import Player
+from spar_protocol import Card, Event, View
+
+MAX_UNTOLD = 10_000
+T = TypeVar("T")
+
+
+class BotPlayer(Player):
+    """Use as `async with BotPlayer("steady") as player:`, which starts the bot and stops it.
+
+    `bot` is a BOT argument, a function of the view, or a class or object with `choose`. It
+    thinks in another thread or process, for `seconds` at most. A failure raises `BotError`.
+    """
+
+    def __init__(self, bot: Bot, *, seconds: float = 30) -> None:
+        check_seconds(seconds)
+        self._bot = bot
+        self._seconds = seconds
+        self._runner: Runner | None = None
+        self._untold: deque[Event] = deque(maxlen=MAX_UNTOLD)
+        self._thinking = threading.Lock()
+
+    async def __aenter__(self) -> Self:
+        self._runner = await trio.to_thread.run_sync(start, self._bot, self._seconds)
+        return self
+
+    async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        runner = self._started()
+        self._runner = None
+        with trio.CancelScope(shield=True):
+            await trio.to_thread.run_sync(runner.close)
+        if self._untold and kind is None:
+            await self._in_thread(runner, lambda: None)
+
+    async def choose(self, view: View) -> Card:
+        runner = self._started()
+        if self._bot in ("random", "steady"):  # quicker than the hop to a thread
+            await trio.lowlevel.checkpoint()
+            return runner.choose(view)
+        return await self._in_thread(runner, lambda: runner.choose(view))
+
+    def notice(self, event: Event) -> None:
+        runner = self._runner
+        if runner and runner.listens and isinstance(event, GAME_EVENTS):
+            if isinstance(runner, ObjectRunner):
+                self._untold.append(event)  # its `notice` may block, so it waits for the thread
+            else:
+                runner.notice(event)
+
+    async def _in_thread(self, runner: Runner, work: Callable[[], T]) -> T:
+        def in_order() -> T:
+            with self._thinking:  # a cancelled choice may still be running
+                while self._untold:
+                    runner.notice(self._untold.popleft())
+                return work()
+
+        # A program keeps its own time, and its report says more than ours could.
+        own_clock = not isinstance(runner, ObjectRunner | BuiltInRunner)
+        with trio.move_on_after(float("inf") if own_clock else self._seconds):
+            return await trio.to_thread.run_sync(in_order, abandon_on_cancel=True)
+        raise BotTimedOut(runner.report(f"timed out: no answer in {self._seconds:g} s"))
+
+    def _started(self) -> Runner:
+        if self._runner is None:
+            raise RuntimeError("use a BotPlayer inside `async with`")
+        return self._runner

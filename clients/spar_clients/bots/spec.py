@@ -1,0 +1,106 @@
+"""What a BOT argument names (docs/bots.md, Naming a bot)."""
+
+import difflib
+import os
+import re
+import shlex
+from dataclasses import dataclass
+
+from spar_protocol import BadInput
+from spar_protocol.text import printable
+
+BUILT_IN = ("random", "steady", "search")
+MAX_SAMPLES = 1_000_000
+MAX_MILLISECONDS = 60_000
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+    samples: int | None = None
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class PythonFile:
+    path: str
+    name: str
+    """Empty to let the file decide."""
+
+
+@dataclass(frozen=True)
+class Command:
+    words: tuple[str, ...]
+
+
+def parse(spec: str) -> BuiltIn | PythonFile | Command:
+    if "\0" in spec:
+        raise BadInput("a bot's name may not hold a null character")
+    if spec in BUILT_IN:
+        return BuiltIn(spec)
+    if spec.startswith("cmd:"):
+        return Command(_words(spec.removeprefix("cmd:").strip()))
+    if found := re.fullmatch(r"(?is)(.+\.py)(?::([^:/\\]+))?", spec):
+        path = os.path.abspath(os.path.expanduser(found[1]))
+        if not os.path.isfile(path):
+            raise BadInput(f"there is no bot file {printable(found[1])}")
+        return PythonFile(path, found[2] or "")
+    if spec.startswith("search:"):
+        return _budgeted(spec.removeprefix("search:"))
+    if os.path.isfile(spec):
+        advice = "to run a program, write cmd: and its command line, as in 'cmd:node bot.js'"
+    elif close := difflib.get_close_matches(spec.lower(), BUILT_IN, 1):
+        advice = f"did you mean {close[0]}?"
+    else:
+        advice = f"give {', '.join(BUILT_IN)}, FILE.py[:Name] or cmd:COMMAND"
+    raise BadInput(f"unknown bot '{printable(spec)}': {advice}")
+
+
+def absolute(spec: str) -> str:
+    """The same bot, named so that it is found from any working directory.
+
+    In a command line, each word that is the path of an existing file is made absolute. A bare
+    word, with neither a dot nor a slash, is left alone: it may be a program on the PATH.
+    """
+    match parse(spec):
+        case PythonFile(path, name):
+            return f"{path}:{name}" if name else path
+        case Command(words):
+            return "cmd:" + shlex.join(
+                os.path.abspath(word) if re.search(r"[./\\]", word) and _is_file(word, n) else word
+                for n, word in enumerate(words)
+            )
+        case _:
+            return spec
+
+
+def _is_file(word: str, position: int) -> bool:
+    return os.path.isfile(word) and bool(position or os.path.dirname(word))
+
+
+def _words(line: str) -> tuple[str, ...]:
+    if os.path.dirname(line) and os.path.isfile(line):
+        return (line,)  # one path, whatever spaces or quotes it holds
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = lexer.escape = ""  # a backslash belongs to a path, on every system
+    try:
+        words = tuple(map(os.path.expanduser, lexer))
+    except ValueError:
+        raise BadInput(f"a quote is not closed in cmd:{printable(line)}") from None
+    if not words or not words[0]:
+        raise BadInput("cmd: needs a command line after it, as in 'cmd:node bot.js'")
+    return words
+
+
+def _budgeted(budget: str) -> BuiltIn:
+    if found := re.fullmatch(r"([1-9][0-9]{0,6})(ms)?", budget):
+        amount = int(found[1])
+        if found[2] and amount <= MAX_MILLISECONDS:
+            return BuiltIn("search", seconds=amount / 1000)
+        if not found[2] and amount <= MAX_SAMPLES:
+            return BuiltIn("search", samples=amount)
+    raise BadInput(
+        f"search takes 1 to {MAX_SAMPLES} samples, as in search:500, "
+        f"or 1 to {MAX_MILLISECONDS} ms, as in search:50ms"
+    )
