@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from spar_clients.notation import (
     encoding_of,
@@ -167,7 +168,7 @@ def _check_keys(given: Mapping[str, object], known: tuple[str, ...]) -> None:
 
 
 def _word(text: str) -> str:
-    return re.sub(r"[\s_\-\u2010-\u2015]+", "-", text.strip().lower())
+    return re.sub(r"[\s_\-\u2010-\u2015]+", "-", normalize("NFKC", text).strip().lower())
 
 
 def _text(option: str, value: object) -> str:

@@ -1,0 +1,17 @@
+"""A table's story, printed trick by trick. It avoids rich so that a bot's node starts quickly."""
+
+import sys
+
+from spar_clients.narrator import Narrator
+from spar_clients.wording import Signs
+from spar_protocol import Event
+
+
+class Account:
+    def __init__(self, stones: bool = False) -> None:
+        self._narrator = Narrator(Signs.suited_to(sys.stdout, stones))
+
+    def notice(self, event: Event) -> None:
+        if lines := self._narrator.tell(event):
+            encoding = sys.stdout.encoding or "utf-8"
+            print("\n".join(lines).encode(encoding, "replace").decode(encoding), flush=True)
