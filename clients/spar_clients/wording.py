@@ -1,6 +1,7 @@
 """The small phrases and signs from which everything a person reads is put together."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from textwrap import wrap
@@ -88,15 +89,15 @@ def duration(seconds: float) -> str:
 
 
 def folded(line: str, width: int) -> list[str]:
-    """Wrapped under its own indent. A command to copy, and any long word, stays whole."""
+    """Wrapped under its own indent or label. A command to copy, and any long word, stays whole."""
     text = line.lstrip(" ")
     if not text or text.startswith(("spar join ", "spar resume ")):
         return [line]
-    indent = line[: len(line) - len(text)]
+    indent = line[: len(line) - len(text)] * 2 or ("  " if re.match(r"\w+: ", text) else "")
     return wrap(
         line,
         max(width, 20),
-        subsequent_indent=indent * 2,
+        subsequent_indent=indent,
         break_long_words=False,
         break_on_hyphens=False,
     )

@@ -1,0 +1,173 @@
+"""Two ways to show a scene: redrawn in place on a terminal, or printed line after line."""
+
+import math
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+import trio
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from spar_clients.terminal import keyboard
+from spar_clients.terminal.drawing import Scene, draw
+from spar_clients.wording import Signs, folded
+from spar_protocol import View
+from spar_protocol.text import printable
+
+_FRAME = 0.03
+
+
+class Screen(ABC):
+    in_place = False
+
+    def __init__(self, console: Console, signs: Signs) -> None:
+        self._console = console
+        self.signs = signs
+
+    @abstractmethod
+    def write(self, lines: Iterable[str]) -> None:
+        """Add to what stays on the screen and scrolls away."""
+
+    @abstractmethod
+    def show(self, scene: Scene) -> None: ...
+
+    @abstractmethod
+    def remark(self, text: str) -> None:
+        """A short reply to what was typed. An empty one withdraws it."""
+
+    @abstractmethod
+    def entered(self, line: str) -> None:
+        """A typed line has been taken up."""
+
+    @abstractmethod
+    @contextmanager
+    def opened(self, nursery: trio.Nursery) -> Iterator[None]: ...
+
+    def _folded(self, lines: Iterable[str]) -> list[Text]:
+        return [Text(part) for line in lines for part in folded(line, self._console.width - 1)]
+
+    def _joined(self, lines: Iterable[Text]) -> Text:
+        text, encoding = (
+            Text("\n", no_wrap=True, overflow="crop").join(lines),
+            self._console.encoding,
+        )
+        text.plain = text.plain.encode(encoding, "replace").decode(encoding)
+        return text
+
+
+class Scrolling(Screen):
+    """For pipes, dumb terminals and Windows: the table is printed whenever a card is wanted."""
+
+    _drawn: View | None = None
+    _prompted = ""
+
+    def write(self, lines: Iterable[str]) -> None:
+        self._print(self._folded(lines))
+
+    def show(self, scene: Scene) -> None:
+        if scene.choosing and scene.view is not self._drawn:
+            self._drawn = scene.view
+            self._print(draw(scene, self.signs, self._console.width, scene.since or 0))
+        if scene.prompt != self._prompted:
+            self._end_prompt()
+            self._prompted = scene.prompt
+            self._console.print(Text(scene.prompt), end="", soft_wrap=True)
+
+    def remark(self, text: str) -> None:
+        self.write([text] if text else [])
+
+    def entered(self, line: str) -> None:
+        if not (keyboard.is_interactive() and self._console.is_terminal):  # or it echoed the line
+            echo = printable(line) if self._prompted else f"> {printable(line)}"
+            self._console.print(self._joined([Text(echo)]), soft_wrap=True)
+        self._prompted = ""
+
+    @contextmanager
+    def opened(self, nursery: trio.Nursery) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self._end_prompt()
+
+    def _print(self, lines: list[Text]) -> None:
+        if lines:
+            self._end_prompt()
+            self._console.print(self._joined(lines), soft_wrap=True)
+
+    def _end_prompt(self) -> None:
+        if self._prompted:
+            self._prompted = ""
+            self._console.print()
+
+
+class InPlace(Screen):
+    """The table stays at the foot of the terminal, and the account of the match scrolls above."""
+
+    in_place = True
+
+    def __init__(self, console: Console, signs: Signs) -> None:
+        super().__init__(console, signs)
+        self._live = Live(
+            console=console,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=console.file is sys.stdout,
+            redirect_stderr=sys.stderr.isatty(),
+        )
+        self._scene = Scene()
+        self._remark = ""
+        self._drawn: list[Text] = []
+        self._stale = trio.Event()
+
+    def write(self, lines: Iterable[str]) -> None:
+        if text := self._folded(lines):
+            self._console.print(self._joined(text), soft_wrap=True)
+
+    def show(self, scene: Scene) -> None:
+        self._scene = scene
+        self._stale.set()
+
+    def remark(self, text: str) -> None:
+        self._remark = text
+        self._stale.set()
+
+    def entered(self, line: str) -> None:
+        self.remark("")
+
+    @contextmanager
+    def opened(self, nursery: trio.Nursery) -> Iterator[None]:
+        with keyboard.key_by_key(), self._live:
+            self._console.show_cursor(True)
+            nursery.start_soon(self._keep_drawn)
+            yield
+
+    async def _keep_drawn(self) -> None:
+        while True:
+            self._stale = trio.Event()
+            self._draw()
+            await trio.sleep(_FRAME)  # a burst of events costs one frame
+            with trio.move_on_after(math.inf if self._scene.since is None else 0.5):
+                await self._stale.wait()
+
+    def _draw(self) -> None:
+        scene, (columns, rows) = self._scene, self._console.size
+        lines = draw(scene, self.signs, columns, trio.current_time(), self._remark)
+        prompt = scene.prompt or "> "
+        typed = printable(scene.typed, 2000)[-max(columns - len(prompt) - 1, 1) :]
+        # The cursor rests after the last character drawn, so the prompt must survive any crop.
+        lines = [*lines, Text.assemble((prompt, "bold"), typed)][-rows:]
+        if lines != self._drawn:
+            self._drawn = lines
+            self._live.update(self._joined(lines), refresh=True)
+
+
+def screen_for(stream: TextIO, stones: bool) -> Screen:
+    console = Console(file=stream, markup=False, highlight=False, emoji=False)
+    # Lines of JSON on the same terminal would be drawn over.
+    shared = stream is not sys.stdout and sys.stdout.isatty()
+    capable = stream.isatty() and console.is_interactive and keyboard.can_edit() and not shared
+    return (InPlace if capable else Scrolling)(console, Signs.suited_to(stream, stones))
