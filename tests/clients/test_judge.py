@@ -1,0 +1,139 @@
+import io
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spar_clients.cli import run
+from spar_clients.judge import MAX_LINE, judge, judge_file
+from spar_protocol import PRESETS
+
+ROOT = Path(__file__).parents[2]
+SPEC = (ROOT / "specs/rules.md").read_text(encoding="utf-8")
+VECTORS = json.loads((ROOT / "specs/vectors/rules.json").read_text(encoding="utf-8"))
+LINE, ANSWER = re.search(r"```\n(.*)\n(.*)\n```", SPEC).groups()
+CASE = json.loads(LINE)
+REVOKE = json.dumps(next(v["input"] for v in VECTORS if v["id"] == "rules/revoke"))
+
+
+def answers(data):
+    return list(judge_file(io.BufferedReader(io.BytesIO(data))))
+
+
+@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["id"])
+def test_vector(vector):
+    answer = judge(vector["input"])
+    assert bool(answer.pop("message", None)) == ("error" in vector["expect"])
+    assert answer == vector["expect"]
+
+
+def test_vectors_cover_every_rule_that_judging_can_show():
+    rules = re.findall(r"^- \*\*\[(RULE-\d+)\]\*\*", SPEC, re.MULTILINE)
+    assert len(rules) == len(set(rules)) == SPEC.count("MUST")
+    unseen_by_a_judge = {"RULE-1", "RULE-6", "RULE-13", "RULE-23"}
+    assert {vector["requirement"] for vector in VECTORS} == set(rules) - unseen_by_a_judge
+    assert len({vector["id"] for vector in VECTORS}) == len(VECTORS)
+
+
+@pytest.mark.parametrize("name", ["rules.jsonl", "cardstock-agram.jsonl"])
+def test_hands_scored_by_other_programs(name):
+    path = ROOT.parent / "shared/cases" / name
+    if not path.exists():
+        pytest.skip("the outside cases are not beside this checkout")
+    cases = [json.loads(line) for line in path.read_text().splitlines()]
+    assert len(cases) > 100
+    for case, answer in zip(cases, answers(path.read_bytes()), strict=True):
+        assert {key: answer.get(key) for key in case["expect"]} == case["expect"], case
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LINE.encode(),
+        f"{LINE}\r\n".encode("utf-8-sig"),
+        f"{LINE}\r\n".encode("utf-16"),
+        f"{LINE}\r\n".encode("utf-16-le"),
+        f"\r\r  {LINE}\t\r\r".encode(),
+        re.sub('"(.*?)"', "“\\1”", LINE).encode(),
+        LINE.lower().replace("th", "10♥").replace("ghana", "GHANA").encode(),
+        json.dumps({**CASE, "note": "“Aïcha”"}, ensure_ascii=False).encode(),
+        json.dumps({**CASE, "note": "Aïcha"}, ensure_ascii=False).encode("cp1252"),
+        json.dumps({**CASE, "dealer": "1", "totals": [8.0, 3.0], "stake": None}).encode(),
+        json.dumps({**CASE, "rules": PRESETS["ghana"].to_json()}).encode(),
+    ],
+)
+def test_the_same_hand_however_it_is_saved(saved):
+    assert answers(saved) == [json.loads(ANSWER)]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("ghana 1 AC", "not JSON"),
+        (f"[{LINE}]", "one JSON object"),
+        ("[" * 50_000, "nested"),
+        ("1" * 5000, "too long"),
+        ("x" * (3 * MAX_LINE), "longer than"),
+        ('{"rules":"spar"}', "lacks dealer, hands, plays"),
+        (json.dumps({**CASE, "rules": "gana"}), "did you mean ghana?"),
+        (json.dumps({**CASE, "dealer": True}), "dealer must be a whole number"),
+        (json.dumps({**CASE, "totals": [0.5, 1]}), "a total must be a whole number"),
+        (json.dumps({**CASE, "totals": [-1, 1]}), "a total must be from 0"),
+        (json.dumps({**CASE, "stake": -5}), "stake must be from 0"),
+        (json.dumps({**CASE, "plays": "AC 8H"}), "plays must be a list"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_an_unreadable_line_is_answered_and_the_next_is_still_judged(line, cause):
+    bad, good = answers(f"\n{line}\n{LINE}\n".encode())
+    assert bad["error"] == "bad-input"
+    assert bad["message"].startswith("line 2: ")
+    assert cause in bad["message"]
+    assert good == json.loads(ANSWER)
+
+
+ANY_JSON = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.sampled_from(["", "AC", "7", "up"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("67x"), inner),
+    max_leaves=5,
+)
+GAME = PRESETS["ghana"].to_json()
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@given(st.sampled_from([*CASE, "stake", *GAME]), ANY_JSON)
+def test_any_value_in_any_field_gets_an_answer(key, value):
+    answer = judge({**CASE, "rules": {**GAME, key: value}} if key in GAME else {**CASE, key: value})
+    assert ("tricks" in answer) != ("error" in answer)
+
+
+@pytest.mark.parametrize(
+    ("lines", "status"), [([LINE, LINE], 0), ([REVOKE, LINE], 1), (["?", REVOKE, LINE], 2)]
+)
+def test_exit_status(tmp_path, capsys, lines, status):
+    (tmp_path / "hands").write_text("\n".join(lines))
+    assert run(["judge", str(tmp_path / "hands")]) == status
+    printed = capsys.readouterr().out.splitlines()
+    assert (len(printed), printed[-1]) == (len(lines), ANSWER)
+
+
+def test_a_dash_is_standard_input(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(LINE.encode()))))
+    assert run(["judge", "-", "--json"]) == 0
+    assert capsys.readouterr().out == ANSWER + "\n"
+
+
+def test_an_empty_or_missing_file_is_not_a_pass(tmp_path, capsys):
+    (tmp_path / "empty").write_text("\n")
+    assert run(["judge", str(tmp_path / "empty")]) == 2
+    assert run(["judge", str(tmp_path / "absent")]) == 2
+    empty, absent = capsys.readouterr().err.splitlines()
+    assert "holds no hands" in empty
+    assert "absent" in absent
