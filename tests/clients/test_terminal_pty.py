@@ -1,0 +1,123 @@
+"""The prompt, driven through a pseudo-terminal as a person would."""
+
+import os
+import re
+import select
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+termios = pytest.importorskip("termios")
+
+PATIENCE = 60
+FAKE = ("tests.clients.fake_table",)
+_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+# Ctrl-C reaches only a process whose controlling terminal this is.
+_TAKE_TERMINAL = (
+    "import fcntl, os, signal, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
+    "signal.signal(signal.SIGINT, signal.SIG_DFL); "
+    "os.execv(sys.executable, [sys.executable, '-m', *sys.argv[1:]])"
+)
+
+
+class Terminal:
+    def __init__(self, outer, inner, process):
+        self._outer, self._inner, self._process = outer, inner, process
+        self.raw, self._read_to = b"", 0
+
+    @property
+    def text(self):
+        return _ESCAPE.sub("", self.raw.decode(errors="replace"))
+
+    def type(self, keys):
+        os.write(self._outer, keys.encode())
+
+    def expect(self, pattern):
+        while not (found := re.compile(pattern).search(self.text, self._read_to)):
+            assert self._read(PATIENCE), f"no {pattern!r} after:\n{self.text[-2000:]}"
+        self._read_to = found.end()
+        return found[0]
+
+    def status(self):
+        for _ in range(PATIENCE * 20):
+            ended = self._process.poll() is not None
+            if not self._read(0.05) and ended:
+                break
+        assert "Traceback" not in self.text
+        assert termios.tcgetattr(self._outer)[3] & termios.ECHO, "the terminal was not restored"
+        return self._process.returncode
+
+    def _read(self, seconds):
+        ready, _, _ = select.select([self._outer], [], [], seconds)
+        self.raw += os.read(self._outer, 65536) if ready else b""
+        return bool(ready)
+
+
+@contextmanager
+def terminal(*command, columns=80, **environment):
+    outer, inner = os.openpty()
+    termios.tcsetwinsize(inner, (24, columns))
+    unset = ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES")
+    inherited = {name: value for name, value in os.environ.items() if name not in unset}
+    process = subprocess.Popen(
+        [sys.executable, "-c", _TAKE_TERMINAL, *command],
+        stdin=inner,
+        stdout=inner,
+        stderr=inner,
+        cwd=Path(__file__).parents[2],
+        env=inherited | {"TERM": "xterm", "PYTHONIOENCODING": "utf-8"} | environment,
+        start_new_session=True,
+    )
+    try:
+        yield Terminal(outer, inner, process)
+    finally:
+        process.kill()
+        process.wait()
+        os.close(outer)
+        os.close(inner)
+
+
+def test_a_half_typed_line_survives_redraws_and_a_card_out_of_turn_is_not_kept():
+    with terminal(*FAKE, "--silent", "1") as screen:
+        screen.expect(r"terms\? \(y/n\)")
+        screen.type("y\r")
+        screen.expect("Your card: ")
+        screen.type("Q♣\r")
+        screen.expect("Waiting for Kofi to play")
+        screen.type("1\r")
+        screen.expect("It is not your turn")
+        screen.type("qu")
+        screen.expect("> qu")
+        screen.expect(r"(?s)s of 2 min\).*> qu")  # the clock has redrawn the table
+        screen.type("it\r")
+        screen.expect(r"Really quit\?")
+        screen.type("y\r")
+        screen.expect("Ama left the table")
+        assert screen.status() == 3
+
+
+@pytest.mark.parametrize(("key", "status"), [("\x03", 130), ("\x04", 3)])
+def test_ctrl_c_and_ctrl_d_leave_without_forfeiting(key, status):
+    with terminal(*FAKE, "--teach") as screen:
+        screen.expect("Your card: ")
+        screen.type(key)
+        assert screen.status() == status
+        assert "left the table" not in screen.text
+
+
+@pytest.mark.parametrize(
+    "environment", [{"NO_COLOR": "1"}, {"PYTHONIOENCODING": "cp1252"}, {"TERM": "dumb"}], ids=str
+)
+def test_plain_terminals_get_letters_for_suits(environment):
+    with terminal(*FAKE, "--teach", columns=60, **environment) as screen:
+        screen.expect(r"(?s)\| QC\|.*Your card: ")
+        screen.type("qc\r")
+        screen.expect("Trick 1: Ama QC")
+        screen.type("\x03")
+        assert screen.status() == 130
+        assert screen.raw.isascii()
+        coloured = re.search(rb"\x1b\[(\d+;)*3\dm", screen.raw)
+        assert bool(coloured) == ("PYTHONIOENCODING" in environment)
