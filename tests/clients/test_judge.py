@@ -137,3 +137,9 @@ def test_an_empty_or_missing_file_is_not_a_pass(tmp_path, capsys):
     empty, absent = capsys.readouterr().err.splitlines()
     assert "holds no hands" in empty
     assert "absent" in absent
+
+
+def test_the_example_in_the_manual():
+    manual = (ROOT / "docs/games.md").read_text(encoding="utf-8")
+    hands, printed = re.search(r"(?s)\$ cat \S+\n(.*?)\$ spar judge \S+\n(.*?)```", manual).groups()
+    assert answers(hands.encode()) == [json.loads(line) for line in printed.splitlines()]

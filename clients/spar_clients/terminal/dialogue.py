@@ -179,6 +179,6 @@ class Dialogue:
 
         self._hint_wanted = False
         card = await trio.to_thread.run_sync(suggest, view, abandon_on_cancel=True)
-        if view is self._state.view:
+        if view == self._state.view:
             number = view.legal.index(card) + 1
             self._screen.remark(f"Hint: play {card_name(card)} (type {number}).")

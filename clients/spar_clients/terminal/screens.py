@@ -69,7 +69,7 @@ class Scrolling(Screen):
         self._print(self._folded(lines))
 
     def show(self, scene: Scene) -> None:
-        if scene.choosing and scene.view is not self._drawn:
+        if scene.choosing and scene.view != self._drawn:
             self._drawn = scene.view
             self._print(draw(scene, self.signs, self._console.width, scene.since or 0))
         if scene.prompt != self._prompted:

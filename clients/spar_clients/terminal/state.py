@@ -69,7 +69,7 @@ class State:
         if view is None or view.turn is None:
             return "Shuffling and dealing"
         if view.turn == view.seat:
-            return "Signing the trick"
+            return "Checking with the others"
         verb = "play" if view.trick else "lead"
         return f"Waiting for {printable(view.players[view.turn])} to {verb}"
 
