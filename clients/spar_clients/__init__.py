@@ -1,1 +1,31 @@
-"""Bots, the terminal table and the `spar` command."""
+"""Bots, the terminal table and the `spar` command.
+
+Public are the names in `__all__`, and the two modules in `spar_clients.research` that
+docs/bots.md describes. Each name is imported on first use, so that `spar --help` is quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from spar_clients.arena.contest import run_arena
+    from spar_clients.arena.standings import Standing
+    from spar_clients.bots.errors import BotError
+    from spar_clients.bots.seat import BotPlayer
+    from spar_clients.house_rules import load_rules
+
+__all__ = ["BotError", "BotPlayer", "Standing", "load_rules", "run_arena"]
+
+_HOMES = {
+    "BotError": "bots.errors",
+    "BotPlayer": "bots.seat",
+    "Standing": "arena.standings",
+    "load_rules": "house_rules",
+    "run_arena": "arena.contest",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

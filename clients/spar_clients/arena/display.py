@@ -1,0 +1,90 @@
+"""The arena's progress and standings, for a person and as JSON."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from spar_clients.arena.standings import Estimate, Standing
+from spar_clients.bots.runner import quoted
+from spar_protocol import Rules
+from spar_protocol.text import printable
+
+
+@contextmanager
+def progress_bar(hands: int, wanted: bool) -> Iterator[Callable[[], None]]:
+    """Yields a function to call after each hand. The bar is drawn only on a terminal."""
+    if not wanted or not sys.stderr.isatty():
+        yield lambda: None
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = ("hands", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=hands)
+        yield lambda: bar.advance(task)
+
+
+def json_lines(standings: Sequence[Standing], rules: Rules, seed: int) -> list[dict[str, Any]]:
+    """Times have a line of their own, so that one seed gives one `result` line."""
+
+    def fields(estimate: Estimate, *keys: str) -> dict[str, float]:
+        return {key: round(value, 6) for key, value in zip(keys, estimate, strict=True)}
+
+    failures = [
+        {"event": "failure", "bot": standing.bot, "kind": kind, "message": report}
+        for standing in standings
+        for kind, report in standing.reports.items()
+    ]
+    times = [
+        {"bot": s.bot, "mean_ms": round(s.mean_ms, 3), "max_ms": round(s.max_ms, 3)}
+        for s in standings
+    ]
+    bots = [
+        {
+            "bot": standing.bot,
+            **fields(standing.win_rate, "win_rate", "low", "high"),
+            **fields(standing.points, "points", "points_low", "points_high"),
+            **fields(standing.lead, "lead", "lead_low", "lead_high"),
+            "failures": dict(standing.failures),
+        }
+        for standing in standings
+    ]
+    contest = {"rules": rules.title, "hands": standings[0].hands, "seed": seed}
+    return [
+        *failures,
+        {"event": "timing", "bots": times},
+        {"event": "result", **contest, "bots": bots},
+    ]
+
+
+def text_lines(standings: Sequence[Standing], rules: Rules, seed: int) -> Iterator[str]:
+    hands, seats = standings[0].hands, len(standings)
+    yield f"{rules.title}, seed {seed}: {hands} hands, each deal played {seats} times"
+    yield "In brackets: 95% intervals."
+    for standing in standings:
+        failures = ", ".join(f"{n} {kind}" for kind, n in standing.failures.items() if n)
+        yield ""
+        yield printable(standing.bot)
+        yield "  hands won      {:6.1%}  ({:.1%} to {:.1%})".format(*standing.win_rate)
+        yield "  points a hand  {:6.2f}  ({:.2f} to {:.2f})".format(*standing.points)
+        yield "  lead in points {:+6.2f}  ({:+.2f} to {:+.2f})".format(*standing.lead)
+        yield f"  ms a move      {standing.mean_ms:6.2f}  slowest {standing.max_ms:.1f}"
+        yield f"  failures       {failures or 'none':>6}"
+    yield ""
+    best = max(standings, key=lambda standing: standing.lead.mean)
+    if best.lead.low > 0:
+        rest = "the other bot" if seats == 2 else "the others' average"
+        yield f"{printable(best.bot)} scores more than {rest}."
+    else:
+        yield "Too close to call: more --hands would narrow the intervals."
+
+
+def complaints(standings: Sequence[Standing]) -> Iterator[str]:
+    for standing in standings:
+        yield from standing.reports.values()
+        if standing.stray_output and not standing.reports:
+            yield f"bot {printable(standing.bot)} should print debug text on standard error:"
+            yield from quoted("stdout, not an answer", list(standing.stray_output))

@@ -1,0 +1,71 @@
+"""Where sittings are played: in worker processes here, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from spar_protocol import BadInput
+from spar_protocol.text import printable
+
+MAX_JOBS = 61  # the most that Windows allows a pool
+CONNECT_SECONDS = 10
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return min(len(os.sched_getaffinity(0)), MAX_JOBS)
+    return min(os.cpu_count() or 1, MAX_JOBS)
+
+
+@contextmanager
+def processes(jobs: int) -> Iterator[Executor]:
+    """A pool whose workers stop at once when we leave it, and also if we are killed."""
+    context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
+    lifeline, our_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, _hold, (lifeline,))
+    with lifeline, pool, our_end:
+        yield pool
+
+
+def _hold(lifeline: Any) -> None:
+    def exit_when_cut() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    threading.Thread(target=exit_when_cut, daemon=True).start()
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Executor]:
+    try:
+        import distributed
+    except ImportError:
+        raise BadInput("--scheduler needs Dask: pip install 'spar-p2p[dask]'") from None
+
+    dask: Any = distributed
+    shown = printable(address)
+    if not address.strip():  # Dask would start a cluster of its own
+        raise BadInput("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    try:
+        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise BadInput(f"no Dask scheduler at {shown}: {printable(str(error))}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise BadInput(f"the Dask scheduler at {shown} has no workers") from None
+        try:
+            yield client.get_executor(pure=False)
+        except (ImportError, dask.KilledWorker) as error:
+            raise BadInput(
+                f"the cluster could not play (is Spar on every worker?): {printable(str(error))}"
+            ) from None

@@ -1,0 +1,116 @@
+"""Means and 95% intervals. The unit is the deal, since its replays share their luck."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from spar_clients.arena.sitting import Log, Outcome
+
+FAILURE_KINDS = ("crash", "timeout", "illegal")
+
+
+class Estimate(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """One bot's figures. A hand in which it failed gives it no win and no points."""
+
+    bot: str
+    hands: int
+    win_rate: Estimate
+    points: Estimate
+    """Per hand."""
+    lead: Estimate
+    """Its points per hand, less the mean of the other bots'."""
+    failures: Mapping[str, int]
+    """How many of `crash`, `timeout` and `illegal`."""
+    reports: Mapping[str, str]
+    """The first failure of each of those kinds, in words."""
+    stray_output: tuple[str, ...]
+    """Its first lines on standard output that were no answer."""
+    mean_ms: float
+    max_ms: float
+
+
+class Mean:
+    def __init__(self) -> None:
+        self._count = 0
+        self._sum = self._squares = 0.0
+
+    def add(self, value: float) -> None:
+        self._count += 1
+        self._sum += value
+        self._squares += value * value
+
+    def estimate(self, least: float, most: float) -> Estimate:
+        """Student's interval, within the values that a deal can have."""
+        count, mean = self._count, self._sum / self._count
+        if count == 1:
+            return Estimate(mean, least, most)
+        # A few deals that happen to agree must not look certain, so the spread is taken as if
+        # one more deal had come out a whole win or point away from the rest.
+        variance = (max(self._squares - count * mean * mean, 0) + 1) / (count - 1)
+        half = _student(count - 1) * math.sqrt(variance / count)
+        return Estimate(mean, max(least, mean - half), min(most, mean + half))
+
+
+def _student(freedom: int) -> float:
+    """The 97.5th percentile of Student's t, within 0.5%, by a series in 1/freedom."""
+    if freedom < 3:
+        return (12.706, 4.303)[freedom - 1]
+    return 1.95996 + 2.37227 / freedom + 2.82250 / freedom**2 + 2.55585 / freedom**3
+
+
+class Tally:
+    def __init__(self, number: int, name: str, most_points: int) -> None:
+        self._number, self._name, self._most = number, name, most_points
+        self._hands = 0
+        self._wins, self._points, self._lead = Mean(), Mean(), Mean()
+        self._log = Log()
+        self._failures: Counter[str] = Counter()
+        self._reports: dict[str, str] = {}
+
+    def add_deal(self, replays: Sequence[Outcome]) -> None:
+        wins = own = everyone = 0
+        for hand in replays:
+            seat = hand.bots.index(self._number)
+            everyone += sum(
+                p for p, failed in zip(hand.points, hand.failed, strict=True) if not failed
+            )
+            if not hand.failed[seat]:
+                wins += hand.winner == seat
+                own += hand.points[seat]
+        seats = len(replays)
+        self._hands += seats
+        self._wins.add(wins / seats)
+        self._points.add(own / seats)
+        self._lead.add((own - (everyone - own) / (seats - 1)) / seats)
+
+    def add_log(self, log: Log) -> None:
+        self._log.moves += log.moves
+        self._log.seconds += log.seconds
+        self._log.slowest = max(self._log.slowest, log.slowest)
+        self._log.stray_output = self._log.stray_output or log.stray_output
+        for failure in log.failures:
+            self._failures[failure.kind] += 1
+            self._reports.setdefault(failure.kind, str(failure))
+
+    def standing(self) -> Standing:
+        return Standing(
+            bot=self._name,
+            hands=self._hands,
+            win_rate=self._wins.estimate(0, 1),
+            points=self._points.estimate(0, self._most),
+            lead=self._lead.estimate(-self._most, self._most),
+            failures={kind: self._failures[kind] for kind in FAILURE_KINDS},
+            reports=self._reports,
+            stray_output=tuple(self._log.stray_output),
+            mean_ms=1000 * self._log.seconds / max(self._log.moves, 1),
+            max_ms=1000 * self._log.slowest,
+        )

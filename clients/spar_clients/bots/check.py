@@ -1,0 +1,87 @@
+"""Try a bot on every preset, and say what to mend."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from random import Random
+
+from spar_clients.bots.bare_table import derived_seed, play_hand
+from spar_clients.bots.errors import BotError
+from spar_clients.bots.loading import start
+from spar_clients.bots.program import EXIT_SECONDS, ProgramRunner
+from spar_clients.bots.runner import Runner, quoted
+from spar_protocol import PRESETS, Hand, Result, Rules, Seated
+
+MAX_TIMEOUTS = 2
+ADVICE = {
+    "start": "It must start, and answer hello, before it can play.",
+    "crash": "Mend the error above. A face-down card is null (None), a lead meets an empty "
+    "trick, and a program must skip the types and keys that it does not know.",
+    "timeout": "Answer each turn on one line, with its id, within its seconds, and flush.",
+    "illegal": "Play one of the legal cards. Return the card itself, not its position.",
+    "stray-output": "Standard output is for answers only: print the rest on standard error.",
+    "no-exit": f"Exit within {EXIT_SECONDS:g} s when standard input ends.",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    message: str
+
+    @property
+    def advice(self) -> str:
+        return ADVICE[self.kind]
+
+
+@dataclass(frozen=True)
+class Trial:
+    rules: str
+    hands: int = 0
+    slowest: float = 0
+    problems: tuple[Problem, ...] = ()
+    standard_error: tuple[str, ...] = ()
+
+
+def check(bot: str, seconds: float) -> Iterator[Trial]:
+    """A trial for each preset. Stops early if the bot cannot start, or times out twice."""
+    timeouts = 0
+    for rules in PRESETS.values():
+        try:
+            runner = start(bot, seconds)
+        except BotError as error:
+            yield Trial(rules.name, problems=(Problem("start", str(error)),))
+            return
+        yield (trial := _try(runner, rules, seconds))
+        timeouts += any(problem.kind == "timeout" for problem in trial.problems)
+        if timeouts == MAX_TIMEOUTS:
+            return
+
+
+def _try(runner: Runner, rules: Rules, seconds: float) -> Trial:
+    """Two hands at each size of table: one late in a match, one for a stake."""
+    rng, other = Random(derived_seed(rules.name)), start("random", seconds)
+    tables = [(seats, stake) for seats in range(2, rules.max_seats + 1) for stake in (0, 5)]
+    hands, slowest, problems = 0, 0.0, []
+    with closing(runner):
+        for seats, stake in tables:
+            hand, seat = Hand.deal(rules, seats, rng, rng.randrange(seats)), rng.randrange(seats)
+            totals = [0 if stake else rng.randrange(rules.target) for _ in range(seats)]
+            names, table = hand.view(seat).players, f"{rng.getrandbits(256):064x}"
+            before = dict(zip(names, totals, strict=True))
+            runner.notice(Seated(table, names, "a check", rules, stake, int(stake > 0), before))
+            runners = [runner if number == seat else other for number in range(seats)]
+            conduct = play_hand(hand, runners, rng.getrandbits(64), totals, stake)[seat]
+            slowest = max([slowest, *conduct.seconds])
+            if conduct.failure:
+                problems.append(Problem(conduct.failure.kind, str(conduct.failure)))
+                break
+            hands += 1
+            after = dict(zip(names, hand.score(totals, stake).totals, strict=True))
+            runner.notice(Result(status="stalled", table=table, hands=1, totals=after, winner=None))
+    if not problems and (stray := runner.stray_output()):
+        lines = ["it wrote lines that are no answer", *quoted("stdout", stray)]
+        problems.append(Problem("stray-output", "\n".join(lines)))
+    if isinstance(runner, ProgramRunner) and runner.lingered:
+        problems.append(Problem("no-exit", "it was still running after its input had ended"))
+    return Trial(rules.name, hands, slowest, tuple(problems), tuple(runner.standard_error()))

@@ -1,0 +1,43 @@
+"""What the end of a hand is worth to one seat: its chance of the match, or of the pot."""
+
+import math
+
+from spar_protocol import Card, View
+from spar_protocol.rules.scoring import score_hand
+
+Taken = tuple[tuple[int, Card], ...]
+
+
+class Worth(dict[Taken, float]):
+    """From 0 to 1, by the tricks taken. One search fills it, with an entry a play-out at most."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        rules = view.rules
+        bonus = dict(rules.bonus)
+        alike = {bonus.get(card.rank): card for card in rules.pack}
+        self.stand_in = {1 << card: alike[bonus.get(card.rank)] for card in rules.pack}
+        """By a card's bit, one card for all that score as it does, so that entries are shared."""
+        self.scored_tricks = rules.cards if rules.scoring == "every-trick" else rules.run
+        """How many closing tricks a key must hold."""
+        mean_value = sum(bonus.get(rank, 1) for rank in rules.ranks) / len(rules.ranks)
+        self._points_a_hand = mean_value * (rules.cards if rules.scoring == "every-trick" else 1)
+
+    def __missing__(self, taken: Taken) -> float:
+        view = self._view
+        score = score_hand(view.rules, view.dealer, taken, view.totals, view.stake)
+        if view.stake:
+            worth = float(score.winner == view.seat)
+        elif score.match_winner is not None:
+            worth = float(score.match_winner == view.seat)
+        else:
+            worth = self._chance(score.totals)
+        self[taken] = worth
+        return worth
+
+    def _chance(self, totals: tuple[int, ...]) -> float:
+        """A race: a lead counts in standard deviations of the points still to be played for."""
+        to_go = self._view.rules.target - (max(totals) + sum(totals) / len(totals)) / 2
+        spread = 0.8 * math.sqrt(to_go * min(self._points_a_hand, 4 * to_go))
+        odds = [math.exp((total - max(totals)) / spread) for total in totals]
+        return odds[self._view.seat] / sum(odds)

@@ -1,0 +1,1 @@
+"""Spar for PettingZoo and OpenSpiel. Each module needs the extra of its name."""
