@@ -1,0 +1,39 @@
+"""Table codes: a public number that picks the table, and three secret words."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Self
+
+from spar_protocol.crypto.hashing import Entropy
+from spar_protocol.errors import BadInput
+from spar_protocol.words import WORDS
+
+MAX_NUMBER = 999
+
+
+@dataclass(frozen=True)
+class Code:
+    number: int
+    words: tuple[str, ...] = field(repr=False)
+
+    @classmethod
+    def draw(cls, number: int, entropy: Entropy) -> Self:
+        return cls(number, tuple(WORDS[byte] for byte in entropy(3)))
+
+    @classmethod
+    def parse(cls, typed: str) -> Self:
+        """Case, spacing and punctuation do not matter. A slip is caught here, and costs nothing."""
+        parts = re.findall(r"[0-9]+|[^\W\d_]+", unicodedata.normalize("NFKC", typed[:200]).lower())
+        if len(parts) != 4 or not parts[0].isdecimal() or not 1 <= int(parts[0]) <= MAX_NUMBER:
+            raise BadInput("a code is a number and three words, such as 7-kente-drum-mango")
+        for word in parts[1:]:
+            if word not in WORDS:
+                near = get_close_matches(word, WORDS, 1, 0.6)
+                hint = f"did you mean {near[0]!r}?" if near else "ask for the code again"
+                raise BadInput(f"{word!r} is not a code word; {hint}")
+        return cls(int(parts[0]), tuple(parts[1:]))
+
+    def __str__(self) -> str:
+        return "-".join((str(self.number), *self.words))

@@ -1,0 +1,1 @@
+"""The group, hashes, signatures and proofs of specs/cryptography.md."""

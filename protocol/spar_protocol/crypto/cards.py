@@ -1,0 +1,99 @@
+"""Cards as ElGamal pairs, and what is proved about them (specs/cryptography.md, Cards)."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from spar_protocol.crypto.group import (
+    G,
+    Point,
+    Terms,
+    add,
+    draw_scalar,
+    hash_to_point,
+    negate,
+    public_sum,
+    secret_times,
+    write_point,
+    write_points,
+)
+from spar_protocol.crypto.hashing import below, derive, digest
+from spar_protocol.crypto.sigma import Equation, Proof, Relation
+
+
+class Pair(NamedTuple):
+    """An encrypted card. Once the others' shares are taken off, the specification calls V `Z`."""
+
+    U: Point
+    V: Point
+
+
+def card_point(card: int) -> Point:
+    return hash_to_point("card", int(card))
+
+
+def starting_deck(pack: Iterable[int], Y: Point) -> list[Pair]:
+    return [Pair(G, add(card_point(card), Y)) for card in pack]
+
+
+def write_pairs(pairs: Iterable[Pair]) -> list[list[bytes]]:
+    return [write_points(pair) for pair in pairs]
+
+
+def decrypt(slot: Pair, x: int) -> Point:
+    return add(slot.V, negate(secret_times(x, slot.U)))
+
+
+def _same_logarithm(statement: bytes, X: Point, U: Point, S: Terms) -> Relation:
+    return Relation(statement, [Equation([(1, X)], [(0, (G,))]), Equation(S, [(0, (U,))])])
+
+
+def key_relation(context: bytes, X: Point) -> Relation:
+    """X = xG. Without this a seat could pick X to cancel the others' keys."""
+    return Relation(digest("key", context, write_point(X)), [Equation([(1, X)], [(0, (G,))])])
+
+
+def shares_relation(context: bytes, X: Point, U: Sequence[Point], S: Sequence[Point]) -> Relation:
+    """Every S_i = xU_i, shown for one combination whose weights are hashed from all of them."""
+    statement = digest("shares", context, write_point(X), write_points(U), write_points(S))
+    k = [1 + below(2**128, statement, "weight", i) for i in range(len(U))]
+    mixed = public_sum(zip(k, U, strict=True))
+    return _same_logarithm(statement, X, mixed, [(1, public_sum(zip(k, S, strict=True)))])
+
+
+def play_relation(context: bytes, X: Point, slot: Pair, card: int) -> Relation:
+    """The slot opens to the card."""
+    statement = digest("play", context, write_point(X), write_points(slot), int(card))
+    return _same_logarithm(statement, X, slot.U, [(1, add(slot.V, negate(card_point(card))))])
+
+
+def _void_claim(context: bytes, X: Point, slots: Sequence[Pair], cards: Sequence[int]) -> bytes:
+    return digest("void", context, write_point(X), write_pairs(slots), [int(c) for c in cards])
+
+
+def void_relation(
+    context: bytes, X: Point, slots: Sequence[Pair], cards: Sequence[int], W: Sequence[Point]
+) -> Relation:
+    """No slot opens to any of the cards, given that no W is the identity."""
+    equations: list[Equation] = []
+    cases = [(slot, negate(card_point(card))) for slot in slots for card in cards]
+    for ((U, Z), minus_M), W_j in zip(cases, W, strict=True):
+        alpha, beta = len(equations), len(equations) + 1
+        equations.append(Equation([(1, W_j)], [(alpha, (U,)), (beta, (Z, minus_M))]))
+        equations.append(Equation([], [(alpha, (G,)), (beta, (X,))]))
+    statement = digest("void-points", _void_claim(context, X, slots, cards), write_points(W))
+    return Relation(statement, equations)
+
+
+def prove_void(
+    context: bytes, X: Point, slots: Sequence[Pair], cards: Sequence[int], x: int, secret: bytes
+) -> tuple[list[Point], Proof]:
+    key = derive(secret, "nonces", _void_claim(context, X, slots, cards))
+    W: list[Point] = []
+    witness = []
+    for slot in slots:
+        minus_M = negate(decrypt(slot, x))
+        for card in cards:
+            r = draw_scalar(key, "r", len(W))
+            W.append(secret_times(r, add(card_point(card), minus_M)))
+            witness += [r * x, -r]
+    return W, void_relation(context, X, slots, cards, W).prove(witness, secret)

@@ -1,0 +1,33 @@
+"""Labelled hashes, and values drawn from a key (specs/cryptography.md, Hashing)."""
+
+import hashlib
+import hmac
+from collections.abc import Callable
+
+from spar_protocol.wire.encoding import pack
+
+Entropy = Callable[[int], bytes]
+"""Returns that many fresh random bytes, as `os.urandom` does."""
+
+
+def digest(label: str, *fields: object) -> bytes:
+    return hashlib.sha256(pack(["spar/1/" + label, *fields])).digest()
+
+
+def derive(key: bytes, label: str, *fields: object) -> bytes:
+    """64 bytes that say nothing of `key`, or of what any other label or fields give."""
+    return hmac.digest(key, pack(["spar/1/" + label, *fields]), "sha512")
+
+
+def below(bound: int, key: bytes, label: str, index: int = 0) -> int:
+    """Reducing 512 bits leaves a bias under 2^-256 for any bound that we use."""
+    return int.from_bytes(derive(key, label, index)) % bound
+
+
+def permutation(size: int, key: bytes, label: str) -> list[int]:
+    """Fisher-Yates."""
+    order = list(range(size))
+    for i in range(size - 1, 0, -1):
+        j = below(i + 1, key, label, i)
+        order[i], order[j] = order[j], order[i]
+    return order

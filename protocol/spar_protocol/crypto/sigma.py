@@ -1,0 +1,72 @@
+"""Proofs of knowing scalars that satisfy linear equations (specs/cryptography.md, Relations)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from spar_protocol.crypto.group import (
+    Point,
+    Q,
+    Terms,
+    add,
+    draw_scalar,
+    read_point,
+    read_scalar,
+    secret_sum,
+    write_points,
+    write_scalar,
+)
+from spar_protocol.crypto.hashing import derive, digest
+from spar_protocol.wire.encoding import array, exactly
+
+
+class Equation(NamedTuple):
+    """Σ left = Σ witness[index] · (the sum of the points), for each (index, points) on the right.
+
+    A base stays a sum so that the verifier can merge the points that repeat between equations.
+    """
+
+    left: Terms
+    right: Sequence[tuple[int, tuple[Point, ...]]]
+
+
+class Proof(NamedTuple):
+    T: list[Point]
+    z: list[int]
+
+    @classmethod
+    def read(cls, value: object, equations: int, unknowns: int) -> Self:
+        T, z = array(value, 2)
+        return cls(exactly(equations, read_point, T), exactly(unknowns, read_scalar, z))
+
+    def write(self) -> list[Any]:
+        return [write_points(self.T), [write_scalar(z) for z in self.z]]
+
+
+@dataclass(frozen=True)
+class Relation:
+    statement: bytes
+    """Hash of the message's context and of everything that the equations are made from."""
+    equations: list[Equation]
+
+    def challenge(self, T: list[Point]) -> int:
+        return draw_scalar(digest("challenge", self.statement, write_points(T)), "e")
+
+    def prove(self, witness: list[int], secret: bytes) -> Proof:
+        # Nonces hang on the whole statement, so a restarted seat repeats a proof exactly
+        # and can never answer two challenges with one nonce.
+        key = derive(secret, "nonces", self.statement)
+        k = [draw_scalar(key, "k", index) for index in range(len(witness))]
+        T = [secret_sum((k[j], add(*base)) for j, base in right) for _, right in self.equations]
+        e = self.challenge(T)
+        return Proof(T, [(k_j + e * w_j) % Q for k_j, w_j in zip(k, witness, strict=True)])
+
+    def sums(self, proof: Proof) -> list[Terms]:
+        """What must all vanish for the proof to hold."""
+        e = self.challenge(proof.T)
+        return [
+            [(1, T)]
+            + [(e * scalar, point) for scalar, point in left]
+            + [(-proof.z[j], point) for j, base in right for point in base]
+            for T, (left, right) in zip(proof.T, self.equations, strict=True)
+        ]

@@ -1,0 +1,36 @@
+"""Ed25519, with the keys refused that `cryptography` would let through."""
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from spar_protocol.errors import Malformed
+from spar_protocol.wire.encoding import binary
+
+_P = 2**255 - 19
+_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
+# Under a key of small order one signature fits every message. These are their y coordinates.
+_SMALL_ORDER = {0, 1, _P - 1, _ORDER_8, _P - _ORDER_8}
+
+
+class Signer:
+    def __init__(self, seed: bytes) -> None:
+        self._private = Ed25519PrivateKey.from_private_bytes(seed)
+        self.key = self._private.public_key().public_bytes_raw()
+
+    def sign(self, hashed: bytes) -> bytes:
+        return self._private.sign(hashed)
+
+
+def read_key(value: object) -> bytes:
+    key = binary(value)
+    y = int.from_bytes(key, "little") % 2**255
+    if y >= _P or y in _SMALL_ORDER:
+        raise Malformed("a signing key is of small order or not canonical")
+    return key
+
+
+def check_signature(key: bytes, hashed: bytes, signature: bytes) -> None:
+    try:
+        Ed25519PublicKey.from_public_bytes(key).verify(signature, hashed)
+    except InvalidSignature:
+        raise Malformed("a signature is wrong") from None

@@ -1,0 +1,49 @@
+"""The check on an opened seed. It rests on no proof, so it would catch a flaw in them."""
+
+from spar_protocol.crypto.cards import card_point
+from spar_protocol.crypto.group import G, Point, add, draw_scalar, public_sum, secret_times
+from spar_protocol.crypto.shuffle import Mix
+from spar_protocol.rules.tricks import SUIT_OF
+from spar_protocol.table.deck import Deck
+
+
+def hand_key(seed: bytes) -> int:
+    return draw_scalar(seed, "key")
+
+
+def passes_audit(deck: Deck, seat: int, seed: bytes) -> bool:
+    """The seed is public by now, so its scalars may take the variable-time path."""
+    x = hand_key(seed)
+    return (
+        secret_times(x, G) == deck.X[seat]
+        and _shuffled(deck, seat, seed)
+        and all(_plus(x, deck.cut[slot].U) == S for slot, S in deck.shares[seat].items())
+        and _played_fairly(deck, seat, x)
+    )
+
+
+def _plus(scalar: int, point: Point, *others: Point) -> Point:
+    return add(public_sum([(scalar, point)]), *others)
+
+
+def _shuffled(deck: Deck, seat: int, seed: bytes) -> bool:
+    before, after = deck.decks[seat : seat + 2]
+    mix = Mix.from_seed(seed, len(before))
+    return after == [
+        (_plus(rho, G, before[i].U), _plus(rho, deck.Y, before[i].V))
+        for i, rho in zip(mix.order, mix.masks, strict=True)
+    ]
+
+
+def _played_fairly(deck: Deck, seat: int, x: int) -> bool:
+    lacks = led = 0
+    for turn, (slot, card) in enumerate(deck.spent.items()):
+        assert card is not None, "only games played face up are opened"
+        if turn % len(deck.terms.members) == 0:
+            led = SUIT_OF[card]
+        if deck.owners[slot] == seat:
+            U, Z = deck.slots[slot]
+            if _plus(x, U, card_point(card)) != Z or lacks & SUIT_OF[card]:
+                return False
+            lacks |= led & ~SUIT_OF[card]
+    return True

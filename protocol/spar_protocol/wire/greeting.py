@@ -1,0 +1,76 @@
+"""What opens a connection, before it is encrypted (specs/links.md, Greeting)."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from spar_protocol.codes import MAX_NUMBER
+from spar_protocol.crypto.hashing import digest
+from spar_protocol.crypto.signing import Signer, check_signature, read_key
+from spar_protocol.errors import Malformed
+from spar_protocol.rules.games import MAX_SEATS
+from spar_protocol.wire.encoding import VERSION, array, binary, integer, pack, string, unpack
+
+
+@dataclass(frozen=True)
+class Hello:
+    purpose: str
+    target: object = None
+    """The code's number to `join`, the table id to `rejoin`, and nothing for a `probe`."""
+    lowest: int = VERSION
+    highest: int = VERSION
+
+    def write(self) -> bytes:
+        return pack(["spar", self.lowest, self.highest, self.purpose, self.target])
+
+    @classmethod
+    def read(cls, data: bytes) -> Self:
+        word, lowest, highest, purpose, target = array(unpack(data), 5)
+        if word != "spar":
+            raise Malformed("not a Spar greeting")
+        return cls(string(purpose), target, integer(lowest), integer(highest))
+
+
+class Listing(NamedTuple):
+    """What a lobby tells anyone who asks."""
+
+    number: int
+    game: str
+    stake: int
+    seats: int
+    free: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: str
+    """`ok`, `version`, `unknown` or `full`."""
+    version: int = VERSION
+    listing: Listing | None = None
+
+    def write(self) -> bytes:
+        return pack([self.status, self.version, self.listing])
+
+    @classmethod
+    def read(cls, data: bytes) -> Self:
+        status, version, listing = array(unpack(data), 3)
+        if listing is not None and version == VERSION:
+            number, game, stake, seats, free = array(listing, 5)
+            room = integer(seats, 2, MAX_SEATS), integer(free, 0, MAX_SEATS)
+            listing = Listing(integer(number, 1, MAX_NUMBER), string(game), integer(stake), *room)
+            return cls(string(status), VERSION, listing)
+        return cls(string(status), integer(version))
+
+
+def write_identity(signer: Signer, handshake_hash: bytes, dialler: bool) -> bytes:
+    return pack([signer.key, signer.sign(_link_digest(handshake_hash, dialler))])
+
+
+def read_identity(data: bytes, handshake_hash: bytes, dialler: bool) -> bytes:
+    """The key that the other end has proved. `dialler` is its role."""
+    key, signature = array(unpack(data), 2)
+    check_signature(read_key(key), _link_digest(handshake_hash, dialler), binary(signature, 64))
+    return binary(key)
+
+
+def _link_digest(handshake_hash: bytes, dialler: bool) -> bytes:
+    return digest("link", handshake_hash, "dialler" if dialler else "listener")

@@ -1,0 +1,130 @@
+"""The journal's format (specs/records.md, Journal). The node does the reading and writing."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import IO, Self
+
+from spar_protocol.errors import Malformed
+from spar_protocol.wire.encoding import MAX_BYTES, array, binary, blob, integer, pack, tagged
+from spar_protocol.wire.frames import Address, Fork, read_addresses, read_frame
+from spar_protocol.wire.signed import Goodbye, Message
+from spar_protocol.wire.terms import Terms
+
+MAGIC = b"spar-journal/1\n"
+_CHECK = 8
+
+
+@dataclass(frozen=True)
+class Start:
+    """The first entry."""
+
+    terms: Terms
+    seat: int
+    secret: bytes = field(repr=False)
+    link_key: bytes = field(repr=False)
+    options: bytes
+    """What the node and its client need to sit down again as they were: JSON."""
+
+    def write(self) -> bytes:
+        fields = self.terms.encoded, self.seat, self.secret, self.link_key, self.options
+        return pack(["start", *fields])
+
+    @classmethod
+    def read(cls, data: bytes) -> Self:
+        tag, fields = tagged(data)
+        if tag != "start":
+            raise Malformed("it does not begin with the table's terms")
+        encoded, seat, secret, link_key, options = array(fields, 5)
+        terms = Terms.read(blob(encoded))
+        seat = integer(seat, 0, terms.seats[-1])
+        return cls(terms, seat, binary(secret), binary(link_key), blob(options))
+
+
+@dataclass(frozen=True)
+class Logged:
+    message: Message
+
+    def write(self) -> bytes:
+        return pack(["logged", self.message.body, self.message.signature])
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A goodbye, a fork, or a message that is a lie. It is checked afresh when read."""
+
+    item: Message | Goodbye | Fork
+
+    def write(self) -> bytes:
+        return pack(["evidence", self.item.frame])
+
+
+@dataclass(frozen=True)
+class Moved:
+    seat: int
+    addresses: tuple[Address, ...]
+
+    def write(self) -> bytes:
+        return pack(["moved", self.seat, self.addresses])
+
+
+Entry = Logged | Evidence | Moved
+
+
+def read_entry(data: bytes) -> Entry:
+    tag, fields = tagged(data)
+    if tag == "logged":
+        return Logged(Message.read(*array(fields, 2)))
+    if tag == "moved":
+        seat, addresses = array(fields, 2)
+        return Moved(integer(seat, 0, 6), read_addresses(addresses))
+    if tag == "evidence":
+        item = read_frame(blob(array(fields, 1)[0]))
+        if isinstance(item, Message | Goodbye | Fork):
+            return Evidence(item)
+    raise Malformed("an entry is of an unknown kind")
+
+
+class Chain:
+    """Frames entries with chained checksums, so that damage and a torn end can be told apart."""
+
+    def __init__(self) -> None:
+        self.length = len(MAGIC)
+        """Of the file, up to the end of the last whole entry."""
+        self._check = bytes(_CHECK)
+
+    def frame(self, data: bytes) -> bytes:
+        self._check = hashlib.sha256(self._check + data).digest()[:_CHECK]
+        framed = _header(len(data)) + data + self._check + b"\n"
+        self.length += len(framed)
+        return framed
+
+    def read(self, file: IO[bytes]) -> Iterator[bytes]:
+        """Yield each whole entry. A torn last one ends the reading; other damage raises."""
+        magic = file.read(len(MAGIC))
+        if magic != MAGIC:
+            newer = magic.startswith(b"spar-journal/")
+            raise Malformed("it needs a newer Spar" if newer else "it is not a Spar journal")
+        while framed := file.read(8):
+            size = int.from_bytes(framed[:4])
+            whole = 8
+            if framed == _header(size) and size <= MAX_BYTES:
+                whole += size + _CHECK + 1
+                framed += file.read(whole - 8)
+                before = self._check, self.length
+                if self.frame(framed[8 : 8 + size]) == framed:
+                    yield framed[8 : 8 + size]
+                    continue
+                self._check, self.length = before
+            # A crash cuts a file short, or leaves zeros where the data never landed.
+            if len(framed.rstrip(b"\0")) == whole or not _only_zeros_left(file):
+                raise Malformed(f"it is damaged at byte {self.length}")
+            return
+
+
+def _header(size: int) -> bytes:
+    return size.to_bytes(4) + (size ^ 0xFFFFFFFF).to_bytes(4)
+
+
+def _only_zeros_left(file: IO[bytes]) -> bool:
+    return not any(chunk.strip(b"\0") for chunk in iter(lambda: file.read(65536), b""))

@@ -1,0 +1,116 @@
+"""What a seat signs: messages of the log, goodbyes, and answers on playing again."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, Self
+
+from spar_protocol.crypto.hashing import digest
+from spar_protocol.crypto.signing import Signer, check_signature
+from spar_protocol.errors import Malformed
+from spar_protocol.rules.games import MAX_SEATS
+from spar_protocol.wire.encoding import VERSION, array, binary, blob, integer, pack, string, unpack
+from spar_protocol.wire.terms import Terms
+
+MAX_BODY = 16_384
+
+
+@dataclass(frozen=True)
+class Signed:
+    """A body that starts [version, table, step, seat, prev], and a signature under `tag`."""
+
+    tag: ClassVar[str]
+    extra: ClassVar[int]
+    body: bytes = field(repr=False)
+    signature: bytes = field(repr=False)
+    table: bytes = field(repr=False)
+    step: int
+    seat: int
+    prev: bytes = field(repr=False)
+    rest: list[object] = field(repr=False, compare=False)
+
+    @classmethod
+    def sign(
+        cls, signer: Signer, table: bytes, step: int, seat: int, prev: bytes, *rest: object
+    ) -> Self:
+        body = pack([VERSION, table, step, seat, prev, *rest])
+        return cls.read(body, signer.sign(digest(cls.tag, body)))
+
+    @classmethod
+    def read(cls, body: object, signature: object) -> Self:
+        """Checks the shape only: see `authenticate`."""
+        body = blob(body, MAX_BODY)
+        version, table, step, seat, prev, *rest = array(unpack(body), 5 + cls.extra)
+        if version != VERSION:
+            raise Malformed(f"a {cls.tag} is not of protocol version {VERSION}")
+        place = binary(table), integer(step), integer(seat, 0, MAX_SEATS - 1), binary(prev)
+        cls._check(rest)
+        return cls(body, binary(signature, 64), *place, rest)
+
+    @classmethod
+    def _check(cls, rest: list[object]) -> None:
+        pass
+
+    @cached_property
+    def digest(self) -> bytes:
+        return digest(self.tag, self.body)
+
+    @cached_property
+    def frame(self) -> bytes:
+        return pack([self.tag, self.body, self.signature])
+
+    def authenticate(self, terms: Terms) -> None:
+        if self.table != terms.table:
+            raise Malformed(f"a {self.tag} belongs to another table")
+        if self.seat not in terms.seats:
+            raise Malformed(f"a {self.tag} names a seat that the table does not have")
+        check_signature(terms.members[self.seat].key, self.digest, self.signature)
+
+
+class Message(Signed):
+    tag = "message"
+    extra = 2
+
+    @classmethod
+    def _check(cls, rest: list[object]) -> None:
+        string(rest[0], 16)
+
+    @property
+    def kind(self) -> str:
+        return str(self.rest[0])
+
+    @property
+    def payload(self) -> object:
+        return self.rest[1]
+
+    @property
+    def context(self) -> bytes:
+        return context_of(self.table, self.step, self.seat, self.prev)
+
+
+class Goodbye(Signed):
+    """It names the head of its sender's log, so nobody can pin it to a log cut shorter."""
+
+    tag = "goodbye"
+    extra = 0
+
+
+class Again(Signed):
+    """An answer on whether to sit at a new table."""
+
+    tag = "again"
+    extra = 1
+
+    @classmethod
+    def _check(cls, rest: list[object]) -> None:
+        if rest[0] is not None:
+            binary(rest[0])
+
+    @property
+    def nonce(self) -> bytes | None:
+        """For the new table's terms. None says no."""
+        return None if self.rest[0] is None else binary(self.rest[0])
+
+
+def context_of(table: bytes, step: int, seat: int, prev: bytes) -> bytes:
+    """Every proof hashes this, so that it fits one place in one log."""
+    return digest("context", table, step, seat, prev)
