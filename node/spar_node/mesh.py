@@ -1,0 +1,158 @@
+"""One link to every other seat, kept up for as long as the table lasts (specs/links.md)."""
+
+import random
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+
+import trio
+
+from spar_node import limits
+from spar_node.net.dialling import Call
+from spar_node.net.discovery import NoMulticast, announce, browse
+from spar_node.net.door import Reply
+from spar_node.net.handshake import Greeted
+from spar_node.net.link import LINK_ERRORS, Link
+from spar_node.node import Node
+from spar_protocol.wire.frames import Address, Addresses
+from spar_protocol.wire.greeting import Answer, Hello
+from spar_protocol.wire.journal import Start
+
+Deliver = Callable[[int, Link, bytes | None], Awaitable[None]]
+"""Given a seat, its link and a frame: empty when the link comes up, and None when it ends."""
+
+
+class Mesh:
+    def __init__(
+        self,
+        node: Node,
+        start: Start,
+        book: Mapping[int, tuple[Address, ...]],
+        hints: Sequence[Address],
+        deliver: Deliver,
+    ) -> None:
+        """`book` is kept current by its owner. `hints` are where some seat might be."""
+        self._node, self._start, self._book = node, start, book
+        self._hints, self._deliver = hints, deliver
+        self._seats = {
+            member.key: seat
+            for seat, member in enumerate(start.terms.members)
+            if seat != start.seat
+        }
+        self._links: dict[int, Link] = {}
+        self._discovered: dict[str | None, list[Address]] = {}
+        self._lost = {seat: trio.Event() for seat in self._seats.values()}
+
+    async def run(self, links: Iterable[Link], task_status: trio.TaskStatus[None]) -> None:
+        """Until cancelled. `links` come from the lobby."""
+        handlers = self._node.door.handlers
+        try:
+            async with trio.open_nursery() as self._nursery:
+                handlers["rejoin"] = self._on_rejoin
+                for link in links:
+                    self._adopt(link)
+                for seat in self._seats.values():
+                    self._nursery.start_soon(self._keep_up, seat)
+                if self._node.discover:
+                    self._nursery.start_soon(self._look_for_moved_seats)
+                task_status.started()
+        finally:
+            handlers.pop("rejoin", None)
+
+    async def hang_up(self) -> None:
+        """After `run` has ended."""
+        async with trio.open_nursery() as nursery:
+            for link in self._links.values():
+                nursery.start_soon(link.finish)
+
+    def _on_rejoin(self, hello: Hello) -> Reply:
+        if hello.target != self._start.terms.table:
+            return Reply(Answer("unknown"))
+        return Reply(Answer("ok"), self._secure)
+
+    async def _secure(self, greeted: Greeted) -> Link | None:
+        link = await greeted.secure(self._start.link_key, self._node.signer)
+        running = self._node.door.handlers.get("rejoin") == self._on_rejoin
+        if not running or link.key not in self._seats or self._loses_crossing(link):
+            return None
+        self._adopt(self._node.keep(link))
+        return link
+
+    def _loses_crossing(self, new: Link) -> bool:
+        """A new link replaces the old, unless they crossed: then the lower seat's call stays."""
+        seat = self._seats[new.key]
+        old, we_are_lower = self._links.get(seat), self._start.seat < seat
+        if old is None or new.made - old.made >= limits.CROSSING:
+            return False
+        return old.dialled == we_are_lower and new.dialled != we_are_lower
+
+    def _adopt(self, link: Link) -> None:
+        seat = self._seats[link.key]
+        if old := self._links.get(seat):
+            old.close()
+        self._links[seat] = link
+        link.send(Addresses(self._node.door.addresses()).frame)
+        self._nursery.start_soon(self._read, seat, link)
+
+    async def _read(self, seat: int, link: Link) -> None:
+        await self._deliver(seat, link, b"")
+        with suppress(*LINK_ERRORS):
+            while True:
+                await self._deliver(seat, link, await link.receive())
+        link.close()
+        if self._links.get(seat) is link:
+            del self._links[seat]
+            self._lost[seat].set()
+        await self._deliver(seat, link, None)
+
+    async def _keep_up(self, seat: int) -> None:
+        # The higher seat holds back a little, so that calls seldom cross.
+        first = limits.REDIAL_FIRST * (1 if self._start.seat < seat else 5)
+        pause = 0 if self._start.seat < seat else first
+        while True:
+            await trio.sleep(pause * random.uniform(0.75, 1.25))
+            pause = min(max(2 * pause, first), limits.REDIAL_MOST)
+            if seat not in self._links:
+                await self._dial(seat)
+            while link := self._links.get(seat):
+                self._lost[seat] = trio.Event()
+                await self._lost[seat].wait()
+                if trio.current_time() - link.made > limits.REDIAL_MOST:
+                    pause = first
+
+    async def _dial(self, seat: int) -> None:
+        known = (*self._book.get(seat, ()), *self._discovered.get(str(seat), ()))
+        calls = [known, *([hint] for hint in self._hints if not self._links)]
+        async with trio.open_nursery() as nursery:
+            for addresses in calls:
+                nursery.start_soon(self._call, addresses)
+
+    async def _call(self, addresses: Iterable[Address]) -> None:
+        call, kept = Call(Hello("rejoin", self._start.terms.table)), None
+        try:
+            with trio.move_on_after(limits.HANDSHAKE), suppress(*LINK_ERRORS):
+                await call.try_all(addresses)
+                kept = call.greeted and await self._secure(call.greeted)
+        finally:
+            if call.greeted and not kept:
+                call.greeted.wire.close()
+
+    async def _look_for_moved_seats(self) -> None:
+        """Both ends of a broken link do this, so they meet even if both addresses changed."""
+        door = self._node.door
+        ours = {"t": self._start.terms.table.hex()[:16], "s": str(self._start.seat)}
+
+        async def found(text: dict[str, str | None], addresses: list[Address]) -> None:
+            if text.get("t") == ours["t"] and text.get("s") in [str(s) for s in self._lost]:
+                self._discovered[text.get("s")] = addresses
+
+        while True:
+            await trio.sleep(limits.REDIAL_MOST)
+            if len(self._links) < len(self._seats):
+                # Started afresh each time round, since our own interfaces may have changed.
+                with trio.move_on_after(limits.HANDSHAKE):
+                    try:
+                        async with trio.open_nursery() as nursery:
+                            nursery.start_soon(announce, ours, door.addresses(), door.interface)
+                            nursery.start_soon(browse, found, door.interface)
+                    except* NoMulticast:
+                        pass

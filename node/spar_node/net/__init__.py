@@ -1,0 +1,1 @@
+"""Sockets: links, the listening door, dialling and discovery."""

@@ -1,0 +1,63 @@
+"""Reaching a node that may be at any of several addresses."""
+
+import socket
+from collections.abc import Iterable
+
+import trio
+
+from spar_node import limits
+from spar_node.errors import Unreachable
+from spar_node.net.handshake import Greeted
+from spar_node.net.link import LINK_ERRORS, Wire
+from spar_protocol.wire.encoding import VERSION
+from spar_protocol.wire.frames import MAX_ADDRESSES, Address
+from spar_protocol.wire.greeting import Answer, Hello
+
+
+async def resolve(address: Address) -> list[Address]:
+    """Look up an address that our own user gave."""
+    found = []
+    with trio.move_on_after(limits.HANDSHAKE):
+        try:
+            found = await trio.socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
+        except (OSError, UnicodeError):
+            found = []
+    if not found:
+        raise Unreachable(f"no machine called {address.host!r} is known here; try its IP address")
+    return list(dict.fromkeys(Address(str(a[4][0]), address.port) for a in found))[:MAX_ADDRESSES]
+
+
+class Call:
+    """Greets any number of addresses at once. The first to answer `ok` wins."""
+
+    def __init__(self, hello: Hello) -> None:
+        self.hello = hello
+        self.greeted: Greeted | None = None
+        self.address: Address | None = None
+        self.refusals: list[Answer] = []
+
+    async def try_all(self, addresses: Iterable[Address]) -> None:
+        with trio.move_on_after(limits.HANDSHAKE):
+            async with trio.open_nursery() as nursery:
+                for address in dict.fromkeys(addresses):
+                    nursery.start_soon(self._try, address, nursery.cancel_scope)
+
+    async def _try(self, address: Address, race: trio.CancelScope) -> None:
+        wire = None
+        try:
+            wire = Wire(await trio.open_tcp_stream(*address))
+            await wire.send(self.hello.write())
+            answer = Answer.read(await wire.receive())
+            if answer.status != "ok" or answer.version != VERSION:
+                self.refusals.append(answer)
+                if answer.status != "unknown":
+                    race.cancel()
+            elif not self.greeted:
+                self.greeted, self.address = Greeted(wire, self.hello, answer, True), address
+                wire = None
+                race.cancel()
+        except (OSError, *LINK_ERRORS):
+            pass
+        finally:
+            if wire:
+                wire.close()

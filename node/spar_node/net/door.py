@@ -1,0 +1,99 @@
+"""The listening socket, and the strangers at it who have yet to prove a key."""
+
+import errno
+import socket
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+import trio
+
+from spar_node import limits
+from spar_node.net.addresses import WILDCARDS, reachable_at
+from spar_node.net.handshake import Greeted
+from spar_node.net.link import LINK_ERRORS, Link, Wire
+from spar_protocol import BadInput
+from spar_protocol.wire.encoding import VERSION
+from spar_protocol.wire.frames import Address
+from spar_protocol.wire.greeting import Answer, Hello
+
+
+class Reply(NamedTuple):
+    answer: Answer
+    admit: Callable[[Greeted], Awaitable[Link | None]] | None = None
+    """Finishes the handshake, and returns the link if it has kept it."""
+
+
+def listen(address: Address) -> socket.socket:
+    try:
+        if address.host in ("", "::") and socket.has_dualstack_ipv6():
+            where = ("::", address.port)
+            return socket.create_server(
+                where, family=socket.AF_INET6, dualstack_ipv6=True, backlog=1024
+            )
+        family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+        return socket.create_server(address, family=family, backlog=1024)
+    except (OSError, UnicodeError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            why = "the port is in use; choose another, or port 0 for any free one"
+        else:
+            why = "this machine has no such address, or may not use that port"
+        raise BadInput(f"cannot listen on {address}: {why}") from None
+
+
+class Door:
+    def __init__(self, listener: socket.socket) -> None:
+        self._socket = listener
+        self._strangers: dict[trio.CancelScope, bool] = {}
+        """Oldest first, each with whether its hello was answered `ok`."""
+        self.handlers: dict[str, Callable[[Hello], Reply]] = {}
+        """By the hello's purpose."""
+        self.bound = Address(*listener.getsockname()[:2])
+
+    @property
+    def interface(self) -> str | None:
+        """The one local address that we keep to, if any."""
+        return None if self.bound.host in WILDCARDS else self.bound.host
+
+    def addresses(self) -> tuple[Address, ...]:
+        return reachable_at(self._socket)
+
+    async def serve(self) -> None:
+        listener = trio.SocketListener(trio.socket.from_stdlib_socket(self._socket.dup()))
+        async with listener, trio.open_nursery() as nursery:
+            while True:
+                try:
+                    wire = Wire(await listener.accept())
+                except OSError:  # out of descriptors, most likely; strangers soon time out
+                    await trio.sleep(0.1)
+                    continue
+                # Turning newcomers away would let idle connections lock a returning seat out.
+                if len(self._strangers) >= limits.STRANGERS:
+                    oldest = min(self._strangers, key=self._strangers.__getitem__)
+                    del self._strangers[oldest]
+                    oldest.cancel()
+                scope = trio.CancelScope(deadline=trio.current_time() + limits.HANDSHAKE)
+                self._strangers[scope] = False
+                nursery.start_soon(self._greet, wire, scope)
+
+    async def _greet(self, wire: Wire, scope: trio.CancelScope) -> None:
+        kept = None
+        try:
+            with scope, suppress(*LINK_ERRORS):
+                hello = Hello.read(await wire.receive())
+                answer, admit = self._reply(hello)
+                if admit and scope in self._strangers:
+                    self._strangers[scope] = True
+                await wire.send(answer.write())
+                if admit:
+                    kept = await admit(Greeted(wire, hello, answer, False))
+        finally:
+            self._strangers.pop(scope, None)
+            if not kept:
+                wire.close()
+
+    def _reply(self, hello: Hello) -> Reply:
+        if not hello.lowest <= VERSION <= hello.highest:
+            return Reply(Answer("version"))
+        handler = self.handlers.get(hello.purpose)
+        return handler(hello) if handler else Reply(Answer("unknown"))

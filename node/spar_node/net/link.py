@@ -1,0 +1,134 @@
+"""A connection: length-prefixed frames, at first in the clear and then inside Noise."""
+
+from contextlib import suppress
+from typing import Any
+
+import trio
+from noise.exceptions import NoiseInvalidMessage
+
+from spar_node import limits
+from spar_protocol import Malformed
+
+
+class LinkClosed(Exception):
+    """The connection ended, broke or went silent."""
+
+
+LINK_ERRORS = (LinkClosed, Malformed)
+_STREAM_ERRORS = (trio.BrokenResourceError, trio.ClosedResourceError)
+
+
+class Wire:
+    """Frames in the clear. Cancelling `receive` loses nothing."""
+
+    def __init__(self, stream: trio.SocketStream) -> None:
+        self.stream = stream
+        self._buffer = bytearray()
+
+    @staticmethod
+    def framed(data: bytes) -> bytes:
+        return len(data).to_bytes(2) + data
+
+    async def send(self, data: bytes) -> None:
+        try:
+            await self.stream.send_all(self.framed(data))
+        except _STREAM_ERRORS:
+            raise LinkClosed from None
+
+    async def receive(self, most: int = limits.GREETING_FRAME) -> bytes:
+        buffer = self._buffer
+        while True:
+            size = int.from_bytes(buffer[:2])
+            if len(buffer) >= 2 and size > most:
+                raise Malformed(f"a frame of {size} bytes is over the limit of {most}")
+            if len(buffer) >= 2 + size:
+                data = bytes(buffer[2 : 2 + size])
+                del buffer[: 2 + size]
+                return data
+            try:
+                more = await self.stream.receive_some(most)
+            except _STREAM_ERRORS:
+                raise LinkClosed from None
+            if not more:
+                raise LinkClosed
+            buffer += more
+
+    def close(self) -> None:
+        self.stream.socket.close()
+
+
+class Link:
+    """An encrypted connection to the holder of `key`. Something must run `write_out`."""
+
+    def __init__(self, wire: Wire, noise: Any, key: bytes, dialled: bool) -> None:
+        self.wire = wire
+        self.key = key
+        self.dialled = dialled
+        """Whether this end dialled."""
+        self.made = trio.current_time()
+        self.bytes_sent = 0
+        self._noise = noise
+        self._queue = bytearray()
+        self._wake = trio.Event()
+        self._finishing = False
+        self._written = trio.Event()
+
+    def seal(self, frame: bytes) -> bytes:
+        return Wire.framed(self._noise.encrypt(frame))
+
+    def send(self, frame: bytes) -> None:
+        """Never waits: a peer that does not read loses its link instead."""
+        if len(self._queue) + len(frame) > limits.QUEUED_OUTPUT:
+            self.close()
+        elif not self._finishing:
+            self._queue += self.seal(frame)
+            self._wake.set()
+
+    async def write_out(self) -> None:
+        with suppress(*_STREAM_ERRORS):
+            while self._queue or not self._finishing:
+                if self._queue:
+                    data, self._queue = self._queue, bytearray()
+                    self.bytes_sent += len(data)
+                    await self.wire.stream.send_all(data)
+                    continue
+                self._wake = trio.Event()
+                with trio.move_on_after(limits.KEEPALIVE) as idle:
+                    await self._wake.wait()
+                if idle.cancelled_caught:
+                    self.send(b"")
+            await self.wire.stream.send_eof()
+        self._written.set()
+
+    async def receive(self) -> bytes:
+        while True:
+            with trio.move_on_after(limits.SILENCE) as silence:
+                sealed = await self.wire.receive(limits.FRAME + 16)
+            if silence.cancelled_caught:
+                raise LinkClosed
+            try:
+                frame: bytes = self._noise.decrypt(sealed)
+            except NoiseInvalidMessage:
+                raise Malformed("a frame does not decrypt") from None
+            if frame:
+                return frame
+
+    async def finish(self) -> None:
+        """Close without losing what is queued. Nothing else may be receiving.
+
+        Closing with unread input resets the connection, which can wipe our last frames from the
+        peer's buffer. So read on until the peer hangs up too.
+        """
+        self._finishing = True
+        self._wake.set()
+        with trio.move_on_after(limits.CLOSING), suppress(*_STREAM_ERRORS):
+            await self._written.wait()
+            while await self.wire.stream.receive_some():
+                pass
+        self.close()
+
+    def close(self) -> None:
+        self._finishing = True
+        self._queue.clear()
+        self._wake.set()
+        self.wire.close()

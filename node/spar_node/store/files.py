@@ -1,0 +1,106 @@
+"""Writing files so that a crash leaves the old or the new, readable by their owner only."""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from spar_node.errors import StorageError
+
+MAX_JSON = 1_000_000
+
+
+@contextmanager
+def storing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"cannot use {path}: {error.strerror or error}") from None
+
+
+def sync(descriptor: int) -> None:
+    if sys.platform == "darwin":  # its fsync stops at the drive's cache
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def _sync_folder(folder: Path) -> None:
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(0o700, exist_ok=True)
+        _sync_folder(folder.parent)
+
+
+def write_whole(path: Path, chunks: Iterable[bytes], *, replace: bool = True) -> None:
+    """Without `replace`, a file that is already there wins."""
+    with storing(path):
+        make_folder(path.parent)
+        descriptor, draft = tempfile.mkstemp(".draft", dir=path.parent)  # mode 0600
+        try:
+            with open(descriptor, "wb") as file:
+                file.writelines(chunks)
+                file.flush()
+                sync(descriptor)
+            if not replace:
+                with suppress(OSError):  # some file systems have no links; the rename serves them
+                    os.link(draft, path)
+            if replace or not path.exists():
+                os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        _sync_folder(path.parent)
+
+
+def write_json(path: Path, fields: dict[str, Any], *, replace: bool = True) -> None:
+    write_whole(path, [json.dumps({"version": 1, **fields}).encode(), b"\n"], replace=replace)
+
+
+def read_json(path: Path, **kinds: type) -> dict[str, Any] | None:
+    """None if there is no such file. `kinds` gives the fields that it must have."""
+    with storing(path):
+        if not path.exists():
+            return None
+        with path.open("rb") as file:
+            data = file.read(MAX_JSON)
+    try:
+        fields = json.loads(data)
+        if fields["version"] != 1:
+            raise StorageError(f"{path} needs a newer Spar")
+        if all(isinstance(fields[name], kind) for name, kind in kinds.items()):
+            return dict(fields)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise StorageError(f"{path} is damaged; restore it, or move it away to start afresh")
+
+
+def try_lock(descriptor: int) -> bool:
+    """The system frees the lock when its process ends, however it ends."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

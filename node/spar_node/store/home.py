@@ -1,0 +1,147 @@
+"""The data folder: who we are, whom we have met, and our tables (specs/records.md)."""
+
+import getpass
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from spar_node.errors import StorageError
+from spar_node.store.files import read_json, storing, write_json, write_whole
+from spar_node.store.journal import Journal, read_start
+from spar_protocol import BadInput, Result
+from spar_protocol.crypto.signing import Signer
+from spar_protocol.table.record import write_record
+from spar_protocol.text import check_name, likeness
+from spar_protocol.wire.terms import Member
+
+MAX_KNOWN = 1000
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A seat that can be resumed."""
+
+    table: str
+    note: dict[str, Any]
+    """What the client asked the node to keep with it."""
+
+
+class Home:
+    """By default `$SPAR_HOME`, or else the user's data folder. Files are made when needed."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        path = path or os.environ.get("SPAR_HOME")
+        if not path:
+            from platformdirs import user_data_path
+
+            path = user_data_path("spar", appauthor=False)
+        self.path = Path(path).expanduser().absolute()
+
+    @property
+    def key(self) -> bytes:
+        """The player's public Ed25519 key."""
+        return self._signer.key
+
+    @cached_property
+    def _signer(self) -> Signer:
+        path = self.path / "key.json"
+        while (stored := read_json(path, seed=str, key=str)) is None:
+            seed = os.urandom(32)
+            write_json(path, {"seed": seed.hex(), "key": Signer(seed).key.hex()}, replace=False)
+        with suppress(ValueError):
+            signer = Signer(bytes.fromhex(stored["seed"]))
+            if signer.key.hex() == stored["key"]:
+                return signer
+        raise StorageError(f"{path} is damaged; restore it, or move it away to make a new key")
+
+    def saved(self, table: str | None = None) -> Saved:
+        """The seat at the table whose id starts so; by default the latest unfinished one."""
+        start = read_start(journal_path(self, table))
+        return Saved(start.terms.table.hex(), json.loads(start.options)["note"])
+
+    def unfinished(self) -> list[str]:
+        """The ids of the tables that can be resumed, oldest first."""
+        with storing(self.path):
+            paths = sorted(self.path.glob("tables/*.journal"), key=lambda p: p.stat().st_mtime)
+        return [path.stem for path in paths]
+
+    def history(self) -> list[dict[str, Any]]:
+        """Past tables, oldest first: each one's `result` line, with `when`, `game` and `you`."""
+        found = (read_json(path, table=dict) for path in self.path.glob("records/*.json"))
+        return sorted((each["table"] for each in found if each), key=lambda table: table["when"])
+
+
+# The rest is for the node alone, so it stays off the public class.
+
+
+def signer_of(home: Home) -> Signer:
+    return home._signer
+
+
+def name_of(home: Home, chosen: str | None) -> tuple[str, bool]:
+    """The player's name, and whether they chose it, now or before. A chosen name is kept."""
+    path = home.path / "name.json"
+    stored = read_json(path, name=str)
+    if chosen is not None:
+        name = check_name(chosen.strip(" "))
+        if not stored or stored["name"] != name:
+            write_json(path, {"name": name})
+        return name, True
+    if stored:
+        return check_name(stored["name"]), True
+    with suppress(BadInput, OSError, KeyError, ImportError):
+        return check_name(getpass.getuser()[:20].capitalize()), False
+    return "Player", False
+
+
+def _known(home: Home) -> dict[str, str]:
+    return dict((read_json(home.path / "known.json", keys=dict) or {"keys": {}})["keys"])
+
+
+def changed_keys(home: Home, members: Iterable[Member]) -> tuple[str, ...]:
+    known = _known(home)
+    return tuple(m.name for m in members if known.get(likeness(m.name)) not in (None, m.key.hex()))
+
+
+def remember(home: Home, members: Iterable[Member]) -> None:
+    before = _known(home)
+    known = before | {likeness(member.name): member.key.hex() for member in members}
+    if known != before:
+        write_json(home.path / "known.json", {"keys": dict(list(known.items())[-MAX_KNOWN:])})
+
+
+def new_journal_path(home: Home, table: bytes) -> Path:
+    return home.path / "tables" / f"{table.hex()}.journal"
+
+
+def journal_path(home: Home, table: str | None) -> Path:
+    if table is None:
+        if not (unfinished := home.unfinished()):
+            raise BadInput("you have no unfinished table; `spar history` lists past ones")
+        table = unfinished[-1]
+    paths = [*home.path.glob("tables/*.journal"), *home.path.glob("tables/*.ended")]
+    paths = [path for path in paths if path.stem.startswith(table.strip().lower())]
+    if len(paths) != 1:
+        how_many = "more than one" if paths else "no unfinished"
+        raise BadInput(f"{how_many} table starts with {table[:64]!r}; see `spar history`")
+    return paths[0]
+
+
+def save_record(home: Home, journal: Journal, result: Result) -> Result:
+    terms = journal.start.terms
+    path = home.path / "records" / f"{result.table[:16]}.spar"
+    write_whole(path, write_record(terms, journal.entries()))
+    result = replace(result, record=str(path))
+    about = {
+        "when": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "game": terms.rules.title,
+        "you": terms.members[journal.start.seat].name,
+    }
+    write_json(path.with_suffix(".json"), {"table": result.to_json() | about})
+    return result

@@ -1,0 +1,108 @@
+"""A seat's journal on disk. It holds the table secret, which lives nowhere else."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import IO, Self
+
+from spar_node.errors import StorageError
+from spar_node.store.files import make_folder, storing, sync, try_lock, write_whole
+from spar_protocol import BadInput, Malformed
+from spar_protocol.wire.journal import MAGIC, Chain, Entry, Start, read_entry
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with storing(path), path.open("rb") as file:
+            yield file
+    except Malformed as error:
+        raise StorageError(f"cannot play on from the journal {path}: {error}") from None
+
+
+def read_start(path: Path) -> Start:
+    with reading(path) as file:
+        return Start.read(next(Chain().read(file), b""))
+
+
+class Journal:
+    """Open for appending, by this process alone. Get one from `create` or `open`."""
+
+    start: Start
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._chain = Chain()
+        self._file: IO[bytes] | None = None
+        self._lock_path = path.with_suffix(".lock")
+        with storing(path):
+            make_folder(path.parent)
+            self._lock = os.open(self._lock_path, os.O_RDWR | os.O_CREAT, 0o600)
+            if not try_lock(self._lock):
+                os.close(self._lock)
+                raise BadInput("another process is playing this seat; stop it first")
+
+    @classmethod
+    def create(cls, path: Path, start: Start, entries: Iterable[Entry]) -> Self:
+        chain = Chain()
+        if not path.exists():  # never write over what a seat may have signed from
+            chunks = [MAGIC, chain.frame(start.write()), *(chain.frame(e.write()) for e in entries)]
+            write_whole(path, chunks, replace=False)
+        return cls.open(path)
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Check every entry's checksum, and cut off a torn last one."""
+        journal = cls(path)
+        try:
+            with reading(path) as file:
+                entries = journal._chain.read(file)
+                journal.start = Start.read(next(entries, b""))
+                for _ in entries:
+                    pass
+                os.truncate(path, journal._chain.length)
+                journal._file = path.open("ab", buffering=0)
+            journal.sync()  # a killed process may have left its last words in the page cache only
+        except BaseException:
+            journal.close()
+            raise
+        return journal
+
+    def entries(self) -> Iterator[Entry]:
+        with reading(self.path) as file:
+            yield from map(read_entry, islice(Chain().read(file), 1, None))
+
+    def append(self, entry: Entry) -> None:
+        assert self._file
+        data = self._chain.frame(entry.write())
+        with storing(self.path):
+            while data:
+                data = data[self._file.write(data) :]
+
+    def sync(self) -> None:
+        assert self._file
+        with storing(self.path):
+            sync(self._file.fileno())
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+        if self._lock >= 0:
+            os.close(self._lock)
+            self._lock = -1
+
+    def retire(self, *, keep: bool) -> None:
+        """Erase the secret; or `keep` it, for a seat that has yet to hear how the table ended."""
+        assert self._file
+        self._file.close()  # Windows can neither rename nor remove an open file
+        with storing(self.path):
+            if keep:
+                self.path.replace(self.path.with_suffix(".ended"))
+            else:
+                self.path.unlink()
+        self.close()
+        if not keep:
+            with suppress(OSError):
+                self._lock_path.unlink()
