@@ -1,7 +1,9 @@
 """A table's story, printed trick by trick. It avoids rich so that a bot's node starts quickly."""
 
 import sys
+from collections.abc import Callable
 
+from spar_clients.cli.output import emit
 from spar_clients.narrator import Narrator
 from spar_clients.wording import Signs
 from spar_protocol import Event
@@ -15,3 +17,7 @@ class Account:
         if lines := self._narrator.tell(event):
             encoding = sys.stdout.encoding or "utf-8"
             print("\n".join(lines).encode(encoding, "replace").decode(encoding), flush=True)
+
+
+def printer(json: bool, stones: bool = False) -> Callable[[Event], None]:
+    return (lambda event: emit(event.to_json())) if json else Account(stones).notice

@@ -27,3 +27,12 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+def exit_for(status: str) -> Exit:
+    """For the `status` of a result."""
+    return {
+        "finished": Exit.DONE,
+        "unfinished": Exit.CHECK_FAILED,
+        "cheated": Exit.CHEATED,
+    }.get(status, Exit.NO_TABLE)
