@@ -1,0 +1,1 @@
+"""The conformance suite: cheats, vectors, live scenarios, and the runner of `spar conform`."""

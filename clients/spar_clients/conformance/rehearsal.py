@@ -1,0 +1,61 @@
+"""A whole table in one process, from fixed secrets: the same seed gives the same bytes."""
+
+from collections.abc import Callable
+from random import Random
+
+from spar_protocol import Card, Rules
+from spar_protocol.crypto.signing import Signer
+from spar_protocol.table.log import Log
+from spar_protocol.table.record import write_items
+from spar_protocol.table.seat import Seat, nonce_of
+from spar_protocol.wire.signed import Message
+from spar_protocol.wire.terms import Member, Terms
+
+NAMES = ("Ama", "Kofi", "Ɛsi", "Yaw", "Adwoa", "Kwaku", "Afia")
+# Small packs keep vectors short and tests quick, and make voids common.
+SMALL = Rules(name="small", ranks=(6, 7, 8), without=(), cards=3, target=4)
+SMALL_DOWN = Rules(
+    name="small-down", ranks=(6, 7, 8), without=(), cards=3, discards="down", target=4
+)
+
+
+def any_card(seat: Seat, log: Log, rng: Random) -> Card | None:
+    """A legal card, if the step calls for one."""
+    if log.referee.kind != "play":
+        return None
+    legal = seat.view(log.referee).legal
+    return legal[rng.getrandbits(32) % len(legal)]
+
+
+class Rehearsal:
+    def __init__(
+        self, rules: Rules = SMALL, seats: int = 2, seed: int = 0, stake: int = 0, hands: int = 0
+    ) -> None:
+        self._rng = Random(seed)
+        self.key_seeds = [self._rng.randbytes(32) for _ in range(seats)]
+        players = [(Signer(key_seed), self._rng.randbytes(32)) for key_seed in self.key_seeds]
+        members = tuple(
+            Member(name, signer.key, nonce_of(secret))
+            for name, (signer, secret) in zip(NAMES, players, strict=False)
+        )
+        self.terms = Terms(rules, members, stake, hands)
+        self.seats = [Seat(self.terms, signer, secret) for signer, secret in players]
+        self.log = Log(self.terms, Random(seed).randbytes)
+        self.messages: list[Message] = []
+
+    def advance(self) -> Message:
+        """The lowest seat that owes a message sends it."""
+        seat = self.seats[min(self.log.referee.owing)]
+        message = seat.speak(self.log, any_card(seat, self.log, self._rng))
+        self.log.add(message, checked=True)
+        assert not self.log.fault
+        self.messages.append(message)
+        return message
+
+    def play(self, until: Callable[[Log], object] = lambda _: False) -> None:
+        while self.log.referee.kind and not until(self.log):
+            self.advance()
+
+    def record(self, *more: bytes) -> bytes:
+        frames = (message.frame for message in self.messages)
+        return b"".join(write_items([self.terms.encoded, *frames, *more]))
