@@ -22,6 +22,8 @@ def ending(result: Result, signs: Signs) -> list[str]:
             lines.append(f"The match was already decided, and that stands: {winner} wins.")
     elif result.status == "finished":
         lines.append(f"After {hands} the highest balances are level, so nobody wins.")
+    elif result.status in ("left", "cheated"):
+        lines.append(f"The table ends after {hands}, before anyone had won.")
     else:
         lines.append(f"{hands} played; the match is undecided.")
     totals = result.totals if result.balances is None else result.balances

@@ -4,7 +4,6 @@ import io
 import os
 import re
 from contextlib import ExitStack
-from dataclasses import replace
 
 import pytest
 import trio
@@ -14,7 +13,7 @@ from spar_clients.terminal import TerminalPlayer
 from spar_clients.terminal.dialogue import MAX_MISTAKES
 from spar_node import PlayAgain, Unreachable
 from spar_protocol import PRESETS
-from tests.clients.fake_table import NAMES, offer, parse, play_match, sit_down
+from tests.clients.fake_table import NAMES, parse, play_match, sit_down
 
 SPAR = PRESETS["spar"]
 MATCH = "1\n" * 400
@@ -102,17 +101,13 @@ async def test_nothing_is_signed_without_a_yes(sitting):
         await sitting("")
 
 
-async def test_a_rematch_asks_about_the_terms_only_if_they_changed(typing, capsys):
-    typing("y\ny\ny\nn\n")
-    terms, again = offer(SPAR, NAMES[:2]), PlayAgain(NAMES[:2], True, 60)
+@pytest.mark.parametrize(
+    ("script", "again"), [("YES\n", True), ("n\n", False), ("1\n", False), ("", False)]
+)
+async def test_only_a_yes_is_a_rematch(typing, script, again):
+    typing(script)
     async with TerminalPlayer() as player:
-        assert await player.accept(terms)
-        assert await player.play_again(again)
-        assert await player.accept(replace(terms, players=terms.players[::-1]))
-        assert await player.play_again(again)
-        assert not await player.accept(replace(terms, stake=100, hands=1))
-        assert not await player.play_again(again)
-    assert capsys.readouterr().out.count("Play on these terms?") == 2
+        assert await player.play_again(PlayAgain(NAMES[:2], True, 60)) is again
 
 
 async def test_with_json_standard_output_stays_clean(typing, capsys):
@@ -152,5 +147,5 @@ async def test_names_are_only_ever_text(sitting):
     names = ["Ɛsi", "Аня", "[red]x[/]", ":smile:", "a\x1b[2J", "b\nc", "\u202ed"]
     _, text = await sitting("y\n" + MATCH, "--target", "1", "--names", *names)
     for shown in [*names[:4], "a\\x1b[2J", "b\\nc", "\\u202ed"]:
-        assert f"\n  {shown} " in text or f"\n> {shown} " in text
+        assert re.search(rf"\n[ >] {re.escape(shown)}[ ,]", text)
     assert not set(text) & {"\x1b", "\u202e"}

@@ -105,6 +105,7 @@ def test_ctrl_c_and_ctrl_d_leave_without_forfeiting(key, status):
         screen.expect("Your card: ")
         screen.type(key)
         assert screen.status() == status
+        assert "seat is kept" in screen.text
         assert "left the table" not in screen.text
 
 
@@ -121,3 +122,30 @@ def test_plain_terminals_get_letters_for_suits(environment):
         assert screen.raw.isascii()
         coloured = re.search(rb"\x1b\[(\d+;)*3\dm", screen.raw)
         assert bool(coloured) == ("PYTHONIOENCODING" in environment)
+
+
+def test_a_real_match_and_a_rematch_that_is_quit(tmp_path):
+    command = ("spar_clients", "play", "--rules", "sink-sink", "--name", "Ɛsi")
+    with terminal(*command, SPAR_HOME=str(tmp_path)) as screen:
+        for trick in range(1, 6):
+            screen.expect(rf"(?s)trick {trick} of 5.*Your card: ")
+            screen.type("1\r")
+        screen.expect(r"(?s)took the last trick: 1 point.*wins the match.*Play again\?")
+        screen.type("y\r")
+        screen.expect("Your card: ")
+        screen.type("quit\r")
+        screen.expect(r"Really quit\?")
+        screen.type("y\r")
+        screen.expect("Ɛsi left the table")
+        assert screen.status() == 3
+
+
+def test_ctrl_c_at_a_real_table_and_resume(tmp_path):
+    hands = []
+    for command in ("play", "resume"):
+        with terminal("spar_clients", command, SPAR_HOME=str(tmp_path)) as screen:
+            hands.append(screen.expect(r"Your hand .*\n"))
+            screen.expect("Your card: ")
+            screen.type("\x03")
+            assert screen.status() == 130
+    assert hands[0] == hands[1]

@@ -35,7 +35,7 @@ def _lessons(view: View) -> list[tuple[str, str]]:
     bonus, left = dict(rules.bonus), len(view.cards)
     every = rules.scoring == "every-trick"
     if view.led is None:
-        since = "You took the last trick" if view.tricks else "You sit after the dealer"
+        since = "You won that trick" if view.tricks else "You sit after the dealer"
         lessons.append(("lead", f"{since}, so you lead. The others must follow your suit if able."))
         prized = [card for card in view.legal if card.rank in bonus]
         if prized and (every or left == 1):

@@ -14,6 +14,7 @@ from spar_protocol.text import printable
 
 MAX_WIDTH = 79
 _TRICK_COLUMNS = 32
+_DEALER = ", dealer"
 _CLOCK_FROM = 2
 _OWN_CLOCK_FROM = 10
 
@@ -52,7 +53,7 @@ def draw(scene: Scene, signs: Signs, columns: int, now: float, remark: str = "")
     lines = []
     if scene.view:
         lines += [Text(), _heading(scene, scene.view, signs, width)]
-        lines += _seats(scene.view, signs, width)
+        lines += _seats(scene.view, scene.choosing, signs, width)
         lines += _hand(scene.view, scene.choosing, signs)
     status = scene.status
     waited = 0 if scene.since is None else now - scene.since
@@ -78,7 +79,7 @@ def _heading(scene: Scene, view: View, signs: Signs, width: int) -> Text:
     return Text.assemble((left, "bold"), (bar * (width - len(left + right)) + right, "dim"))
 
 
-def _seats(view: View, signs: Signs, width: int) -> list[Text]:
+def _seats(view: View, choosing: bool, signs: Signs, width: int) -> list[Text]:
     """A row for each player, in the order of play, with our own row last and next to our cards."""
     order = [(view.seat + view.rules.step * turn) % view.seats for turn in range(1, view.seats + 1)]
     bar = Text("│ " if signs.fancy else "| ", "dim")
@@ -87,16 +88,11 @@ def _seats(view: View, signs: Signs, width: int) -> list[Text]:
         scores = _scores(view, Signs(signs.fancy))
     scoring = "Balance" if view.stake else "Score"
     score_width = max(map(len, (*scores, scoring))) + 2
-    roles = [
-        ", ".join(role for role, of in (("you", view.seat), ("dealer", view.dealer)) if of == seat)
-        for seat in range(view.seats)
-    ]
-    roles = [role and f" ({role})" for role in roles]
     players = [printable(player) for player in view.players]
-    # As if everyone dealt, so that the columns stay put from hand to hand.
-    wanted = max(
-        map(cell_len, (f"{players[view.seat]} (you, dealer)", *(f"{p} (dealer)" for p in players)))
-    )
+    roles = [" (you)" if seat == view.seat else "" for seat in range(view.seats)]
+    # With room for anyone to deal, the columns stay put from hand to hand.
+    wanted = max(cell_len(p + role + _DEALER) for p, role in zip(players, roles, strict=True))
+    roles[view.dealer] += _DEALER
     name_width = max(min(wanted + 2, width - score_width - _TRICK_COLUMNS), 8)
 
     def row(mark: str, name: Text, score: Text, last: Text, current: Text) -> Text:
@@ -113,7 +109,7 @@ def _seats(view: View, signs: Signs, width: int) -> list[Text]:
         name.truncate(max(name_width - 1 - len(roles[seat]), 4), overflow="crop")
         name.append(roles[seat], "dim")
         mark = "> " if seat == view.turn else "  "
-        last, current = _last(view, seat, signs), _current(view, seat, signs)
+        last, current = _last(view, seat, signs), _current(view, seat, choosing, signs)
         rows.append(row(mark, name, Text(scores[seat]), last, current))
     return rows
 
@@ -143,9 +139,9 @@ def _last(view: View, seat: int, signs: Signs) -> Text:
     return Text(f"{signs.card(card):>3}{' won' if seat == winner else ''}", "dim")
 
 
-def _current(view: View, seat: int, signs: Signs) -> Text:
+def _current(view: View, seat: int, choosing: bool, signs: Signs) -> Text:
     if seat == view.turn:
-        return Text("your turn" if seat == view.seat else "to play", "green")
+        return Text("your turn" if choosing else "to play", "green")
     following = [play for play in view.trick if play.card and play.card.suit == view.led]
     for play in view.trick:
         if play.seat == seat:

@@ -33,7 +33,6 @@ class TerminalPlayer(Player):
         self._dialogue = Dialogue(self._screen, self._state)
         self._narrator = Narrator(self._screen.signs)
         self._coach = Coach() if teach else None
-        self._rematch = False
         self._session = self._open()
 
     async def __aenter__(self) -> Self:
@@ -57,6 +56,8 @@ class TerminalPlayer(Player):
                     yield
                     nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
+            if self._state.in_play and group.subgroup(KeyboardInterrupt):
+                self._screen.write(["", "Your seat is kept. To take it again: spar resume"])
             if len(group.exceptions) > 1:
                 raise
             lone = group.exceptions[0]  # the caller did not ask for a nursery
@@ -73,6 +74,8 @@ class TerminalPlayer(Player):
         if isinstance(event, Seated) and self._state.table is None:
             lines += [welcome(event.rules)] if self._coach else []
             lines.append("At any time you can type help, rules, score, hint or quit.")
+        if isinstance(event, Seated):
+            lines.insert(0, "")
         if isinstance(event, Result):
             self._dialogue.withdraw()
         self._state.note(event, lines)
@@ -97,9 +100,8 @@ class TerminalPlayer(Player):
         return card
 
     async def accept(self, offer: Offer) -> bool:
-        before, self._state.offer, self._state.limit = self._state.offer, offer, offer.timeout
-        agreed, self._rematch = self._rematch, False
-        if self._coach or (agreed and before and _same_terms(before, offer)):
+        self._state.offer = offer
+        if self._coach:
             return True
         self._screen.write([*self._state.rules(), "", *self._narrator.tell(offer)])
         prompt = "Play on these terms? (y/n) "
@@ -114,12 +116,12 @@ class TerminalPlayer(Player):
         # A script cannot know how long a match will be, so the lines it has left over mean no.
         read = answers.is_yes if self._dialogue.scripted else answers.read_yes_or_no
         self._state.start_clock()
-        self._state.limit = int(proposal.seconds)
+        self._state.deadline = int(proposal.seconds)
         try:
             yes = bool(await self._dialogue.ask(Question(prompt, read, if_quitting=False)))
         finally:
-            self._state.since, self._state.limit = None, 0
-        self._state.gathering, self._rematch = yes, yes and proposal.rematch
+            self._state.since, self._state.deadline = None, 0
+        self._state.gathering = yes
         self._dialogue.changed()
         return yes
 
@@ -127,11 +129,3 @@ class TerminalPlayer(Player):
         self._state.in_play = True
         self._dialogue.changed()
         await self._dialogue.until(lambda: self._state.leaving)
-
-
-def _same_terms(old: Offer, new: Offer) -> bool:
-    """Whether a yes to a rematch was already a yes to all of this."""
-    if new.new_keys or any(new.totals.values()) or new.dealer not in (None, old.dealer):
-        return False
-    aside = replace(new, players=old.players, totals=old.totals, dealer=old.dealer)
-    return set(new.players) == set(old.players) and aside == replace(old, new_keys=())

@@ -21,6 +21,13 @@ from spar_protocol.text import printable
 _FRAME = 0.03
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # rich would exit from inside a task; the command line knows how to end quietly.
+        self.quiet = True
+        raise BrokenPipeError
+
+
 class Screen(ABC):
     in_place = False
 
@@ -136,6 +143,8 @@ class InPlace(Screen):
         self._stale.set()
 
     def entered(self, line: str) -> None:
+        if self._scene.prompt and not self._scene.choosing:
+            self.write([self._scene.prompt + printable(line)])  # a card shows in its trick
         self.remark("")
 
     @contextmanager
@@ -166,7 +175,7 @@ class InPlace(Screen):
 
 
 def screen_for(stream: TextIO, stones: bool) -> Screen:
-    console = Console(file=stream, markup=False, highlight=False, emoji=False)
+    console = _Console(file=stream, markup=False, highlight=False, emoji=False)
     # Lines of JSON on the same terminal would be drawn over.
     shared = stream is not sys.stdout and sys.stdout.isatty()
     capable = stream.isatty() and console.is_interactive and keyboard.can_edit() and not shared

@@ -29,7 +29,13 @@ class State:
     last_score: list[str] = field(default_factory=list)
     waiting: Waiting | None = None
     since: float | None = None
-    limit: int = 0
+    deadline: int = 0
+    """Seconds allowed for the question of playing again, while it is open."""
+
+    @property
+    def limit(self) -> int:
+        """Of the present wait; 0 after a resume, which does not tell the terms again."""
+        return self.deadline or (self.offer.timeout if self.offer else 0)
 
     def start_clock(self) -> None:
         self.since = trio.current_time() if self.timed else None
