@@ -9,7 +9,7 @@ from open_spiel.python.algorithms import ismcts, mcts
 from spar_clients.research.openspiel import state_from_view
 from spar_protocol import Card
 
-SIMULATIONS = 100
+SIMULATIONS = 50
 EXPLORATION = 2.0
 
 

@@ -1,6 +1,7 @@
 """Cut a contest into sittings, have them played, and add them up in a fixed order."""
 
 import math
+import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -50,6 +51,7 @@ def run_arena(
         if executor:
             reports = stack.enter_context(closing(_in_order(executor, sittings, cancel=True)))
         elif jobs > 1:
+            _check_portable(bots)
             reports = _in_order(stack.enter_context(processes(jobs)), sittings, cancel=False)
         while rotations := list(islice(reports, len(bots))):
             for report in rotations:
@@ -78,6 +80,13 @@ def check_contest(bots: Sequence[Bot], rules: Rules, hands: int, jobs: int, seco
     for bot in bots:
         if isinstance(bot, str):
             parse(bot)
+
+
+def _check_portable(bots: Sequence[Bot]) -> None:
+    try:
+        pickle.dumps(bots)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise BadInput(f"with more than one job a bot must be picklable: {error}") from None
 
 
 def _sittings(

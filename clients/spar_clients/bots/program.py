@@ -43,7 +43,7 @@ class ProgramRunner(Runner):
         self._seconds = seconds
         self._hosted = hosted
         self._turns = 0
-        self._awaited: tuple[str, object] | None = None
+        self._awaited: tuple[str, object] | None = ("type", "ready")
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._answers: SimpleQueue[Message | None] = SimpleQueue()
         self._stray: list[str] = []
@@ -58,7 +58,7 @@ class ProgramRunner(Runner):
             thread.start()
         try:
             hello = {"type": "hello", "protocol": PROTOCOL, "seconds": seconds}
-            ready = self._ask(hello, ("type", "ready"), max(seconds, START_SECONDS))
+            ready = self._ask(hello, '{"type":"ready"}', max(seconds, START_SECONDS))
             if hosted:
                 if "unusable" in ready:
                     raise BadInput(printable(ready["unusable"], 900))
@@ -72,7 +72,8 @@ class ProgramRunner(Runner):
         seen = view.to_json()
         turn = {"type": "turn", "id": self._turns, "legal": seen["legal"], "view": seen}
         turn |= {"seconds": self._seconds} | ({} if seed is None else {"seed": seed})
-        play = self._ask(turn, ("id", self._turns), self._seconds)["play"]
+        self._awaited = ("id", self._turns)
+        play = self._ask(turn, f'{{"id":{self._turns},"play":CARD}}', self._seconds)["play"]
         if play not in seen["legal"]:
             self._stop(EXIT_SECONDS)  # so that the report has all of its standard error
         return self.checked(play, view)
@@ -94,8 +95,7 @@ class ProgramRunner(Runner):
     def _send(self, message: Message) -> None:
         self._outbox.put(json.dumps(message, separators=(",", ":")).encode() + b"\n")
 
-    def _ask(self, message: Message, answer: tuple[str, object], seconds: float) -> Message:
-        self._awaited = answer
+    def _ask(self, message: Message, shape: str, seconds: float) -> Message:
         self._send(message)
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
@@ -115,7 +115,6 @@ class ProgramRunner(Runner):
         self._stop(0)
         what = f"timed out: no answer to {_label(message)} in {seconds:g} s"
         if not self._hosted:
-            shape = json.dumps(dict([answer]) | ({"play": "..."} if answer[0] == "id" else {}))
             what += f". It must write {shape} and a newline, then flush its standard output"
         raise BotTimedOut(self.report(what))
 

@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Self, TypeVar
 
 import trio
@@ -34,7 +35,18 @@ class BotPlayer(Player):
         self._thinking = threading.Lock()
 
     async def __aenter__(self) -> Self:
-        self._runner = await trio.to_thread.run_sync(start, self._bot, self._seconds)
+        starting: Future[Runner] = Future()
+
+        def work() -> None:
+            starting.set_result(start(self._bot, self._seconds))
+
+        try:
+            # Ctrl-C must not wait for a bot that is slow to start.
+            await trio.to_thread.run_sync(work, abandon_on_cancel=True)
+        except BaseException:
+            starting.add_done_callback(lambda started: started.result().close())
+            raise
+        self._runner = starting.result()
         return self
 
     async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:

@@ -1,0 +1,108 @@
+"""The PettingZoo and OpenSpiel adapters, under those projects' own checks."""
+
+from importlib import import_module
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from spar_clients import run_arena
+from spar_clients.research import episode
+from spar_protocol import PRESETS, BadInput, Hand, IllegalPlay
+
+TABLES = [("spar", 2), ("spar", 7), ("ghana", 2), ("sipa", 3), ("agram", 5)]
+
+
+@pytest.fixture
+def env():
+    pytest.importorskip("pettingzoo", reason="needs the pettingzoo extra")
+    return import_module("spar_clients.research.pettingzoo").env
+
+
+@pytest.fixture
+def pyspiel():
+    module = pytest.importorskip("pyspiel", reason="needs the openspiel extra")
+    import_module("spar_clients.research.openspiel")
+    return module
+
+
+def test_an_observation_holds_the_view_and_no_more():
+    rng, seen = Random(1), {}
+    for _ in range(20):
+        hand = Hand.deal(PRESETS["sipa"], 3, rng)
+        while not hand.over:
+            view = hand.view(1)
+            ones = sorted(episode.observed(view))
+            assert ones == sorted(episode.observed(view.sample(rng).view(1)))
+            assert ones[-1] < episode.observation_size(hand.rules, 3)
+            assert seen.setdefault(tuple(ones), view) == view
+            hand.play(rng.choice(hand.legal()))
+
+
+@pytest.mark.parametrize(("rules", "players"), TABLES)
+def test_pettingzoo_api_and_seed(env, rules, players, capsys):
+    from pettingzoo.test import api_test, seed_test
+
+    api_test(env(rules, players), num_cycles=50)
+    seed_test(lambda: env(rules, players))
+    assert "Passed API test" in capsys.readouterr().out
+
+
+def test_pettingzoo_masks_and_rewards_follow_the_engine(env):
+    table, rewards = env("ghana", 3, render_mode="ansi"), {}
+    table.reset(seed=3)
+    assert table.agent_selection == "player_0"
+    assert "ghana" in table.render()
+    with pytest.raises(IllegalPlay):
+        table.step(-1)
+    for agent in table.agent_iter():
+        observation, rewards[agent], done, _, _ = table.last()
+        view = table.unwrapped.view(agent)
+        assert list(observation["action_mask"].nonzero()[0]) == list(view.legal)
+        table.step(None if done else view.legal[0])
+    assert max(rewards, key=rewards.get) == f"player_{view.tricks[-1].winner}"
+    assert sum(rewards.values()) == pytest.approx(0)
+    with pytest.raises(BadInput, match="seats 2 to 5"):
+        env("agram", 6)
+
+
+@pytest.mark.parametrize(("rules", "players"), TABLES)
+def test_openspiel_random_simulations(pyspiel, rules, players):
+    game = pyspiel.load_game("python_spar", {"rules": rules, "players": players})
+    pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
+    assert game.max_game_length() == players * PRESETS[rules].cards
+
+
+def test_resampling_changes_only_what_the_player_cannot_see(pyspiel):
+    rng, changed = Random(2), 0
+    state = pyspiel.load_game("python_spar(rules=sipa,players=3)").new_initial_state()
+    while not state.is_terminal():
+        for player in range(3):
+            twin = state.resample_from_infostate(player, rng.random)
+            assert twin.information_state_string(player) == state.information_state_string(player)
+            assert twin.information_state_tensor(player) == state.information_state_tensor(player)
+            assert twin.current_player() == state.current_player()
+            changed += sorted(twin.history()) != sorted(state.history())
+        state.apply_action(rng.choice(state.legal_actions()))
+    assert changed > 60
+    assert "??" in state.information_state_string(0)
+
+
+def test_ismcts_plays_a_hand(pyspiel):
+    import numpy as np
+    from open_spiel.python.algorithms import ismcts, mcts
+
+    game, rng = pyspiel.load_game("python_spar(rules=sipa)"), np.random.RandomState(1)
+    rollouts = mcts.RandomRolloutEvaluator(random_state=rng)
+    bot, state = ismcts.ISMCTSBot(game, rollouts, 2, 10, random_state=rng), game.new_initial_state()
+    while not state.is_terminal():
+        state.apply_action(
+            rng.choice(state.legal_actions()) if state.is_chance_node() else bot.step(state)
+        )
+    assert max(state.returns()) == -min(state.returns()) >= 1
+
+
+def test_the_ismcts_example_takes_a_seat_in_the_arena(pyspiel):
+    example = str(Path(__file__).parents[2] / "examples" / "ismcts.py")
+    [ours, _] = run_arena([example, "random"], rules=PRESETS["sipa"], hands=4, seconds=60)
+    assert (ours.hands, ours.reports) == (4, {})

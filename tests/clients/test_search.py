@@ -1,0 +1,148 @@
+"""`search` and its parts, each against the rules engine."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import count
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from spar_clients import run_arena
+from spar_clients.bots import search as search_module
+from spar_clients.bots import steady
+from spar_clients.bots.beliefs import Beliefs
+from spar_clients.bots.deals import Deals
+from spar_clients.bots.playout import Playout
+from spar_clients.bots.search import DEFAULT, UNTIMED, Budget, search, suggest
+from spar_clients.bots.worth import Worth
+from spar_protocol import PRESETS, Card, Hand, Rules
+
+
+def cards(text):
+    return [Card.parse(word) for word in text.split()]
+
+
+def position(rules, hands, plays=""):
+    """Seat 0 leads the first trick."""
+    hand = Hand(rules, [cards(text) for text in hands], -rules.step % len(hands))
+    for card in cards(plays):
+        hand.play(card)
+    return hand
+
+
+def played_at_random(rules, seats, plays, rng):
+    hand = Hand.deal(rules, seats, rng, rng.randrange(seats))
+    for _ in range(plays):
+        hand.play(rng.choice(hand.legal()))
+    return hand
+
+
+@pytest.mark.parametrize("rules", PRESETS.values(), ids=PRESETS)
+def test_it_plays_legally_and_repeats_at_every_size_of_table(rules):
+    for seats in range(2, rules.max_seats + 1):
+        hand = Hand.deal(rules, seats, Random(seats))
+        while not hand.over:
+            view = hand.view(hand.turn)
+            card = search(view, Random(1), Budget(samples=3))
+            assert card == search(view, Random(1), Budget(samples=3))
+            hand.play(card)
+
+
+@pytest.mark.parametrize("rules", PRESETS.values(), ids=PRESETS)
+def test_a_playout_ends_as_the_engine_does(rules):
+    rng = Random(3)
+    for _ in range(40):
+        seats = rng.randint(2, rules.max_seats)
+        hand = played_at_random(rules, seats, rng.randrange(seats * rules.cards), rng)
+        view = hand.view(hand.turn, [rng.randrange(rules.target) for _ in range(seats)])
+        playout, first = Playout(view), rng.choice(view.legal)
+        once = playout.once(hand.held, 1 << first, [1] * seats, [0.5] * playout.plays_left)
+        exactly = playout.exactly(hand.held, 1 << first, [1] * seats)
+        hand.play(first)
+        while not hand.over:
+            hand.play(steady.choose(hand.view(hand.turn)))
+        assert once == exactly == Worth(view)[tuple(hand.taken)]
+
+
+def test_the_exact_endgame_is_the_mean_over_every_reply():
+    def mean(hand, worth):
+        if hand.over:
+            return worth[tuple(hand.taken)]
+        outcomes = []
+        for card in hand.legal():
+            (after := hand.copy()).play(card)
+            outcomes.append(mean(after, worth))
+        return sum(outcomes) / len(outcomes)
+
+    for seed in range(30):
+        hand = played_at_random(PRESETS["sipa"], 3, 9 + seed % 3, Random(seed))
+        view = hand.view(hand.turn)
+        exactly = Playout(view).exactly(hand.held, 1 << view.legal[0], [0] * 3)
+        hand.play(view.legal[0])
+        assert exactly == pytest.approx(mean(hand, Worth(view)))
+
+
+def test_weighted_deals_agree_with_even_ones_under_face_down_discards():
+    rules = Rules(ranks=(6, 7, 8), without=(), cards=3, discards="down")
+    view = position(rules, ["6C 7C 6D", "7D 6H 7H", "8C 8H 6S"], "6C 6H 8C 6S 6D 7H").view(2)
+    deals, rng, samples = Deals(view), Random(4), 6000
+    exact = {tuple(held): ways for held, ways in deals.every()}
+    even = Counter(tuple(view.sample(rng).held) for _ in range(samples))
+    drawn = Counter()
+    for _ in range(samples):
+        held, ways = deals.draw(rng.random)
+        drawn[tuple(held)] += ways
+    assert set(even) == set(exact) == set(+drawn)
+    assert len(set(exact.values())) > 1
+    for deal, ways in exact.items():
+        share = ways / sum(exact.values())
+        assert even[deal] / samples == pytest.approx(share, abs=0.015)
+        assert drawn[deal] / drawn.total() == pytest.approx(share, abs=0.015)
+
+
+def test_a_low_discard_suggests_high_cards_kept():
+    hand = position(PRESETS["agram-mali"], ["7C 8C 9C TC JC", "9D AD KD AH KH"], "7C 9D")
+    beliefs = Beliefs(hand.view(0))
+    low = sum(1 << card for card in cards("7D 8D 7H 8H"))
+    (high_weight, high_care), (low_weight, low_care) = (
+        beliefs.weigh([hand.held[0], held]) for held in (hand.held[1], low)
+    )
+    assert high_weight > low_weight
+    assert high_care[1] > low_care[1]
+
+
+@pytest.mark.parametrize(
+    ("scoring", "totals", "stake", "lead"),
+    [
+        ("last-trick", (0, 0), 0, "JH"),  # keeps the six, to win three points with it
+        ("last-trick", (9, 9), 0, "6D"),  # one point wins the match, so keeps the higher card
+        ("last-trick", (0, 0), 5, "6D"),  # so too when only the pot counts
+        ("every-trick", (0, 0), 0, "6D"),  # the six scores now, while we have the lead
+    ],
+)
+def test_it_plays_for_the_rules_and_the_score(scoring, totals, stake, lead):
+    rules = replace(PRESETS["ghana"], scoring=scoring)
+    hand = position(rules, ["6D JH 9D AC AD", "6S KS KD TC KC"], "9D KD TC AC AD KC")
+    # The endgame is exact, so neither the seed nor the number of samples matters.
+    for seed, budget in enumerate((UNTIMED, Budget(samples=1), Budget(samples=2))):
+        assert search(hand.view(0, totals, stake), Random(seed), budget) == Card.parse(lead)
+
+
+@pytest.mark.parametrize("plays", [0, 6])
+def test_the_clock_ends_a_search(monkeypatch, plays):
+    ticks = count()
+    clock = SimpleNamespace(perf_counter=lambda: next(ticks) * 0.01)
+    monkeypatch.setattr(search_module, "time", clock)
+    hand = position(PRESETS["ghana"], ["AC KC QC 7D 6H", "7C 8C 9C 8D 9H"])
+    for card in cards("AC 7C KC 8C QC 9C")[:plays]:
+        hand.play(card)
+    assert suggest(hand.view(0)) in hand.legal()
+    assert DEFAULT.seconds <= next(ticks) * 0.01 < 0.2
+
+
+def test_it_beats_steady_which_beats_random():
+    [ours, _] = run_arena(["search:30", "steady"], rules=PRESETS["spar"], hands=300)
+    assert ours.lead.low > 0
+    [ours, _] = run_arena(["steady", "random"], rules=PRESETS["agram"], hands=600)
+    assert ours.win_rate.low > 0.55
