@@ -78,5 +78,5 @@ def _what_happened(result: Result) -> list[str]:
     if result.status == "stalled":
         return [f"The table stalled{waiting}. Nobody is blamed: a lost connection looks the same."]
     if result.status == "unfinished":
-        return [f"The record is sound, but it stops early{waiting}."]
+        return [f"The record stops early{waiting}."]
     return []

@@ -93,6 +93,8 @@ def test_stones():
 def test_the_wait_is_timed_against_the_limit():
     lines = drawn(HEARTS_LED, now=75, since=5, limit=120, status="Waiting for Esi to play")
     assert lines[-1] == "Waiting for Esi to play (1 min 10 s of 2 min)"
+    lines = drawn(HEARTS_LED, now=75, since=5, limit=60, status="Waiting for Esi to play")
+    assert lines[-1].endswith("(1 min 10 s, past the limit of 1 min)")
 
 
 def test_long_and_wide_names_keep_the_columns_in_line():

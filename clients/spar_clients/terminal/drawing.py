@@ -58,7 +58,7 @@ def draw(scene: Scene, signs: Signs, columns: int, now: float, remark: str = "")
     status = scene.status
     waited = 0 if scene.since is None else now - scene.since
     if status and waited >= (_OWN_CLOCK_FROM if scene.choosing else _CLOCK_FROM):
-        status += f" ({duration(waited)}{f' of {duration(scene.limit)}' if scene.limit else ''})"
+        status += f" ({_clock(waited, scene.limit)})"
     for text, style in (
         (scene.tip and f"Tip: {scene.tip}", "cyan"),
         (status, "bold green" if scene.choosing else "bold"),
@@ -66,6 +66,14 @@ def draw(scene: Scene, signs: Signs, columns: int, now: float, remark: str = "")
     ):
         lines += [Text(line, style) for line in folded(text, width) if line]
     return lines
+
+
+def _clock(waited: float, limit: int) -> str:
+    if not limit:
+        return duration(waited)
+    return (
+        f"{duration(waited)}{' of' if waited <= limit else ', past the limit of'} {duration(limit)}"
+    )
 
 
 def _heading(scene: Scene, view: View, signs: Signs, width: int) -> Text:

@@ -112,6 +112,8 @@ class TerminalPlayer(Player):
 
     async def play_again(self, proposal: PlayAgain) -> bool:
         self._screen.write(["", *self._narrator.tell(proposal)])
+        if self._state.stalled and not proposal.rematch:
+            self._screen.write(["To resume the stalled table instead, answer n."])
         prompt = "Play again? (y/n) " if proposal.rematch else "Play on? (y/n) "
         # A script cannot know how long a match will be, so the lines it has left over mean no.
         read = answers.is_yes if self._dialogue.scripted else answers.read_yes_or_no

@@ -21,6 +21,7 @@ class State:
     table: Seated | None = None
     in_play: bool = False
     leaving: bool = False
+    stalled: bool = False
     gathering: bool = False
     """Between a yes to playing again and the new table."""
     hand: int = 0
@@ -56,6 +57,7 @@ class State:
                 self.last_score = [f"Hand {event.number}:", *told[:-1]]
             case Result():
                 self.in_play = self.leaving = self.gathering = False
+                self.stalled = event.status == "stalled"
                 self.view = self.waiting = self.since = None
         if isinstance(event, Seated | Dealt | Played | TrickWon | Scored):
             self.waiting = None
