@@ -58,7 +58,7 @@ class Keyboard:
         # Unbuffered: a thread left waiting in a buffered read holds a lock that exit needs.
         source = io.FileIO(sys.stdin.fileno(), closefd=False)
         if sys.platform == "win32":
-            source = sys.stdin.buffer.raw  # reads the console as Unicode
+            source = getattr(sys.stdin.buffer, "raw", source)  # reads the console as Unicode
         decoder = codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
         while not self.ended:
             chunk: bytes | None = b""
