@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -22,7 +22,10 @@ from spar_protocol.wire.frames import Address
 from spar_protocol.wire.journal import Entry
 
 Action = Callable[[], None]
-"""A call on the Sitting. Actions run one at a time, in a worker thread."""
+"""A call on the Sitting. Actions run one at a time."""
+
+_SMALL_FRAME = 600
+_LIGHT_STEPS = ("agree", "lot", "commit", "cut", "play", "ack")
 
 
 class Table:
@@ -32,7 +35,7 @@ class Table:
             raise StorageError(f"{journal.path} belongs to a key that this data folder lacks")
         self.sitting = Sitting(Seat(start.terms, node.signer, start.secret), os.urandom)
         self._node, self._journal = node, journal
-        self._post, self._inbox = trio.open_memory_channel[Action](limits.QUEUED_INPUT)
+        self._post, self._inbox = trio.open_memory_channel[tuple[Action, bool]](limits.QUEUED_INPUT)
         self._links: dict[int, Link] = {}
         """As the Sitting knows them. Only actions change this."""
         self._next_beat = trio.current_time() + limits.HEARTBEAT
@@ -41,7 +44,7 @@ class Table:
 
     @asynccontextmanager
     async def linked(self, links: Sequence[Link], hints: Sequence[Address]) -> AsyncIterator[None]:
-        await self._carry_out([self._restore])
+        await self._carry_out(self._restore)
         mesh = Mesh(self._node, self._journal.start, self.sitting.addresses, hints, self._deliver)
         async with trio.open_nursery() as nursery:
             await nursery.start(mesh.run, links)
@@ -100,7 +103,7 @@ class Table:
         return waiting
 
     async def ask(self, question: Callable[[], Awaitable[Action]]) -> None:
-        await self._post.send(await question())
+        await self._post.send((await question(), False))
 
     async def _choose(self, view: View) -> Action:
         card = await self._node.player.choose(view)
@@ -113,7 +116,8 @@ class Table:
         return self.sitting.leave
 
     async def _deliver(self, peer: int, link: Link, frame: bytes | None) -> None:
-        await self._post.send(partial(self._hear, peer, link, frame))
+        light = len(frame or b"") < _SMALL_FRAME
+        await self._post.send((partial(self._hear, peer, link, frame), light))
 
     def _hear(self, peer: int, link: Link, frame: bytes | None) -> None:
         current = self._links.get(peer)
@@ -127,23 +131,28 @@ class Table:
             self.sitting.link_down(peer)
 
     async def advance(self) -> None:
-        """Wait for something to happen, unless we have something to say, and deal with it."""
-        actions: list[Action] = []
-        if self.sitting.owed in (None, "play"):
-            with trio.move_on_at(self._next_beat):
-                actions.append(await self._inbox.receive())
-        with suppress(trio.WouldBlock):
-            while len(actions) < limits.QUEUED_INPUT:
-                actions.append(self._inbox.receive_nowait())
+        """Do one thing: keep the beat, or deal with what has come in, or say what we owe."""
+        log = self.sitting.log
         if trio.current_time() >= self._next_beat:
             self._next_beat = trio.current_time() + limits.HEARTBEAT
             self.beats += 1
-            actions.append(self.sitting.beat)
-        await self._carry_out(actions)
+            await self._carry_out(self.sitting.beat, light=True)
+        elif self.sitting.owed not in (None, "play"):
+            await self._carry_out(self.sitting.speak)
+        else:
+            with trio.move_on_at(self._next_beat) as quiet:
+                action, light = await self._inbox.receive()
+            if not quiet.cancelled_caught:
+                light = light and log.referee.kind in _LIGHT_STEPS and not log.has_early
+                await self._carry_out(action, light)
 
-    async def _carry_out(self, actions: list[Action]) -> None:
-        # In a thread, so that neither proofs nor the disk hold up timers and links.
-        for link, effect in await trio.to_thread.run_sync(self._work, actions):
+    async def _carry_out(self, action: Action, light: bool = False) -> None:
+        """Proofs and fsyncs go to a thread, so that they hold up neither timers nor links.
+
+        A `light` action takes under a millisecond, and the hop would cost as much again.
+        """
+        work = partial(self._work, action)
+        for link, effect in work() if light else await trio.to_thread.run_sync(work):
             if isinstance(effect, View):
                 self._node.player.see(effect)
             elif isinstance(effect, Event):
@@ -153,28 +162,20 @@ class Table:
             elif link:
                 link.close()
 
-    def _work(self, actions: list[Action]) -> list[tuple[Link | None, Effect]]:
+    def _work(self, action: Action) -> list[tuple[Link | None, Effect]]:
         """Journal effects happen here, so whatever is returned to be sent is already saved."""
+        try:
+            action()
+        except RolledBack as error:
+            raise StorageError(f"cannot play on from {self._journal.path}: {error}") from None
         outward: list[tuple[Link | None, Effect]] = []
-
-        def speak() -> None:
-            # If there is news, show it first: making our next message can take a while.
-            news = any(link is None for link, _ in outward)
-            if not news and self.sitting.owed not in (None, "play"):
-                self.sitting.speak()
-
-        for action in (*actions, speak):
-            try:
-                action()
-            except RolledBack as error:
-                raise StorageError(f"cannot play on from {self._journal.path}: {error}") from None
-            for effect in self.sitting.effects():
-                if isinstance(effect, Entry):
-                    self._journal.append(effect)
-                elif isinstance(effect, Sync):
-                    self._journal.sync()
-                elif isinstance(effect, Send | Drop):
-                    outward.append((self._links[effect.peer], effect))
-                else:
-                    outward.append((None, effect))
+        for effect in self.sitting.effects():
+            if isinstance(effect, Entry):
+                self._journal.append(effect)
+            elif isinstance(effect, Sync):
+                self._journal.sync()
+            elif isinstance(effect, Send | Drop):
+                outward.append((self._links[effect.peer], effect))
+            else:
+                outward.append((None, effect))
         return outward

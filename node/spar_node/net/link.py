@@ -66,7 +66,6 @@ class Link:
         self.dialled = dialled
         """Whether this end dialled."""
         self.made = trio.current_time()
-        self.bytes_sent = 0
         self._noise = noise
         self._queue = bytearray()
         self._wake = trio.Event()
@@ -89,7 +88,6 @@ class Link:
             while self._queue or not self._finishing:
                 if self._queue:
                     data, self._queue = self._queue, bytearray()
-                    self.bytes_sent += len(data)
                     await self.wire.stream.send_all(data)
                     continue
                 self._wake = trio.Event()

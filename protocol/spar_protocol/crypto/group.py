@@ -1,15 +1,18 @@
 """secp256k1, through libsecp256k1. No other module touches the library.
 
 A point is its 65 uncompressed bytes, which the library reads back without a square root. The
-library cannot hold the identity and refuses the scalar 0, so both are handled here.
+library cannot hold the identity and refuses the scalar 0, so both are handled here. Its C
+functions are called directly: the Python wrappers round them would add a fifth to every deal.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from itertools import count
-from typing import NewType
+from typing import Any, NewType
 
-from btclib_secp256k1 import ecdh, keys
+from btclib_secp256k1 import ffi, lib
+from btclib_secp256k1.context import ctx
 
 from spar_protocol.crypto.hashing import Entropy, below, digest
 from spar_protocol.errors import Malformed
@@ -22,32 +25,75 @@ Terms = list[tuple[int, Point]]
 Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 _FIELD = 2**256 - 2**32 - 977
 IDENTITY = Point(b"")
-G = Point(keys.pubkey_from_prvkey(1, compressed=False))
+_KEY, _BYTES, _SIZE = map(ffi.typeof, ("secp256k1_pubkey *", "unsigned char[65]", "size_t *"))
+_UNCOMPRESSED = 2
+_COPY_X_AND_Y = lib.btclib_secp256k1_ecdh_hash_function_xy
+
+
+def _load(encoded: bytes) -> Any:
+    key = ffi.new(_KEY)
+    if not lib.secp256k1_ec_pubkey_parse(ctx, key, encoded, len(encoded)):
+        raise Malformed("not a point of the curve")
+    return key
+
+
+def _store(key: Any) -> Point:
+    out = ffi.new(_BYTES)
+    lib.secp256k1_ec_pubkey_serialize(ctx, out, ffi.new(_SIZE, 65), key, _UNCOMPRESSED)
+    return Point(ffi.buffer(out)[:])
+
+
+def _total(keys: list[Any]) -> Point:
+    if len(keys) < 2:
+        return _store(keys[0]) if keys else IDENTITY
+    total = ffi.new(_KEY)
+    # The one way that this fails is a sum which is the identity.
+    return (
+        _store(total) if lib.secp256k1_ec_pubkey_combine(ctx, total, keys, len(keys)) else IDENTITY
+    )
+
+
+def _done(status: int) -> None:
+    if not status:
+        raise RuntimeError("libsecp256k1 refused a scalar that is in range")
+
+
+def _times_generator(scalar: int) -> Any:
+    key = ffi.new(_KEY)
+    _done(lib.secp256k1_ec_pubkey_create(ctx, key, scalar.to_bytes(32)))
+    return key
+
+
+G = _store(_times_generator(1))
 
 
 def add(*points: Point) -> Point:
-    present = [point for point in points if point]
-    if len(present) < 2:
-        return present[0] if present else IDENTITY
-    return Point(keys.pubkey_sum(present, compressed=False) or IDENTITY)
+    return points[0] if len(points) == 1 else _total([_load(point) for point in points if point])
 
 
 def negate(point: Point) -> Point:
     return point and Point(point[:33] + (_FIELD - int.from_bytes(point[33:])).to_bytes(32))
 
 
+def secret_sum(terms: Iterable[tuple[int, Point]], plus: Point = IDENTITY) -> Point:
+    """Multiplies in constant time: by the library's ECDH, or for G by its key generation."""
+    keys = [_load(plus)] if plus else []
+    product = ffi.new(_BYTES, b"\x04")
+    for scalar, point in terms:
+        scalar %= Q
+        if scalar and point is G:
+            keys.append(_times_generator(scalar))
+        elif scalar and point:
+            factor = scalar.to_bytes(32)
+            _done(
+                lib.secp256k1_ecdh(ctx, product + 1, _load(point), factor, _COPY_X_AND_Y, ffi.NULL)
+            )
+            keys.append(_load(product))
+    return _total(keys)
+
+
 def secret_times(scalar: int, point: Point) -> Point:
-    """In constant time. Both calls are; the one for G is three times as fast."""
-    scalar %= Q
-    if not scalar or not point:
-        return IDENTITY
-    if point is G:
-        return Point(keys.pubkey_from_prvkey(scalar, compressed=False))
-    return Point(ecdh.shared_point(point, scalar, compressed=False))
-
-
-def secret_sum(terms: Iterable[tuple[int, Point]]) -> Point:
-    return add(*(secret_times(scalar, point) for scalar, point in terms))
+    return secret_sum([(scalar, point)])
 
 
 def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
@@ -55,18 +101,16 @@ def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
     merged: dict[Point, int] = {}
     for scalar, point in terms:
         merged[point] = merged.get(point, 0) + scalar
-    parts = [secret_times(merged.pop(G, 0), G)]
-    points, scalars = [], []
+    keys = []
     for point, scalar in merged.items():
         scalar %= Q
-        if scalar == 1:
-            parts.append(point)
+        if scalar and point == G:
+            keys.append(_times_generator(scalar))
         elif scalar and point:
-            points.append(point)
-            scalars.append(scalar)
-    if points:
-        parts.append(Point(keys.pubkey_tweak_mul_sum(points, scalars, False) or IDENTITY))
-    return add(*parts)
+            keys.append(key := _load(point))
+            if scalar != 1:
+                _done(lib.secp256k1_ec_pubkey_tweak_mul(ctx, key, scalar.to_bytes(32)))
+    return _total(keys)
 
 
 def all_vanish(sums: list[Terms], entropy: Entropy) -> bool:
@@ -91,8 +135,10 @@ def draw_scalar(key: bytes, label: str, index: int = 0) -> int:
 @cache
 def hash_to_point(label: str, index: int) -> Point:
     """Try and increment: the input is public, so its timing tells nothing."""
-    candidates = (b"\x02" + digest("point", label, index, attempt) for attempt in count())
-    return read_point(next(filter(keys.pubkey_verify, candidates)))
+    for attempt in count():
+        with suppress(Malformed):
+            return read_point(b"\x02" + digest("point", label, index, attempt))
+    raise AssertionError
 
 
 def write_point(point: Point) -> bytes:
@@ -105,10 +151,7 @@ def write_points(points: Iterable[Point]) -> list[bytes]:
 
 
 def read_point(value: object) -> Point:
-    try:
-        return Point(keys.serialize(keys.parse(binary(value, 33)), compressed=False))
-    except ValueError:
-        raise Malformed("not a point of the curve") from None
+    return _store(_load(binary(value, 33)))
 
 
 def write_scalar(scalar: int) -> bytes:

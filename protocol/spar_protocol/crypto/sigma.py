@@ -9,6 +9,7 @@ from spar_protocol.crypto.group import (
     Q,
     Terms,
     add,
+    all_vanish,
     draw_scalar,
     read_point,
     read_scalar,
@@ -16,7 +17,7 @@ from spar_protocol.crypto.group import (
     write_points,
     write_scalar,
 )
-from spar_protocol.crypto.hashing import derive, digest
+from spar_protocol.crypto.hashing import Entropy, derive, digest
 from spar_protocol.wire.encoding import array, exactly
 
 
@@ -61,12 +62,14 @@ class Relation:
         e = self.challenge(T)
         return Proof(T, [(k_j + e * w_j) % Q for k_j, w_j in zip(k, witness, strict=True)])
 
-    def sums(self, proof: Proof) -> list[Terms]:
-        """What must all vanish for the proof to hold."""
-        e = self.challenge(proof.T)
+    def sums(self, proof: Proof, e: int) -> list[Terms]:
+        """What must all vanish for the proof to hold, given its challenge."""
         return [
             [(1, T)]
             + [(e * scalar, point) for scalar, point in left]
             + [(-proof.z[j], point) for j, base in right for point in base]
             for T, (left, right) in zip(proof.T, self.equations, strict=True)
         ]
+
+    def holds(self, proof: Proof, entropy: Entropy) -> bool:
+        return all_vanish(self.sums(proof, self.challenge(proof.T)), entropy)

@@ -1,7 +1,7 @@
 """The check on an opened seed. It rests on no proof, so it would catch a flaw in them."""
 
 from spar_protocol.crypto.cards import card_point
-from spar_protocol.crypto.group import G, Point, add, draw_scalar, public_sum, secret_times
+from spar_protocol.crypto.group import IDENTITY, G, Point, draw_scalar, public_sum
 from spar_protocol.crypto.shuffle import Mix
 from spar_protocol.rules.tricks import SUIT_OF
 from spar_protocol.table.deck import Deck
@@ -15,15 +15,15 @@ def passes_audit(deck: Deck, seat: int, seed: bytes) -> bool:
     """The seed is public by now, so its scalars may take the variable-time path."""
     x = hand_key(seed)
     return (
-        secret_times(x, G) == deck.X[seat]
+        _plus(x, G) == deck.X[seat]
         and _shuffled(deck, seat, seed)
         and all(_plus(x, deck.cut[slot].U) == S for slot, S in deck.shares[seat].items())
         and _played_fairly(deck, seat, x)
     )
 
 
-def _plus(scalar: int, point: Point, *others: Point) -> Point:
-    return add(public_sum([(scalar, point)]), *others)
+def _plus(scalar: int, point: Point, other: Point = IDENTITY) -> Point:
+    return public_sum([(scalar, point), (1, other)])
 
 
 def _shuffled(deck: Deck, seat: int, seed: bytes) -> bool:

@@ -12,10 +12,10 @@ from spar_protocol.crypto.cards import (
     starting_deck,
     void_relation,
 )
-from spar_protocol.crypto.group import IDENTITY, Point, add, all_vanish, negate, read_point
+from spar_protocol.crypto.group import IDENTITY, Point, add, negate, read_point
 from spar_protocol.crypto.hashing import Entropy, below, digest
-from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
-from spar_protocol.crypto.sigma import Proof, Relation
+from spar_protocol.crypto.shuffle import Blend, Shuffle, ShuffleProof
+from spar_protocol.crypto.sigma import Proof
 from spar_protocol.errors import Malformed
 from spar_protocol.rules.cards import CARDS, Card, cards_of
 from spar_protocol.table.faults import require
@@ -30,10 +30,6 @@ def commitment(terms: Terms, purpose: str, hand: int, seat: int, value: bytes) -
 
 def cut_depth(terms: Terms, hand: int, nonces: list[bytes]) -> int:
     return below(len(terms.rules.pack), digest("cut", terms.table, hand, nonces), "cut")
-
-
-def _holds(relation: Relation, proof: Proof, entropy: Entropy) -> bool:
-    return all_vanish(relation.sums(proof), entropy)
 
 
 class Deck:
@@ -56,12 +52,13 @@ class Deck:
         self.void = [0] * len(terms.members)
         """By seat, a mask of the suits that it has proved not to hold."""
         self._nonces: dict[int, bytes] = {}
+        self._blend: Blend | None = None
 
     def take_commit(self, message: Message, entropy: Entropy | None) -> None:
         X, proof, seed, cut = array(message.payload, 4)
         X, proof, seed, cut = read_point(X), Proof.read(proof, 1, 1), binary(seed), binary(cut)
         if entropy:
-            require(_holds(key_relation(message.context, X), proof, entropy), "bad-key")
+            require(key_relation(message.context, X).holds(proof, entropy), "bad-key")
         self.X[message.seat] = X
         self.commitments["seed", message.seat] = seed
         self.commitments["cut", message.seat] = cut
@@ -78,7 +75,8 @@ class Deck:
         require(self.Y, "bad-shuffle")
         if entropy:
             claim = Shuffle(message.context, self.Y, self.decks[-1], after)
-            require(claim.holds(proof, entropy), "bad-shuffle")
+            self._blend = self._blend or Blend(entropy)
+            require(claim.holds(proof, self._blend, entropy), "bad-shuffle")
         self.decks.append(after)
 
     def revealed(self, purpose: str, message: Message) -> bytes:
@@ -104,7 +102,7 @@ class Deck:
         if entropy:
             U = [self.cut[slot].U for slot in slots]
             relation = shares_relation(message.context, self.X[message.seat], U, S)
-            require(_holds(relation, proof, entropy), "bad-share")
+            require(relation.holds(proof, entropy), "bad-share")
         self.shares[message.seat] = dict(zip(slots, S, strict=True))
         if len(self.shares) == len(self.terms.members):
             for slot, (U_i, V) in enumerate(self.cut[: len(self.owners)]):
@@ -139,7 +137,7 @@ class Deck:
         require((card is None) == (off_suit and rules.discards == "down"), "wrong-face")
         if card is not None and entropy:
             relation = play_relation(message.context, self.X[seat], self.slots[slot], card)
-            require(_holds(relation, proof, entropy), "not-held")
+            require(relation.holds(proof, entropy), "not-held")
         self._check_void(message, void, self.void_due(seat, slot, card, led), entropy)
         self.spent[slot] = card
         if off_suit:
@@ -164,4 +162,4 @@ class Deck:
             # That no W is the identity is the point of the proof. No encoding reads as it.
             W, proof = exactly(cases, read_point, W), Proof.read(proof, 2 * cases, 2 * cases)
             relation = void_relation(message.context, self.X[message.seat], *due, W)
-            require(_holds(relation, proof, entropy), "revoke")
+            require(relation.holds(proof, entropy), "revoke")

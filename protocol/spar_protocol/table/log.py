@@ -119,6 +119,10 @@ class Log:
     def window(self) -> range:
         return range(self.step + 1 - len(self._recent), self.step + 1)
 
+    @property
+    def has_early(self) -> bool:
+        return bool(self._early)
+
     def recent(self) -> Iterator[Message]:
         return (message for spoken in self._recent for message in spoken.values())
 

@@ -1,0 +1,1 @@
+"""`spar bench`: what the real code costs on this machine."""

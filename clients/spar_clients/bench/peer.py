@@ -1,0 +1,108 @@
+"""One node of the benchmark's table, in a process of its own, with stopwatches attached.
+
+Arguments: data folder, mode, hands, and for a joiner the code and address. It prints JSON Lines.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from random import Random
+from types import SimpleNamespace
+from typing import Any
+
+import trio
+
+from spar_clients.cli.output import emit
+from spar_node import Home, Opened, Player, join_table, open_table
+from spar_protocol import Card, Dealt, Event, Played, View
+from spar_protocol.crypto import group, signing
+from spar_protocol.wire import signed
+
+THINKING = 0.04
+"""In `latency` mode: long enough for every node to fall idle before each card."""
+
+
+class Stopwatch(Player):
+    def __init__(self, mode: str) -> None:
+        self._mode, self._rng = mode, Random()
+        self._sent, self._in_libraries = 0, 0.0
+        self.report: dict[str, list[Any]] = {"deals": [], "pressed": [], "shown": []}
+        self._count_bytes()
+        if mode == "libraries":
+            # Hashes, Noise and point decoding are too brief to time, so the share is a floor.
+            library = SimpleNamespace(**vars(vars(group)["lib"]))
+            vars(group)["lib"] = library
+            for name in ("ec_pubkey_create", "ec_pubkey_combine", "ec_pubkey_tweak_mul", "ecdh"):
+                self._time(library, "secp256k1_" + name)
+            self._time(signing.Signer, "sign")
+            self._time(signed, "check_signature")
+
+    def _count_bytes(self) -> None:
+        send_all = trio.SocketStream.send_all
+
+        async def counted(stream: trio.SocketStream, data: bytes) -> None:
+            self._sent += len(data)
+            await send_all(stream, data)
+
+        trio.SocketStream.send_all = counted  # type: ignore[assignment]
+
+    def _time(self, owner: object, name: str) -> None:
+        call: Callable[..., object] = getattr(owner, name)
+
+        def timed(*arguments: object, **options: object) -> object:
+            before = time.thread_time()
+            result = call(*arguments, **options)
+            self._in_libraries += time.thread_time() - before
+            return result
+
+        setattr(owner, name, timed)
+
+    async def choose(self, view: View) -> Card:
+        if self._mode == "latency":
+            await trio.sleep(THINKING)
+        card = self._rng.choice(view.legal)
+        first_void = view.led not in (None, card.suit, *view.lacks[view.seat])
+        proves_void = first_void and len(view.cards) > 1
+        self.report["pressed"].append([len(self.report["shown"]), time.perf_counter(), proves_void])
+        return card
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, Opened):
+            emit(event.to_json())
+        elif isinstance(event, Played):
+            self.report["shown"].append(time.perf_counter())
+        elif isinstance(event, Dealt):
+            readings = time.process_time(), time.perf_counter(), self._sent, self._in_libraries
+            self.report["deals"].append(readings)
+
+
+def _peak_megabytes() -> float | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
+
+
+async def main(folder: str, mode: str, hands: str, code: str = "", address: str = "") -> None:
+    player, home = Stopwatch(mode), Home(folder)
+    if code:
+        await join_table(player, code, at=address, name=home.path.name, home=home)
+    else:
+        await open_table(
+            player,
+            players=4,
+            stake=1,
+            hands=int(hands),
+            timeout=30,
+            name=home.path.name,
+            listen="127.0.0.1:0",
+            announce=False,
+            home=home,
+        )
+    emit({**player.report, "megabytes": _peak_megabytes()})
+
+
+if __name__ == "__main__":
+    trio.run(main, *sys.argv[1:])

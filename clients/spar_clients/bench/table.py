@@ -1,0 +1,85 @@
+"""The costs of four real nodes on loopback, each in its own process with its own journal."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+from spar_clients.bench.figures import Figure, in_units
+from spar_node import Unreachable
+
+Report = dict[str, Any]
+CPU, WALL, SENT, IN_LIBRARIES = range(4)
+
+
+def _play(mode: str, hands: int) -> list[Report]:
+    with tempfile.TemporaryDirectory(prefix="spar-bench-") as folder, ExitStack() as stack:
+
+        def start(name: str, *table: str) -> subprocess.Popen[bytes]:
+            command = [
+                sys.executable,
+                "-P",
+                "-m",
+                "spar_clients.bench.peer",
+                str(Path(folder, name)),
+            ]
+            peer = subprocess.Popen([*command, mode, str(hands), *table], stdout=subprocess.PIPE)
+            stack.enter_context(peer)
+            stack.callback(peer.kill)
+            return peer
+
+        def line(peer: subprocess.Popen[bytes]) -> Report:
+            if not peer.stdout or not (text := peer.stdout.readline()):
+                raise Unreachable("a node of the benchmark stopped early")
+            return dict(json.loads(text))
+
+        opener = start("Ama")
+        opened = line(opener)
+        joiners = [
+            start(name, opened["code"], opened["address"]) for name in ("Kofi", "Esi", "Yaw")
+        ]
+        return [line(peer) for peer in (opener, *joiners)]
+
+
+def _per_hand(reports: list[Report], reading: int) -> list[float]:
+    """For each node, from the first deal to the last: whole hands, and no start-up."""
+    deals = [report["deals"] for report in reports]
+    return [(each[-1][reading] - each[0][reading]) / (len(each) - 1) for each in deals]
+
+
+def nodes(rounds: int) -> Iterator[Figure]:
+    hands, runs = 2 * rounds + 1, []
+
+    def seconds() -> float:
+        runs.append(_play("plain", hands))
+        return sum(_per_hand(runs[-1], CPU))
+
+    yield in_units("hand, 4 nodes", seconds, 11_000, min(rounds, 3))
+    timed = _play("libraries", hands)
+    share = sum(_per_hand(timed, IN_LIBRARIES)) / sum(_per_hand(timed, CPU))
+    yield Figure("  in cryptographic libraries", round(100 * share), "%", 65, more_is_better=True)
+    wall = median(mean(_per_hand(run, WALL)) for run in runs)
+    yield Figure("  on the clock", round(1000 * wall), "ms", 1000)
+    sent = max(max(_per_hand(run, SENT)) for run in runs)
+    yield Figure("  sent by the busiest seat", round(sent / 1000, 1), "KB", 50)
+    peak = max(report["megabytes"] or 0 for run in runs for report in run)
+    yield Figure("a node's peak memory", round(peak) or None, "MB", 80)
+
+
+def latency(rounds: int) -> Iterator[Figure]:
+    reports = _play("latency", rounds + 1)
+    delays: dict[bool, list[float]] = {False: [], True: []}
+    for player in reports:
+        for number, pressed, proves_void in player["pressed"]:
+            shown = max(other["shown"][number] for other in reports if other is not player)
+            delays[proves_void].append(1000 * (shown - pressed))
+    for name, void, target in (
+        ("card shown everywhere", False, 10),
+        ("  with a void proof", True, 50),
+    ):
+        yield Figure(name, round(median(delays[void]), 1) if delays[void] else None, "ms", target)
