@@ -204,6 +204,8 @@ def test_a_bot_that_always_fails_stops_the_contest(arena, tmp_path, kind, body, 
         ("random random --seconds nan", "time for a move"),
         ("random random --rules poker", "no game called"),
         ("random random --scheduler=", "--scheduler needs"),
+        ("random random --scheduler=tpc://127.0.0.1:1", "--scheduler needs"),
+        ("random random --scheduler=127.0.0.1:port", "--scheduler needs"),
     ],
 )
 def test_wrong_use_is_explained_and_spares_the_saved_file(arena, tmp_path, arguments, words):

@@ -164,6 +164,13 @@ async def test_a_function_fails_in_three_ways():
     release.set()
 
 
+async def test_what_is_no_bot_is_refused_at_the_start():
+    for bot, words in ((object(), "is no bot"), (trio.sleep, "plain def"), ("x", "unknown bot")):
+        with pytest.raises(BadInput, match=words):
+            async with BotPlayer(bot):
+                pass
+
+
 async def test_an_object_hears_the_game_in_order_but_not_the_code():
     heard = []
 

@@ -5,16 +5,17 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from spar_protocol import BadInput
 from spar_protocol.text import printable
 
 MAX_JOBS = 61  # the most that Windows allows a pool
 CONNECT_SECONDS = 10
+T = TypeVar("T")
 
 
 def usable_cores() -> int:
@@ -23,12 +24,24 @@ def usable_cores() -> int:
     return min(os.cpu_count() or 1, MAX_JOBS)
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        if sys.platform == "win32":
+            return super().submit(fn, *args, **kwargs)
+        # A worker started here inherits the mask, so Ctrl-C cannot catch it half loaded.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(fn, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 @contextmanager
 def processes(jobs: int) -> Iterator[Executor]:
     """A pool whose workers stop at once when we leave it, and also if we are killed."""
     context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
     lifeline, our_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _hold, (lifeline,))
+    pool = _Pool(jobs, context, _hold, (lifeline,))
     with lifeline, pool, our_end:
         yield pool
 
@@ -52,8 +65,13 @@ def cluster(address: str) -> Iterator[Executor]:
 
     dask: Any = distributed
     shown = printable(address)
-    if not address.strip():  # Dask would start a cluster of its own
-        raise BadInput("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    try:
+        # A Client that fails on a misspelt address hangs later, in its finaliser.
+        host, port = dask.comm.get_address_host_port(address)
+    except (ValueError, NotImplementedError):
+        host, port = "", 0
+    if not host or not 0 < port < 65536:
+        raise BadInput(f"--scheduler needs an address such as tcp://127.0.0.1:8786, not '{shown}'")
     try:
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

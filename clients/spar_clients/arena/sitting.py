@@ -5,6 +5,7 @@ A deal's replays go to different sittings, so that no bot can remember another s
 
 import random
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from spar_clients.bots.bare_table import derived_seed, play_hand
 from spar_clients.bots.errors import BotError
@@ -25,8 +26,7 @@ class Sitting:
     rotation: int
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """One hand. Tuples run by seat."""
 
     bots: tuple[int, ...]

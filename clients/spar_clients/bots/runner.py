@@ -1,5 +1,6 @@
 """One blocking interface over every kind of bot, and the kinds that run in this process."""
 
+import inspect
 import random
 import reprlib
 import traceback
@@ -66,7 +67,7 @@ class Runner(ABC):
     def report(self, what: str) -> str:
         return "\n".join(
             [
-                printable(f"bot {self.name} {what}", 900),
+                f"bot {printable(self.name)} {printable(what, 600)}",
                 *quoted("stdout, not an answer", self.stray_output()),
                 *quoted("stderr", self.standard_error()),
             ]
@@ -101,6 +102,8 @@ class ObjectRunner(Runner):
         choose = getattr(bot, "choose", bot)
         if not callable(choose):
             raise BadInput(f"{self.name} is no bot: it needs a method choose(self, view)")
+        if inspect.iscoroutinefunction(choose):
+            raise BadInput(f"{self.name} must use plain def; for async, subclass spar_node.Player")
         self._choose: Callable[[View], object] = choose
         self._notice: Callable[[Event], object] | None = getattr(bot, "notice", None)
         self.listens = callable(self._notice)
