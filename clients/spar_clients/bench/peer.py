@@ -105,4 +105,4 @@ async def main(folder: str, mode: str, hands: str, code: str = "", address: str 
 
 
 if __name__ == "__main__":
-    trio.run(main, *sys.argv[1:])
+    trio.run(lambda: main(*sys.argv[1:]))

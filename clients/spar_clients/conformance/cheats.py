@@ -76,8 +76,8 @@ def _cheats() -> list[Cheat]:
     cheats = [
         Cheat("two-cards", "FAULT-1", "equivocation", _two_cards),
         Cheat("two-agreements", "FAULT-1", "equivocation", _two_agreements),
-        Cheat("out-of-turn", "FAULT-2", "out-of-turn", _out_of_turn),
-        Cheat("out-of-turn-earlier", "FAULT-2", "out-of-turn", _out_of_turn_earlier),
+        Cheat("out-of-turn", "FAULT-4", "out-of-turn", _out_of_turn),
+        Cheat("out-of-turn-earlier", "FAULT-4", "out-of-turn", _out_of_turn_earlier),
         Cheat("wrong-kind", "STEP-1", "wrong-kind", _lie("cut", f.honest, sent_as="open")),
         Cheat(
             "stray-shuffle", "STEP-14", "bad-audit", _lie("open", f.honest), seat=f.StrayShuffler

@@ -29,16 +29,23 @@ def any_card(seat: Seat, log: Log, rng: Random) -> Card | None:
 
 class Rehearsal:
     def __init__(
-        self, rules: Rules = SMALL, seats: int = 2, seed: int = 0, stake: int = 0, hands: int = 0
+        self,
+        rules: Rules = SMALL,
+        seats: int = 2,
+        seed: int = 0,
+        stake: int = 0,
+        hands: int = 0,
+        dealer: int | None = None,
+        openings: tuple[int, ...] = (0,) * 7,
     ) -> None:
         self._rng = Random(seed)
         self.key_seeds = [self._rng.randbytes(32) for _ in range(seats)]
         players = [(Signer(key_seed), self._rng.randbytes(32)) for key_seed in self.key_seeds]
         members = tuple(
-            Member(name, signer.key, nonce_of(secret))
-            for name, (signer, secret) in zip(NAMES, players, strict=False)
+            Member(name, signer.key, nonce_of(secret), opening)
+            for name, (signer, secret), opening in zip(NAMES, players, openings, strict=False)
         )
-        self.terms = Terms(rules, members, stake, hands)
+        self.terms = Terms(rules, members, stake, hands, dealer=dealer)
         self.seats = [Seat(self.terms, signer, secret) for signer, secret in players]
         self.log = Log(self.terms, Random(seed).randbytes)
         self.messages: list[Message] = []

@@ -1,0 +1,58 @@
+"""Our own adapter, run as any other is: `python -m spar_clients.conformance.adapter`."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from spar_clients.cli.output import emit
+from spar_clients.conformance.offline import Json, answer, outcome, terms_of
+from spar_clients.house_rules import rules_from_json
+from spar_protocol import Card, Event, SparError, View
+
+
+def _play(request: Json, reply: Callable[[Json], None]) -> Json:
+    import trio
+
+    from spar_node import Home, Opened, Player, join_table, open_table
+
+    class FirstLegal(Player):
+        told = False
+
+        async def choose(self, view: View) -> Card:
+            return view.legal[0]
+
+        def notice(self, event: Event) -> None:
+            if isinstance(event, Opened) and not self.told:
+                self.told = True
+                reply({"code": event.code, "address": event.address})
+
+    with tempfile.TemporaryDirectory(prefix="spar-adapter-") as folder:
+        where: Json = {"name": request["name"], "listen": "127.0.0.1:0", "home": Home(folder)}
+        if request["op"] == "join":
+            sit = partial(join_table, FirstLegal(), request["code"], at=request["at"], **where)
+        else:
+            table = {key: request[key] for key in ("players", "stake", "hands", "timeout")}
+            rules = rules_from_json(request["rules"])
+            sit = partial(open_table, FirstLegal(), rules=rules, announce=False, **table, **where)
+        try:
+            result = trio.run(sit)
+        except SparError as error:
+            return {"status": "unseated", "message": str(error)}
+        return outcome(result, terms_of(Path(str(result.record)).read_bytes()))
+
+
+def _reply(request: Json, fields: Json) -> None:
+    emit({"id": request["id"], **fields})
+
+
+def main() -> None:
+    for request in map(json.loads, sys.stdin):
+        reply = partial(_reply, request)
+        reply(_play(request, reply) if request["op"] in ("open", "join") else answer(request))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,133 @@
+"""The program under test, spoken to in JSON Lines (specs/conformance.md, The adapter)."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import trio
+
+from spar_protocol import BadInput
+
+MAX_LINE = 1_000_000
+STDERR_KEPT = 2000
+
+
+class Failure(Exception):
+    def __init__(self, expected: object, actual: object) -> None:
+        super().__init__(expected, actual)
+        self.expected, self.actual = expected, actual
+
+
+class Unsupported(Exception):
+    """The implementation says that it cannot do this yet."""
+
+
+def expect(wanted: Mapping[str, Any], answer: Mapping[str, Any]) -> None:
+    """Only the keys wanted are compared, and as JSON, so that `true` is not 1."""
+    found = {key: answer.get(key, "(missing)") for key in wanted}
+    if json.dumps(found) != json.dumps(wanted):
+        raise Failure(wanted, answer)
+
+
+class Implementation:
+    """Started when first needed, and again after `stop`."""
+
+    def __init__(self, command: Sequence[str], nursery: trio.Nursery) -> None:
+        self._command, self._nursery = list(command), nursery
+        self._process: trio.Process | None = None
+        self._draining = trio.CancelScope()
+        self._drained = trio.Event()
+        self._buffer = bytearray()
+        self._id = 0
+        self.stderr = bytearray()
+        """The end of what it has written there since the last request."""
+
+    async def _start(self) -> trio.Process:
+        pipe = subprocess.PIPE
+        try:
+            process = await trio.lowlevel.open_process(
+                self._command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            )
+        except OSError as error:
+            raise BadInput(f"cannot run {self._command[0]}: {error.strerror}") from None
+        self._draining, self._drained = trio.CancelScope(shield=True), trio.Event()
+        self._nursery.start_soon(self._drain, process)
+        return process
+
+    async def _drain(self, process: trio.Process) -> None:
+        assert process.stderr
+        with self._draining:
+            async for chunk in process.stderr:
+                self.stderr += chunk
+                del self.stderr[:-STDERR_KEPT]
+        self._drained.set()
+
+    async def ask(self, op: str, fields: Mapping[str, Any]) -> None:
+        self.stderr.clear()
+        self._process = self._process or await self._start()
+        self._id += 1
+        assert self._process.stdin
+        line = json.dumps({"id": self._id, "op": op, **fields}) + "\n"
+        # A program that echoes, or babbles, stops reading once its output pipe is full.
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._read_ahead)
+            with suppress(trio.BrokenResourceError):  # `answer` will tell what became of it
+                await self._process.stdin.send_all(line.encode())
+            nursery.cancel_scope.cancel()
+
+    async def _read_ahead(self) -> None:
+        while len(self._buffer) <= MAX_LINE and await self._read():
+            pass
+
+    async def _read(self) -> bool:
+        assert self._process and self._process.stdout
+        chunk = await self._process.stdout.receive_some()
+        self._buffer += chunk
+        return bool(chunk)
+
+    async def answer(self) -> dict[str, Any]:
+        assert self._process
+        wanted = f'a line of JSON with "id": {self._id}'
+        while b"\n" not in self._buffer:
+            if len(self._buffer) > MAX_LINE:
+                raise Failure(wanted, f"a line of over {MAX_LINE} bytes")
+            if not await self._read():
+                raise Failure(
+                    wanted, f"the program ended, with status {await self._process.wait()}"
+                )
+        line, _, self._buffer = self._buffer.partition(b"\n")
+        try:
+            answer = json.loads(line)
+        except (ValueError, RecursionError):
+            answer = None
+        if not isinstance(answer, dict) or answer.pop("id", None) != self._id:
+            raise Failure(wanted, line[:200].decode(errors="replace"))
+        if answer.get("unsupported") is True:
+            raise Unsupported
+        return answer
+
+    async def stop(self, patience: float = 0) -> None:
+        """End its input; after `patience` seconds kill it, and whatever it started."""
+        process, self._process = self._process, None
+        if process is None:
+            return
+        assert process.stdin and process.stdout and process.stderr
+        with trio.CancelScope(shield=True):
+            await process.stdin.aclose()
+            with trio.move_on_after(patience):
+                await process.wait()
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+            await process.wait()
+            self._draining.relative_deadline = 1
+            await self._drained.wait()
+            await process.stdout.aclose()
+            await process.stderr.aclose()
+        self._buffer.clear()

@@ -1,0 +1,171 @@
+"""Our own answers to the offline operations of the adapter (specs/conformance.md)."""
+
+import io
+import os
+from collections.abc import Callable
+from typing import Any
+
+from spar_clients.house_rules import preset, rules_from_json
+from spar_clients.judge import judge
+from spar_protocol import Card, Malformed, Result
+from spar_protocol.crypto import cards, group, hashing
+from spar_protocol.crypto.cards import Pair
+from spar_protocol.crypto.shuffle import Blend, Shuffle, ShuffleProof
+from spar_protocol.crypto.sigma import Proof
+from spar_protocol.crypto.signing import check_signature, read_key
+from spar_protocol.table.record import read_items, read_record
+from spar_protocol.wire.encoding import array, exactly, unpack
+from spar_protocol.wire.terms import Terms
+
+Json = dict[str, Any]
+_hex = bytes.fromhex
+
+
+def outcome(result: Result, terms: Terms) -> Json:
+    """A result as the adapter gives it: by seat, not by name."""
+    names = terms.names()
+    answer: Json = {
+        "status": result.status,
+        "hands": result.hands,
+        "totals": [result.totals[name] for name in names],
+        "winner": None if result.winner is None else names.index(result.winner),
+    }
+    if cheat := result.cheat:
+        answer |= {
+            "fault": cheat["fault"],
+            "seat": names.index(cheat["player"]),
+            "step": cheat["step"],
+        }
+    return answer
+
+
+def terms_of(record: bytes) -> Terms:
+    return Terms.read(next(read_items(io.BytesIO(record))))
+
+
+def _record(request: Json) -> Json:
+    record = _hex(request["record"])
+    try:
+        *_, result = read_record(io.BytesIO(record), os.urandom)
+    except Malformed:
+        return {"status": "damaged"}
+    assert isinstance(result, Result)
+    return outcome(result, terms_of(record))
+
+
+def _point(text: str) -> group.Point:
+    return group.read_point(_hex(text))
+
+
+def _pairs(pairs: list[list[str]]) -> list[Pair]:
+    return [Pair(*map(_point, pair)) for pair in pairs]
+
+
+def _proof(request: Json) -> Json:
+    context, proof = _hex(request["context"]), unpack(_hex(request["proof"]))
+    if request["kind"] == "shuffle":
+        before, after = _pairs(request["before"]), _pairs(request["after"])
+        shuffle = Shuffle(context, _point(request["Y"]), before, after)
+        read = ShuffleProof.read(proof, len(before))
+        return {"valid": shuffle.holds(read, Blend(os.urandom), os.urandom)}
+    X, shape = _point(request["X"]), (2, 1)
+    match request["kind"]:
+        case "key":
+            relation, shape = cards.key_relation(context, X), (1, 1)
+        case "shares":
+            U, S = ([_point(each) for each in request[name]] for name in "US")
+            relation = cards.shares_relation(context, X, U, S)
+        case "play":
+            relation = cards.play_relation(
+                context, X, _pairs([request["slot"]])[0], request["card"]
+            )
+        case _:
+            cases = len(request["slots"]) * len(request["cards"])
+            W, proof = array(proof, 2)
+            W, shape = exactly(cases, group.read_point, W), (2 * cases, 2 * cases)
+            relation = cards.void_relation(
+                context, X, _pairs(request["slots"]), request["cards"], W
+            )
+    return {"valid": relation.holds(Proof.read(proof, *shape), os.urandom)}
+
+
+def _signature(request: Json) -> Json:
+    key = read_key(_hex(request["key"]))
+    check_signature(key, _hex(request["digest"]), _hex(request["signature"]))
+    return {"valid": True}
+
+
+def _sum(request: Json) -> Json:
+    total = group.public_sum((int(scalar, 16), _point(point)) for scalar, point in request["terms"])
+    return {"point": group.write_point(total).hex()}
+
+
+def _deal(request: Json) -> Json:
+    game = request["rules"]
+    rules = preset(game) if isinstance(game, str) else rules_from_json(game)
+    return {"order": rules.deal_order(request["seats"], request["dealer"])}
+
+
+def _digest(request: Json) -> Json:
+    fields = unpack(_hex(request["fields"]))
+    assert isinstance(fields, list)
+    return {"digest": hashing.digest(request["label"], *fields).hex()}
+
+
+def _below(request: Json) -> Json:
+    bound, key = int(request["bound"], 16), _hex(request["key"])
+    return {
+        "value": hashing.below(bound, key, request["label"], request["index"]).to_bytes(32).hex()
+    }
+
+
+def _spake2(request: Json) -> Json:
+    from spar_node.testing import Spake  # it brings trio, which the rest can do without
+    from spar_protocol.codes import Code
+
+    scalar = _hex(request["scalar"])
+    spake = Spake(
+        Code.parse(request["code"]), request["side"] == "A", lambda n: scalar.rjust(n, b"\0")
+    )
+    key = spake.finish(_hex(request["theirs"]))
+    return {"valid": True, "message": spake.message.hex(), "key": key.hex()}
+
+
+def _reads(read: Callable[[bytes], object]) -> Callable[[Json], Json]:
+    def answer(request: Json) -> Json:
+        read(_hex(request["bytes"]))
+        return {"valid": True}
+
+    return answer
+
+
+OPERATIONS: dict[str, Callable[[Json], Json]] = {
+    "judge": judge,
+    "card": lambda request: {"number": int(Card.parse(request["card"]))},
+    "deal": _deal,
+    "unpack": _reads(unpack),
+    "digest": _digest,
+    "below": _below,
+    "permutation": lambda r: {"order": hashing.permutation(r["size"], _hex(r["key"]), r["label"])},
+    "key": _reads(read_key),
+    "signature": _signature,
+    "point": _reads(group.read_point),
+    "scalar": _reads(group.read_scalar),
+    "sum": _sum,
+    "hash-to-point": lambda r: {
+        "point": group.write_point(group.hash_to_point(r["label"], r["index"])).hex()
+    },
+    "proof": _proof,
+    "terms": lambda r: {"valid": True, "table": Terms.read(_hex(r["bytes"])).table.hex()},
+    "record": _record,
+    "spake2": _spake2,
+}
+
+
+def answer(request: Json) -> Json:
+    if request["op"] not in OPERATIONS:
+        return {"unsupported": True}
+    try:
+        return OPERATIONS[request["op"]](request)
+    except Malformed:
+        return {"valid": False}

@@ -1,0 +1,123 @@
+"""Picks cases and runs them against an implementation, one at a time."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import trio
+
+from spar_clients.conformance.implementation import Failure, Implementation, Unsupported, expect
+from spar_clients.conformance.live_links import LINKS
+from spar_clients.conformance.live_lobby import LOBBY
+from spar_clients.conformance.live_table import CHEATING, TABLE
+from spar_clients.conformance.rehearsal import NAMES
+from spar_clients.conformance.scenario import Scenario
+from spar_clients.conformance.specification import vectors
+from spar_clients.conformance.stage import Stage
+from spar_node import Unreachable
+from spar_node.testing import LINK_ERRORS, puppet
+from spar_protocol import BadInput
+
+OURS = (sys.executable, "-P", "-m", "spar_clients.conformance.adapter")
+
+
+class Vector(NamedTuple):
+    id: str
+    requirements: tuple[str, ...]
+    fields: dict[str, Any]
+
+
+Case = Vector | Scenario
+
+
+@dataclass
+class Verdict:
+    case: Case
+    status: str = "passed"
+    """Or `failed`, or `unsupported`."""
+    expected: object = None
+    actual: object = None
+    stderr: str = ""
+    seconds: float = 0
+
+
+def select(patterns: Sequence[str] = (), offline: bool = False, live: bool = False) -> list[Case]:
+    """A pattern is a case's id, a leading part of one up to a slash, a glob, or a requirement."""
+    cases: list[Case] = []
+    if offline or not live:
+        cases += [Vector(each["id"], (each["requirement"],), each) for each in vectors()]
+    if live or not offline:
+        cases += [*TABLE, *LOBBY, *LINKS, *CHEATING]
+
+    def matches(case: Case, pattern: str) -> bool:
+        globs = pattern, pattern.rstrip("/") + "/*"
+        return pattern in case.requirements or any(fnmatchcase(case.id, glob) for glob in globs)
+
+    for pattern in patterns:
+        if not any(matches(case, pattern) for case in cases):
+            raise BadInput(f"no case matches {pattern!r}; `spar conform --list` shows them all")
+    return [case for case in cases if not patterns or any(matches(case, p) for p in patterns)]
+
+
+async def run_cases(
+    cases: Sequence[Case], command: Sequence[str], seconds: float, report: Callable[[Verdict], None]
+) -> None:
+    async with trio.open_nursery() as nursery:
+        node = Implementation(command, nursery)
+        try:
+            for case in cases:
+                report(await _judge(case, node, seconds))
+            await node.stop(patience=1)
+        finally:
+            await node.stop()
+
+
+async def _judge(case: Case, node: Implementation, seconds: float) -> Verdict:
+    verdict, began = Verdict(case), trio.current_time()
+    try:
+        if isinstance(case, Vector):
+            await _offline(case.fields, node, seconds)
+        else:
+            await _live(case, node, seconds)
+    except* Unsupported:
+        verdict.status = "unsupported"
+    except* Failure as group:
+        failure: BaseException = group
+        while isinstance(failure, BaseExceptionGroup):
+            failure = failure.exceptions[0]
+        verdict.status = "failed"
+        verdict.expected, verdict.actual = failure.args
+    if verdict.status == "failed":
+        await node.stop()  # whatever state it is in, the next case starts clean
+        verdict.stderr = node.stderr.decode(errors="replace")
+    verdict.seconds = trio.current_time() - began
+    return verdict
+
+
+async def _offline(vector: dict[str, Any], node: Implementation, seconds: float) -> None:
+    with trio.move_on_after(seconds):
+        await node.ask(vector["op"], vector["input"])
+        return expect(vector["expect"], await node.answer())
+    raise Failure(vector["expect"], f"no answer in {seconds:g} s; does it flush its output?")
+
+
+async def _live(scenario: Scenario, node: Implementation, seconds: float) -> None:
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="spar-conform-")))
+        cast = [await stack.enter_async_context(puppet(name, folder / name)) for name in NAMES[:3]]
+        nursery = await stack.enter_async_context(trio.open_nursery())
+        stage = Stage(node, scenario.opens, cast, nursery)
+        try:
+            with trio.move_on_after(seconds) as limit:
+                await scenario.script(stage)
+        except* (Unreachable, BadInput, *LINK_ERRORS) as group:
+            error = group.exceptions[0]
+            raise Failure(stage.waiting_for, str(error) or "the connection closed") from None
+        if limit.cancelled_caught:
+            raise Failure(stage.waiting_for, f"nothing after {seconds:g} s")
+        nursery.cancel_scope.cancel()

@@ -1,0 +1,262 @@
+"""A live table: the node under test in one seat, and our puppets in all the others."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import Any
+
+import trio
+
+from spar_clients.conformance.implementation import Failure, Implementation, expect
+from spar_clients.conformance.offline import outcome
+from spar_clients.conformance.rehearsal import SMALL, any_card
+from spar_node import Unreachable
+from spar_node.testing import LINK_ERRORS, Link, Puppet, parse_address
+from spar_protocol import BadInput, Malformed, Rules
+from spar_protocol.codes import Code
+from spar_protocol.table.log import Log
+from spar_protocol.table.seat import Seat
+from spar_protocol.wire.frames import Address, Frame, Head, read_frame
+from spar_protocol.wire.signed import Message
+from spar_protocol.wire.terms import Terms
+
+SUBJECT = "Subject"
+
+
+class Stage:
+    """Call `invite`, then `seat`, then `play` and the rest as the scenario needs, then `finish`."""
+
+    log: Log
+    subject: int
+    code: Code
+    address: Address
+
+    def __init__(
+        self, node: Implementation, opens: bool, puppets: list[Puppet], nursery: trio.Nursery
+    ) -> None:
+        self.node, self.opens, self.cast, self.nursery = node, opens, puppets, nursery
+        self.puppets: dict[int, Puppet] = {}
+        self.seats: dict[int, Seat] = {}
+        self.links: dict[int, Link] = {}
+        self.heard: defaultdict[Link, list[Frame]] = defaultdict(list)
+        self.closed: set[Link] = set()
+        self.waiting_for = "an answer"
+        """Reported if the case runs out of time."""
+        self.post: Callable[[Message], None] = lambda m: self.links[m.seat].send(m.frame)
+        self.before_waiting: Callable[[], None] = lambda: None
+        self.edit_head: Callable[[int, Head], Head] = lambda _, head: head
+        self.result: dict[str, Any] | None = None
+        self._news = trio.Event()
+        self._ending = 0
+        self._rng = Random(0)
+        self._seats = 2
+        self._draft = Terms(SMALL, ())
+
+    # The lobby
+
+    async def invite(
+        self, seats: int = 2, rules: Rules = SMALL, hands: int = 1, patience: int = 600
+    ) -> None:
+        """Settle the table. Without `hands` it plays to the target, and otherwise for a stake."""
+        self._seats, self._draft = seats, Terms(rules, (), 5 if hands else 0, hands, patience)
+        if not self.opens:
+            return
+        conditions = {"stake": self._draft.stake, "hands": hands, "timeout": patience}
+        table = {"name": SUBJECT, "players": seats, "rules": rules.to_json(), **conditions}
+        await self.node.ask("open", table)
+        answer = await self.node.answer()
+        try:
+            self.code, self.address = Code.parse(answer["code"]), parse_address(answer["address"])
+        except (KeyError, TypeError, AttributeError, BadInput):
+            raise Failure("a code and an address", answer) from None
+        if self.address.host != "127.0.0.1":
+            raise Failure("an address on 127.0.0.1", answer)
+
+    async def summon(self, code: Code | None = None) -> None:
+        """Tell the node to join the table that our first puppet is opening."""
+        await self.cast[0].has_opened.wait()
+        opened = self.cast[0].opened
+        self.code, self.address = Code.parse(opened.code), parse_address(opened.address)
+        given = replace(code, number=self.code.number) if code else self.code
+        await self.node.ask("join", {"name": SUBJECT, "code": str(given), "at": opened.address})
+
+    async def host(self, tamper: Callable[[Terms], Terms] = lambda terms: terms) -> list[Link]:
+        return await self.cast[0].open(self._seats, self._draft, tamper)
+
+    async def seat(self, liar: type[Seat] = Seat) -> None:
+        """Fill the table, and link each puppet to the node. The last puppet is a `liar`."""
+        self.waiting_for = "the table to begin"
+        cast, links = self.cast[: self._seats - 1], dict[Puppet, list[Link]]()
+
+        async def sit(puppet: Puppet) -> None:
+            hosting = not self.opens and puppet is cast[0]
+            links[puppet] = await (self.host() if hosting else puppet.join(self.code, self.address))
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(sit, cast[0])
+            if not self.opens:
+                await self.summon()
+            self.nursery.start_soon(self._await_result)
+            for puppet in cast[1:]:
+                nursery.start_soon(sit, puppet)
+        terms = cast[0].start.terms
+        if replace(terms, members=()) != self._draft or SUBJECT not in terms.names():
+            raise Failure(f"the terms asked for, with a member called {SUBJECT}", repr(terms))
+        self.log, self.subject = Log(terms, os.urandom), terms.names().index(SUBJECT)
+        self.puppets = {puppet.start.seat: puppet for puppet in cast}
+        self.seats = {s: p.seat(liar if s == self.last else Seat) for s, p in self.puppets.items()}
+        for seat, puppet in self.puppets.items():
+            lobby = [link for link in links[puppet] if link.key == terms.members[self.subject].key]
+            self.adopt(seat, lobby[0] if lobby else await self._first_call(puppet))
+        self.nursery.start_soon(self._keep_beating)
+
+    async def _first_call(self, puppet: Puppet) -> Link:
+        self.waiting_for = "the node to take a rejoin from a seat that it has no link to"
+        while True:
+            with suppress(Unreachable):  # it may not have heard `begin` yet
+                return await puppet.dial(self.subject)
+            await trio.sleep(0.02)
+
+    async def _await_result(self) -> None:
+        result = await self.node.answer()
+        if not self.puppets or "status" not in result:
+            raise Failure("the node to sit down and play", result)
+        self.result = result
+        self._wake()
+
+    @property
+    def first(self) -> int:
+        return min(self.puppets)
+
+    @property
+    def last(self) -> int:
+        return max(self.puppets)
+
+    # Links
+
+    def adopt(self, seat: int, link: Link) -> Link:
+        self.links[seat] = link
+        self.nursery.start_soon(self._read, link)
+        self.beat()
+        return link
+
+    async def relink(self, seat: int) -> Link:
+        """A new link, dialled by us."""
+        self.waiting_for = "the node to take a rejoin"
+        return self.adopt(seat, await self.puppets[seat].dial(self.subject))
+
+    def resend(self, seat: int) -> None:
+        for message in self.log.recent():
+            if message.seat != self.subject:
+                self.links[seat].send(message.frame)
+
+    async def _read(self, link: Link) -> None:
+        with suppress(*LINK_ERRORS):
+            while True:
+                self._take(link, await link.receive())
+                self._wake()
+        link.close()
+        self.closed.add(link)
+        self._wake()
+
+    def _take(self, link: Link, data: bytes) -> None:
+        try:
+            self.heard[link].append(frame := read_frame(data))
+            if isinstance(frame, Message) and frame.seat == self.subject:
+                self.log.add(frame)
+        except Malformed as error:
+            raise Failure("well-formed frames", f"{error}: {data[:200].hex()}") from None
+        if fault := self.log.fault:
+            raise Failure(
+                "a valid message", f"{fault.kind} at step {fault.message.step}: {data[:200].hex()}"
+            )
+
+    def beat(self) -> None:
+        log, seats = self.log, self.log.terms.seats
+        spoken = log.spoken_in(log.step)
+        held = [spoken[seat].digest if seat in spoken else None for seat in seats]
+        for puppet, link in self.links.items():
+            linked = [int(seat != puppet) for seat in seats]
+            endings = [self._ending * (seat != self.subject) for seat in seats]
+            link.send(self.edit_head(puppet, Head(log.step, log.prev, held, linked, endings)).frame)
+
+    async def _keep_beating(self) -> None:
+        while True:
+            await trio.sleep(1)
+            self.beat()
+
+    def _wake(self) -> None:
+        self._news.set()
+        self._news = trio.Event()
+
+    async def until(self, what: str, happened: Callable[[], object]) -> None:
+        self.waiting_for = what
+        while not happened():
+            if self.result is not None and self.closed >= set(self.links.values()):
+                raise Failure(what, self.result)
+            await self._news.wait()
+
+    def messages_on(self, link: Link) -> list[Message]:
+        return [frame for frame in self.heard[link] if isinstance(frame, Message)]
+
+    def heads_on(self, link: Link) -> list[Head]:
+        return [frame for frame in self.heard[link] if isinstance(frame, Head)]
+
+    # Play
+
+    async def play(self, until: Callable[[Log], object] = lambda _: False) -> None:
+        """Honestly. `until` is asked before each of our messages, and before each wait."""
+        log = self.log
+        while log.referee.kind and not until(log):
+            if ours := log.referee.owing & self.seats.keys():
+                seat = self.seats[min(ours)]
+                message = seat.speak(log, any_card(seat, log, self._rng))
+                log.add(message, checked=True)
+                self.post(message)
+            else:
+                self.before_waiting()
+                what = f"the node's `{log.referee.kind}` at step {log.step}"
+                await self.until(what, partial(self._has_passed, log.step))
+        self.before_waiting()
+
+    def _has_passed(self, step: int) -> bool:
+        return self.log.step > step
+
+    async def settle(self) -> None:
+        """Wait until the node's head shows that it has reached our open step."""
+        link, step = self.links[self.first], self.log.step
+        what = f"a head at step {step}"
+        await self.until(what, lambda: any(head.step >= step for head in self.heads_on(link)))
+
+    def say_goodbye(self, seat: int) -> None:
+        goodbye = self.seats[seat].goodbye(self.log)
+        self.log.add_goodbye(goodbye)
+        self.resend(seat)
+        self.links[seat].send(goodbye.frame)
+
+    def end(self, ending: int = 1) -> None:
+        """Let the node know that it need not wait for us."""
+        self._ending = ending
+        self.beat()
+
+    async def finish(self, **differences: Any) -> None:
+        """Expect the result that our own log gives, but for `differences`."""
+        self.end(2 if "fault" in differences else 1)
+        await self.until("the node's result", lambda: self.result)
+        assert self.result
+        expect(outcome(self.log.result(), self.log.terms) | differences, self.result)
+
+    async def play_out(self) -> None:
+        await self.play()
+        await self.finish()
+
+    async def cut_short(self) -> None:
+        """End a case that has seen what it came for."""
+        if not self.puppets:
+            await self.seat()
+        self.say_goodbye(self.first)
+        await self.finish()

@@ -1,0 +1,112 @@
+"""`spar decode`: any record, frame or body, field by field. It checks nothing but the encoding."""
+
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+from spar_protocol.crypto.hashing import digest
+from spar_protocol.rules.games import CHOICES
+from spar_protocol.table.record import read_items
+from spar_protocol.text import printable
+from spar_protocol.wire.encoding import MAX_BYTES, unpack
+
+MAX_HEX = 10_000_000
+
+# A shape is a dict of named fields in order, a one-item list for "each like this", or None.
+_PROOF = {"T": None, "z": None}
+_SHUFFLE = dict.fromkeys(("A", "B", "P", "v", "p", "t", "r")) | {"relation": _PROOF}
+_PAYLOADS: dict[str, Any] = {
+    "agree": {"commitment": None},
+    "lot": {"value": None},
+    "commit": {"X": None, "proof": _PROOF, "seed_commitment": None, "cut_commitment": None},
+    "shuffle": {"deck": [{"U": None, "V": None}], "proof": _SHUFFLE},
+    "cut": {"nonce": None},
+    "deal": {"S": None, "proof": _PROOF},
+    "play": {"slot": None, "card": None, "proof": _PROOF, "void": {"W": None, "proof": _PROOF}},
+    "ack": {"winner": None, "state": None},
+    "open": {"seed": None},
+}
+_TERMS = {
+    "version": None,
+    "game": dict.fromkeys(
+        ("name", "ranks", "without", "cards", *CHOICES, "bonus", "run", "target")
+    ),
+    **dict.fromkeys(("stake", "hands", "timeout", "dealer")),
+    "members": [dict.fromkeys(("name", "key", "nonce", "opening", "runner"))],
+}
+_HEADER = dict.fromkeys(("version", "table", "step", "seat", "prev"))
+_FRAMES = {
+    "head": ("step", "prev", "held", "linked", "endings"),
+    "addresses": ("addresses",),
+    "spar": ("lowest", "highest", "purpose", "target"),
+    "sit": ("name", "nonce", "addresses"),
+    "roster": ("seats", "names", "deciding"),
+    "proposal": ("terms", "link_key", "addresses"),
+    "ready": ("table",),
+    "begin": (),
+    "refusal": ("reason",),
+}
+
+
+def _named(value: Any, shape: Any = None) -> Any:
+    """Where the value does not have the shape it is shown as it is: that may be the very flaw."""
+    if isinstance(value, bytes):
+        return value.hex()
+    if not isinstance(value, list):
+        return value
+    if isinstance(shape, dict) and len(shape) == len(value):
+        return {name: _named(item, shape[name]) for name, item in zip(shape, value, strict=True)}
+    return [_named(item, shape[0] if isinstance(shape, list) else None) for item in value]
+
+
+def _body(tag: str, body: bytes) -> dict[str, Any]:
+    value: Any = unpack(body)
+    shape = _HEADER | {"nonce": None} if tag == "again" else _HEADER
+    if tag == "message" and isinstance(value, list) and len(value) == 7:
+        shape = _HEADER | {"kind": None, "payload": _PAYLOADS.get(str(value[5]))}
+    return {"id": digest(tag, body).hex(), "body": _named(value, shape)}
+
+
+def describe(data: bytes) -> dict[str, Any]:
+    match value := unpack(data):
+        case ["message" | "goodbye" | "again" as tag, bytes(body), bytes(signature)]:
+            return {"type": tag, **_body(tag, body), "signature": signature.hex()}
+        case ["fork", bytes(one), bytes(first), bytes(other), bytes(second)]:
+            both = ((one, first), (other, second))
+            return {
+                "type": "fork",
+                "messages": [_body("message", b) | {"signature": s.hex()} for b, s in both],
+            }
+        case [str(tag), *fields] if tag in _FRAMES and len(_FRAMES[tag]) == len(fields):
+            return {"type": tag, **_named(fields, dict.fromkeys(_FRAMES[tag]))}
+        case [int(), list(), _, _, _, _, _]:
+            return {"type": "terms", "table": digest("table", data).hex(), **_named(value, _TERMS)}
+        case [int(), bytes(), _, _, _, _, _]:
+            return {"type": "body", **_body("message", data)}
+    return {"type": "value", "value": _named(value)}
+
+
+def decode(file: io.BufferedReader) -> Iterator[dict[str, Any]]:
+    """The input is a record or one value, as bytes or in hex."""
+    source: IO[bytes] = file
+    if not file.peek(1).startswith(b"s"):
+        data = file.read(MAX_HEX)
+        with suppress(ValueError):
+            data = bytes.fromhex(data.decode("utf-8-sig"))
+        if not data.startswith(b"spar-record/"):
+            yield describe(data)
+            return
+        source = io.BytesIO(data)
+    yield from map(describe, read_items(source))
+
+
+def lines(value: Any, path: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from lines(item, f"{path}.{name}" if path else name)
+    elif isinstance(value, list) and any(not isinstance(item, int) for item in value):
+        for index, item in enumerate(value):
+            yield from lines(item, f"{path}[{index}]")
+    else:
+        yield f"{path:31} {'nil' if value is None else printable(str(value), 2 * MAX_BYTES)}"

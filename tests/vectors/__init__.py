@@ -1,0 +1,24 @@
+"""The seeded generator of specs/vectors/. `make vectors` runs it; rules.json is not generated."""
+
+import json
+
+from tests.vectors import primitives, proofs, records, terms
+
+FILES = {
+    "deal": primitives.deal,
+    "encoding": primitives.encoding,
+    "cryptography": primitives.cryptography,
+    "spake2": primitives.spake2,
+    "proofs": proofs.proofs,
+    "terms": terms.terms,
+    "records": records.records,
+}
+
+
+def text_of(name):
+    lines = []
+    for slug, requirement, op, given, expect, *trace in FILES[name]():
+        vector = {"id": f"{name}/{slug}", "requirement": requirement, "op": op, "expect": expect}
+        vector |= {"trace": trace[0]} if trace else {}
+        lines.append(json.dumps(vector | {"input": given}, default=bytes.hex))
+    return "[\n" + ",\n".join(lines) + "\n]\n"
