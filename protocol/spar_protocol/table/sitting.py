@@ -14,7 +14,7 @@ from spar_protocol.events import Dealt, Event, Played, Seated
 from spar_protocol.rules.cards import Card
 from spar_protocol.rules.view import View
 from spar_protocol.table.log import WINDOW, Accepted, Log
-from spar_protocol.table.seat import Seat
+from spar_protocol.table.seat import Seat, nonce_of
 from spar_protocol.wire.frames import Address, Addresses, Fork, Frame, Head, read_frame
 from spar_protocol.wire.journal import Entry, Evidence, Logged, Moved
 from spar_protocol.wire.signed import Again, Goodbye, Message, Signed
@@ -47,7 +47,7 @@ Effect = Entry | Sync | Send | Drop | Event | View
 class _Link:
     head: Head | None = None
     known: set[bytes] = field(default_factory=set)
-    """Frames that have crossed it. None is sent twice, which bounds what a peer can ask for."""
+    """Frames that have crossed it. A peer cannot ask for one twice, which bounds its asking."""
     gave_addresses: bool = False
 
 
@@ -68,6 +68,8 @@ class Sitting:
 
     def restore(self, entries: Iterable[Entry]) -> None:
         """Replay the journal, and tell the player again who sits where and the current hand."""
+        if nonce_of(self.seat.secret) != self.seat.terms.members[self.seat.index].nonce:
+            raise Malformed("its secret is not the one in the terms")
         seated: list[Event] = []
         hand: list[Event] = []
         for entry in entries:
@@ -254,8 +256,11 @@ class Sitting:
                     self._send(peer, message)
         before = self._endings[:]
         for seat, ending in enumerate(head.endings):
-            if seat == peer or (seat != me and seat not in self._links):
+            if seat == peer:
                 self._endings[seat] = max(self._endings[seat], ending)
+            elif seat != me and seat not in self._links:
+                # Never that it holds the proof: a cheat would say so to keep the proof from it.
+                self._endings[seat] = max(self._endings[seat], min(ending, 1))
         if self._endings != before:
             for other, link in self._links.items():
                 if link.head and sum(link.head.linked) < len(before) - 1:
@@ -281,6 +286,9 @@ class Sitting:
     def _hand_over(self, peer: int) -> None:
         """Pass on a goodbye or a proof, after the steps that it may rest on."""
         log = self.log
+        if log.fault:
+            # What came to the peer early may have been lost behind a cheat's decoy.
+            self._links[peer].known.clear()
         if log.fault or log.goodbyes:
             for message in log.recent():
                 self._send(peer, message)

@@ -1,0 +1,57 @@
+"""A torn end of a journal is dropped, and any other damage is refused."""
+
+import io
+from itertools import accumulate
+
+import pytest
+
+from spar_protocol import Malformed
+from spar_protocol.wire.encoding import MAX_BYTES
+from spar_protocol.wire.journal import MAGIC, Chain
+
+# The length 255 ends its header with a zero byte, which a torn end could be taken for.
+ENTRIES = [b"first", bytes(9), b"x" * 255, b"last\0"]
+FRAMED = list(map(Chain().frame, ENTRIES))
+JOURNAL = MAGIC + b"".join(FRAMED)
+ENDS = list(accumulate(map(len, FRAMED), initial=len(MAGIC)))
+
+
+def read(data):
+    chain = Chain()
+    return list(chain.read(io.BytesIO(data))), chain
+
+
+@pytest.mark.parametrize("zeros", [0, 1, 8, 4096])
+def test_a_cut_anywhere_keeps_the_whole_entries_and_can_be_written_on(zeros):
+    for cut in range(len(MAGIC), len(JOURNAL) + 1):
+        whole = sum(end <= cut for end in ENDS[1:])
+        entries, chain = read(JOURNAL[:cut] + bytes(zeros))
+        assert (entries, chain.length) == (ENTRIES[:whole], ENDS[whole])
+        assert read(JOURNAL[: chain.length] + chain.frame(b"on"))[0] == [*entries, b"on"]
+
+
+def test_any_flipped_bit_is_refused():
+    for place in range(len(JOURNAL)):
+        for bit in range(8):
+            damaged = bytearray(JOURNAL)
+            damaged[place] ^= 1 << bit
+            with pytest.raises(Malformed):
+                read(damaged)
+
+
+@pytest.mark.parametrize("order", [(0, 2, 3), (1, 0, 2, 3), (0, 1, 1, 2, 3), (0, 1, 2, 3, 3)])
+def test_entries_cannot_be_left_out_moved_or_repeated(order):
+    with pytest.raises(Malformed, match="damaged at byte"):
+        read(MAGIC + b"".join(FRAMED[index] for index in order))
+
+
+def test_a_hole_of_zeros_before_more_entries_is_damage():
+    with pytest.raises(Malformed, match=f"damaged at byte {ENDS[1]}"):
+        read(MAGIC + FRAMED[0] + bytes(len(FRAMED[1])) + FRAMED[2])
+
+
+def test_an_entry_over_the_limit_and_a_later_version_are_refused():
+    with pytest.raises(Malformed, match="damaged"):
+        read(MAGIC + Chain().frame(b"x" * (MAX_BYTES + 1)))
+    with pytest.raises(Malformed, match="newer Spar"):
+        read(b"spar-journal/2\n")
