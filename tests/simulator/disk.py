@@ -1,0 +1,32 @@
+"""A journal in the real format, on a disk that forgets what was not synced."""
+
+import io
+
+from spar_protocol.wire.journal import MAGIC, Chain, Start, read_entry
+
+
+class Disk:
+    def __init__(self, start):
+        self._chain = Chain()
+        self._data = bytearray(MAGIC + self._chain.frame(start.write()))
+        self._safe = len(self._data)
+
+    def append(self, entry):
+        self._data += self._chain.frame(entry.write())
+
+    def sync(self):
+        self._safe = len(self._data)
+
+    def lose_power(self, rng):
+        """Any part of the unsynced tail may have landed, and zeros may stand for the rest."""
+        size = len(self._data)
+        landed = rng.choice((self._safe, size, rng.randint(self._safe, size)))
+        self._data[landed:] = bytes(rng.choice((0, size - landed)))
+
+    def reopen(self):
+        """As the node does: read it all, and cut off a torn end."""
+        self._chain = Chain()
+        first, *rest = self._chain.read(io.BytesIO(self._data))
+        del self._data[self._chain.length :]
+        self.sync()
+        return Start.read(first), [read_entry(data) for data in rest]

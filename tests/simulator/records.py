@@ -1,0 +1,62 @@
+"""Checks on what a table leaves behind: its records, and what could be made from their parts."""
+
+import io
+from contextlib import suppress
+
+from spar_protocol import Malformed
+from spar_protocol.table.log import Log
+from spar_protocol.table.record import read_items, read_record, take_item, write_items, write_record
+from spar_protocol.wire.frames import Fork
+from spar_protocol.wire.signed import Message
+from tests.simulator.checkers import Broken
+
+
+def _verdict(record, rng):
+    return list(read_record(io.BytesIO(record), rng.randbytes))[-1]
+
+
+def check_records(actors, signed, rng):
+    honest = [actor for actor in actors if actor.honest]
+    terms, seats = honest[0].seat.terms, {actor.index for actor in honest}
+    records = {b"".join(write_record(terms, a.disk.reopen()[1])): a for a in honest}
+    for record, actor in records.items():
+        if _verdict(record, rng) != actor.sitting.log.result():
+            raise Broken("blame", f"the record of seat {actor.index} tells another story")
+    _, *items = read_items(io.BytesIO(rng.choice(list(records))))
+    theirs = [item for item in signed if not isinstance(item, Fork) and item.seat in seats]
+    if theirs:
+        _offer_everywhere(terms, items, theirs, seats, rng)
+    for _ in range(3):
+        spliced = _splice(items, [item.frame for item in signed], rng)
+        with suppress(Malformed):
+            cheat = _verdict(b"".join(write_items([terms.encoded, *spliced])), rng).cheat
+            if cheat and terms.names().index(cheat["player"]) in seats:
+                raise Broken("blame", f"a spliced record convicts an honest seat: {cheat}")
+
+
+def _splice(items, pool, rng):
+    items = list(items)
+    for _ in range(rng.randint(1, 3)):
+        low, high = sorted(rng.randint(0, len(items)) for _ in range(2))
+        part = items[low:high]
+        strays = rng.sample(pool, min(2, len(pool)))
+        items[low:high] = rng.choice(([], part[::-1], part * 2, part[1:] + part[:1], strays))
+    return items
+
+
+def _offer_everywhere(terms, items, theirs, seats, rng):
+    """A refused item changes nothing, so one reading can try a splice at every place in it."""
+    log = Log(terms, rng.randbytes)
+    messages = [item for item in theirs if isinstance(item, Message)]
+    for item in items:
+        near = [each for each in theirs if abs(each.step - log.step) <= 2] or theirs
+        offers = [rng.choice(near), rng.choice(theirs)]
+        if messages:
+            first = rng.choice(messages)
+            akin = [m for m in messages if first.seat == m.seat or first.step == m.step]
+            offers.append(Fork(first, rng.choice(akin)))
+        for frame in (*(offer.frame for offer in offers), item):
+            with suppress(Malformed):
+                take_item(log, frame)
+        if log.fault and log.fault.message.seat in seats:
+            raise Broken("blame", f"a splice convicts an honest seat of {log.fault.kind}")
