@@ -94,6 +94,9 @@ class Mesh:
         self._nursery.start_soon(self._read, seat, link)
 
     async def _read(self, seat: int, link: Link) -> None:
+        # Tasks start in any order, and the last link to come up must be the one that we kept.
+        if self._links.get(seat) is not link:
+            return
         await self._deliver(seat, link, b"")
         with suppress(*LINK_ERRORS):
             while True:
@@ -128,9 +131,11 @@ class Mesh:
 
     async def _call(self, addresses: Iterable[Address]) -> None:
         call, kept = Call(Hello("rejoin", self._start.terms.table)), None
+        # Two machines can each have a bridge at one address, and our own door would answer first.
+        own = self._node.door.addresses()
         try:
             with trio.move_on_after(limits.HANDSHAKE), suppress(*LINK_ERRORS):
-                await call.try_all(addresses)
+                await call.try_all(address for address in addresses if address not in own)
                 kept = call.greeted and await self._secure(call.greeted)
         finally:
             if call.greeted and not kept:

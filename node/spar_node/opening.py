@@ -53,6 +53,8 @@ class Opening:
         self._codes = 1
         self._guesses = 0
         self._guests: dict[bytes, _Guest] = {}
+        self._inside: set[Link] = set()
+        """All who have proved the code and are still here, seated or not."""
         self._proposal: Proposal | None = None
         self._accepted = b""
         self._asking = trio.CancelScope()
@@ -80,14 +82,21 @@ class Opening:
         finally:
             self._open = False
             del node.door.handlers["probe"]
-            for guest in self._guests.values():
-                guest.link.send((Begin() if begun else Refusal("closed")).frame)
             if not begun:
                 with trio.CancelScope(shield=True):
                     async with trio.open_nursery() as closing:
-                        for guest in self._guests.values():
-                            closing.start_soon(guest.link.finish)
-        return [guest.link for guest in self._guests.values()]
+                        self._turn_away(self._inside, "closed", closing)
+        links = [guest.link for guest in self._guests.values()]
+        for link in links:
+            link.send(Begin().frame)
+        self._turn_away(self._inside - set(links), "full", node.nursery)
+        return links
+
+    @staticmethod
+    def _turn_away(links: set[Link], reason: str, nursery: trio.Nursery) -> None:
+        for link in links:
+            link.send(Refusal(reason).frame)
+            nursery.start_soon(link.finish)
 
     async def _announce(self, task_status: trio.TaskStatus[trio.CancelScope]) -> None:
         door = self._node.door
@@ -133,6 +142,7 @@ class Opening:
             self._guesses -= 1
         if not self._open:
             return None
+        self._inside.add(link)
         self._nursery.start_soon(self._attend, self._node.keep(link))
         return link
 
@@ -167,6 +177,7 @@ class Opening:
             if guest and self._guests.get(link.key) is guest:
                 del self._guests[link.key]
                 self._changed()
+            self._inside.remove(link)
             self._node.nursery.start_soon(link.finish)
 
     async def _hear_name(self, link: Link) -> Sit | None:

@@ -121,7 +121,7 @@ class Table:
 
     def _hear(self, peer: int, link: Link, frame: bytes | None) -> None:
         current = self._links.get(peer)
-        if frame == b"" and (current is None or current.made <= link.made):
+        if frame == b"":
             self._links[peer] = link
             self.sitting.link_up(peer)
         elif current is link and frame:

@@ -1,0 +1,30 @@
+import pytest
+import trio
+
+from tests.node.airwaves import Airwaves
+from tests.node.party import Party, keep_time
+
+
+@pytest.fixture
+def airwaves(monkeypatch):
+    fake = Airwaves()
+    monkeypatch.setattr("zeroconf.Zeroconf", fake.zeroconf)
+    monkeypatch.setattr("zeroconf.ServiceBrowser", fake.browser)
+    return fake
+
+
+@pytest.fixture
+def clock(mock_clock):
+    return mock_clock
+
+
+@pytest.fixture
+async def party(clock, airwaves, tmp_path, monkeypatch):
+    assert trio.lowlevel.current_clock() is clock, "pytest-trio needs the test to name `clock`"
+    monkeypatch.setenv("SPAR_HOME", str(tmp_path / "unused"))
+    async with trio.open_nursery() as timekeeper:
+        timekeeper.start_soon(keep_time, clock)
+        async with trio.open_nursery() as nodes:
+            yield Party(nodes, tmp_path)
+            nodes.cancel_scope.cancel()
+        timekeeper.cancel_scope.cancel()

@@ -1,0 +1,164 @@
+"""Whole nodes in this process, on loopback, under a clock that jumps when nothing is happening."""
+
+from functools import partial
+
+import trio
+import trio.testing
+
+from spar_clients.conformance.rehearsal import NAMES, SMALL
+from spar_node import Home, Opened, Player, join_table, open_table, resume_table
+from spar_node.net.addresses import parse_address
+from spar_node.net.dialling import Call
+from spar_node.store.home import journal_path, signer_of
+from spar_node.store.journal import read_start
+from spar_protocol import Dealt, SparError
+from spar_protocol.wire.greeting import Hello
+
+PATIENCE = 900
+"""On the test's clock. It only turns a hang into a failure."""
+ANY_PORT = "127.0.0.1:0"
+
+
+async def keep_time(clock):
+    """Trio's own autojump would run ahead while a worker thread is making a proof."""
+    while True:
+        await trio.testing.wait_all_tasks_blocked(0.001)
+        if trio.testing.active_thread_count():
+            await trio.testing.wait_all_threads_completed()
+        else:
+            clock.jump(max(0, min(trio.lowlevel.current_statistics().seconds_to_next_deadline, 1)))
+
+
+class Person(Player):
+    """Plays the first legal card once `playing` is set, and remembers what it is told."""
+
+    def __init__(self, home, *, held=False, again=(), accepts=True):
+        self.home = home
+        self.events = []
+        self.playing, self.leaving = trio.Event(), trio.Event()
+        self.free_hands = 0
+        """How many hands it plays even while held."""
+        self.outcome = None
+        self.scope = trio.CancelScope()
+        self.stopped = trio.Event()
+        self._again, self._accepts = list(again), accepts
+        self._news = trio.Event()
+        if not held:
+            self.playing.set()
+
+    def notice(self, event):
+        self.events.append(event)
+        self._news.set()
+
+    async def choose(self, view):
+        if len(self.all(Dealt)) > self.free_hands:
+            await self.playing.wait()
+        return view.legal[0]
+
+    async def accept(self, offer):
+        if self._accepts is None:
+            await trio.sleep_forever()
+        return self._accepts
+
+    async def play_again(self, proposal):
+        self.notice(proposal)
+        answer = self._again.pop(0) if self._again else False
+        if answer is None:
+            await trio.sleep_forever()
+        return answer
+
+    async def until_leaving(self):
+        await self.leaving.wait()
+
+    def all(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    async def expect(self, kind, that=lambda _: True):
+        with trio.fail_after(PATIENCE):
+            while not (found := [event for event in self.all(kind) if that(event)]):
+                assert not self.stopped.is_set(), f"no {kind.__name__}: {self.outcome!r}"
+                self._news = trio.Event()
+                await self._news.wait()
+        return found[-1]
+
+    async def run(self, sit):
+        try:
+            with self.scope:
+                self.outcome = await sit(self, home=self.home)
+        except SparError as error:
+            self.outcome = error
+        self.stopped.set()
+        self._news.set()
+
+    async def end(self, patience=PATIENCE):
+        """The result, or the error that stopped the node."""
+        with trio.fail_after(patience):
+            await self.stopped.wait()
+        return self.outcome
+
+    async def kill(self):
+        self.scope.cancel()
+        await self.end()
+
+    @property
+    def journal(self):
+        return journal_path(self.home, None)
+
+
+class Party:
+    def __init__(self, nursery, folder):
+        self.nursery, self._folder = nursery, folder
+
+    def home(self, name):
+        return Home(self._folder / name)
+
+    def _start(self, home, sit, options):
+        manner = {key: options.pop(key) for key in ("held", "again", "accepts") if key in options}
+        person = Person(home, **manner)
+        self.nursery.start_soon(person.run, partial(sit, **options))
+        return person
+
+    def open(self, players=2, name="Ama", **options):
+        usual = {"rules": SMALL, "stake": 1, "hands": 1, "listen": ANY_PORT, "announce": False}
+        options = {**usual, "players": players, "name": name, **options}
+        return self._start(self.home(name), open_table, options)
+
+    async def join(self, opener, name, home=None, **options):
+        opened = await opener.expect(Opened)
+        usual = {"code": opened.code, "at": opened.address, "listen": ANY_PORT, "name": name}
+        return self._start(self.home(home or name), join_table, usual | options)
+
+    def resume(self, person, **options):
+        return self._start(person.home, resume_table, options)
+
+    async def table(self, players=2, *, held=True, again=(), **terms):
+        """Everyone, with cards in hand; with `held`, none has played yet."""
+        people = [self.open(players, held=held, again=again, **terms)]
+        for name in NAMES[1:players]:
+            people.append(await self.join(people[0], name, held=held, again=again))
+        for person in people:
+            await person.expect(Dealt)
+        return people
+
+
+async def finish(*people):
+    """Let them play. All must come to the same finish, which is returned."""
+    for person in people:
+        person.playing.set()
+    results = [await person.end() for person in people]
+    assert all(getattr(result, "status", None) == "finished" for result in results), results
+    assert all(result.table == results[0].table for result in results)
+    assert all(result.totals == results[0].totals for result in results)
+    return results[0]
+
+
+async def address_of(opener):
+    return parse_address((await opener.expect(Opened)).address)
+
+
+async def link_as(person, address):
+    """A link made with a seat's keys, which does only what the test does with it."""
+    start = read_start(person.journal)
+    call = Call(Hello("rejoin", start.terms.table))
+    await call.try_all([address])
+    return await call.greeted.secure(start.link_key, signer_of(person.home))

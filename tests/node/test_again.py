@@ -1,0 +1,98 @@
+"""How tables end, and how those who remain go on to another."""
+
+import pytest
+import trio
+
+from spar_clients.conformance.forgeries import false_shares
+from spar_node import Notice, PlayAgain, Waiting, limits
+from spar_protocol import Dealt, Result, Scored, Seated
+from spar_protocol.crypto.group import G
+from spar_protocol.table.seat import Seat
+from tests.node.party import finish
+
+
+async def test_a_rematch_needs_no_code_and_starts_from_nothing(party, clock):
+    people = await party.table(3, again=[True])
+    last = await finish(*people)
+    for person in people:
+        first, second = person.all(Result)
+        assert first.table != second.table == last.table
+        assert person.all(PlayAgain)[0].rematch
+        assert set(person.all(Seated)[1].totals.values()) == {0}
+        assert len(person.home.history()) == 2
+        assert list((person.home.path / "tables").iterdir()) == []
+
+
+@pytest.mark.parametrize("answer", [False, None], ids=["no", "silence"])
+async def test_a_rematch_goes_ahead_without_one_who_does_not_say_yes(party, clock, answer):
+    ama = party.open(3, again=[True])
+    kofi = await party.join(ama, "Kofi", again=[True])
+    esi = await party.join(ama, "Esi", again=[answer])
+    assert list((await finish(ama, kofi)).totals) == ["Ama", "Kofi"]
+    assert await esi.end() == esi.all(Result)[0]
+
+
+async def test_one_who_alone_wants_a_rematch_is_told(party, clock):
+    ama = party.open(again=[True])
+    kofi = await party.join(ama, "Kofi", again=[None])
+    await kofi.expect(PlayAgain)
+    asked = trio.current_time()
+    await finish(ama, kofi)
+    assert "Nobody else" in ama.all(Notice)[0].message
+    assert trio.current_time() - asked < limits.PLAY_AGAIN + limits.LINGER
+
+
+@pytest.mark.parametrize("ending", ["left", "cheated", "stalled"])
+async def test_the_others_play_on_with_their_totals(party, clock, monkeypatch, ending):
+    ama = party.open(3, hands=3, timeout=20, again=[True])
+    kofi = await party.join(ama, "Kofi", again=[True])
+    esi = await party.join(ama, "Esi", held=True)
+    esi.free_hands = 1
+    honest = Seat.payload
+
+    def payload(seat, log, card=None):
+        lying = seat.signer.key == esi.home.key and log.referee.standing.hands == 1
+        if lying and ending == "cheated" and log.referee.kind == "deal":
+            return false_shares(G)(seat, log)
+        return honest(seat, log, card)
+
+    monkeypatch.setattr(Seat, "payload", payload)
+    if ending != "cheated":
+        await esi.expect(Dealt, lambda dealt: dealt.number == 2)
+        esi.leaving.set() if ending == "left" else await esi.kill()
+    last = await finish(ama, kofi)
+    first = ama.all(Result)[0]
+    assert (first.status, first.hands) == (ending, 1)
+    assert "Esi" in (*first.left, *first.awaited, (first.cheat or {}).get("player"))
+    carried = {name: ama.all(Scored)[0].totals[name] for name in ("Ama", "Kofi")}
+    assert kofi.all(Seated)[1].totals == carried
+    assert not kofi.all(PlayAgain)[0].rematch
+    assert last.hands == 2
+    assert ama.home.unfinished() == []
+
+
+async def test_a_stall_blames_nobody_and_the_table_can_be_resumed(party, clock):
+    ama, kofi, esi = await party.table(3, timeout=20)
+    await esi.kill()
+    for person in (ama, kofi):
+        person.playing.set()
+    for person in (ama, kofi):
+        result = await person.end()
+        assert (result.status, result.awaited) == ("stalled", ("Ɛsi",))
+        assert (result.cheat, result.left, result.winner) == (None, (), None)
+        assert person.all(Waiting)[-1] == Waiting(("Ɛsi",), "play", ("Ɛsi",))
+        assert await trio.Path(result.record).exists()
+    assert (await finish(*map(party.resume, (ama, kofi, esi)))).table == result.table
+
+
+async def test_a_leaver_waits_only_so_long_to_be_heard_and_can_tell_the_others_later(party, clock):
+    ama, kofi = await party.table()
+    await kofi.kill()
+    ama.leaving.set()
+    result = await ama.end(limits.LINGER + 3 * limits.HEARTBEAT)
+    assert (result.status, result.left) == ("left", ("Ama",))
+    assert ama.all(Waiting)[-1].step == "end"
+    assert ama.home.unfinished() == []
+    ama, kofi = party.resume(ama, table=result.table[:8]), party.resume(kofi)
+    assert (await kofi.end()).left == (await ama.end()).left == ("Ama",)
+    assert list((ama.home.path / "tables").iterdir()) == []

@@ -1,0 +1,311 @@
+"""Links between seats and strangers at the door: each limit, and each way that a link goes bad."""
+
+import os
+import socket
+from contextlib import ExitStack
+from itertools import accumulate, pairwise
+
+import pytest
+import trio
+
+from spar_node import Waiting, limits
+from spar_node.net.dialling import Call
+from spar_node.net.door import Door, Reply, listen
+from spar_node.net.handshake import WrongKey
+from spar_node.net.link import Link, LinkClosed, Wire
+from spar_node.store.home import signer_of
+from spar_node.store.journal import Journal, read_start, reading
+from spar_protocol import Result
+from spar_protocol.table.sitting import Sitting
+from spar_protocol.wire.frames import Head, read_frame
+from spar_protocol.wire.greeting import Answer, Hello
+from spar_protocol.wire.journal import Chain, Moved, read_entry
+from spar_protocol.wire.signed import Message
+from tests.node.party import address_of, finish, link_as
+
+
+@pytest.fixture
+async def held():
+    with ExitStack() as stack:
+        yield stack
+
+
+async def connect(held, address):
+    wire = Wire(await trio.open_tcp_stream(*address))
+    held.callback(wire.close)
+    return wire
+
+
+async def closes(connection, within):
+    """Whether the other end hangs up, whatever it says first."""
+    with trio.move_on_after(within):
+        try:
+            while True:
+                await connection.receive()
+        except LinkClosed:
+            return True
+    return False
+
+
+async def in_kofis_place(party, held):
+    ama, kofi = await party.table()
+    await kofi.kill()
+    link = await link_as(kofi, await address_of(ama))
+    held.callback(link.close)
+    return ama, kofi, link
+
+
+def listening_at(person, other):
+    """Where `other` has heard that `person` listens."""
+    with reading(other.journal) as file:
+        _, *entries = Chain().read(file)
+    seat = read_start(person.journal).seat
+    moves = [entry for entry in map(read_entry, entries) if isinstance(entry, Moved)]
+    return [move for move in moves if move.seat == seat][-1].addresses[0]
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        (limits.GREETING_FRAME + 1).to_bytes(2),
+        b"GET / HTTP/1.1\r\n\r\n",
+        Wire.framed(bytes.fromhex("dd7fffffff")),
+        Wire.framed(Hello("probe").write() + b"\0"),
+        Wire.framed(b""),
+    ],
+    ids=["too long", "http", "huge array", "trailing byte", "empty"],
+)
+async def test_junk_at_the_door_is_cut_off_at_once(party, clock, held, junk):
+    ama, kofi = await party.table()
+    wire = await connect(held, await address_of(ama))
+    await wire.stream.send_all(junk)
+    assert await closes(wire, limits.HANDSHAKE / 2)
+    await finish(ama, kofi)
+
+
+async def test_a_stranger_has_only_so_long_even_if_it_drips(party, clock, held):
+    wire = await connect(held, await address_of(party.open()))
+    for byte in b"\x01\xff" + bytes(limits.HANDSHAKE - 4):
+        await wire.stream.send_all(bytes([byte]))
+        assert not await closes(wire, 1)
+    assert await closes(wire, 3)
+
+
+async def test_idle_strangers_make_way_for_a_returning_seat(party, clock, held):
+    ama, kofi = await party.table()
+    await kofi.kill()
+    wires = [await connect(held, await address_of(ama)) for _ in range(limits.STRANGERS + 5)]
+    assert [await closes(wire, 0.1) for wire in wires[:6]] == [True] * 5 + [False]
+    link = await link_as(kofi, await address_of(ama))
+    held.callback(link.close)
+    assert read_frame(await link.receive())
+    await finish(ama, party.resume(kofi))
+
+
+async def test_a_link_needs_both_the_link_key_and_a_seats_key(party, clock, held):
+    ama, kofi = await party.table()
+    start = read_start(kofi.journal)
+
+    async def secure(link_key, home):
+        call = Call(Hello("rejoin", start.terms.table))
+        await call.try_all([await address_of(ama)])
+        held.callback(call.greeted.wire.close)
+        return await call.greeted.secure(link_key, signer_of(home))
+
+    with pytest.raises(WrongKey):
+        await secure(bytes(32), kofi.home)
+    for home in (party.home("stranger"), ama.home):
+        with pytest.raises(LinkClosed):
+            await (await secure(start.link_key, home)).receive()
+    await finish(ama, kofi)
+
+
+@pytest.mark.parametrize("flaw", ["too long", "not sealed", "not a frame"])
+async def test_a_bad_frame_costs_only_the_link(party, clock, held, flaw):
+    ama, kofi, link = await in_kofis_place(party, held)
+    bad = {
+        "too long": (limits.FRAME + 17).to_bytes(2),
+        "not sealed": Wire.framed(bytes(40)),
+        "not a frame": link.seal(bytes.fromhex("dd7fffffff")),
+    }
+    await link.wire.stream.send_all(bad[flaw])
+    assert await closes(link, limits.SILENCE / 2)
+    await finish(ama, party.resume(kofi))
+
+
+async def test_a_peer_that_goes_silent_loses_its_link_and_is_shown_as_offline(party, clock, held):
+    ama, _, link = await in_kofis_place(party, held)
+    ama.playing.set()
+    assert not await closes(link, limits.SILENCE - 1)
+    assert ama.all(Waiting)[-1].offline == ()
+    assert await closes(link, 2)
+    await trio.sleep(2 * limits.HEARTBEAT)
+    assert ama.all(Waiting)[-1].offline == ("Kofi",)
+
+
+async def test_keepalives_hold_a_link_with_nothing_to_say_and_heads_come_on_the_beat(
+    party, clock, held
+):
+    _, _, link = await in_kofis_place(party, held)
+    party.nursery.start_soon(link.write_out)
+    heads = 0
+    with trio.move_on_after(4 * limits.SILENCE):
+        while True:
+            heads += isinstance(read_frame(await link.receive()), Head)
+    assert heads == pytest.approx(4 * limits.SILENCE / limits.HEARTBEAT, abs=5)
+
+
+async def test_a_laptop_that_wakes_catches_up_before_calling_anyone_late(party, clock):
+    people = await party.table(3, timeout=30)
+    await trio.sleep(3)
+    clock.jump(3600)
+    await trio.sleep(5)
+    assert not any(person.all(Result) for person in people)
+    await finish(*people)
+
+
+async def test_a_new_link_replaces_an_old_one_that_still_looks_alive(party, clock, held):
+    ama, kofi, old = await in_kofis_place(party, held)
+    party.nursery.start_soon(old.write_out)
+    kofi = party.resume(kofi, held=True)
+    assert await closes(old, limits.SILENCE / 2)
+    await finish(ama, kofi)
+
+
+async def test_of_two_links_that_cross_the_lower_seats_call_stays(party, clock, held):
+    ama, kofi = await party.table()
+    await kofi.kill()
+    start, (arrived, calls) = read_start(kofi.journal), trio.open_memory_channel(1)
+
+    async def admit(greeted):
+        link = await greeted.secure(start.link_key, signer_of(kofi.home))
+        held.callback(link.close)
+        await arrived.send(link)
+        return link
+
+    door = Door(held.enter_context(listen(listening_at(kofi, ama))))
+    door.handlers["rejoin"] = lambda _: Reply(Answer("ok"), admit)
+    party.nursery.start_soon(door.serve)
+    amas_call = await calls.receive()
+    await amas_call.receive()
+    for survives in (False, True):
+        kofis_call = await link_as(kofi, await address_of(ama))
+        held.callback(kofis_call.close)
+        assert await closes(kofis_call, 0.5) != survives
+        assert await closes(amas_call, limits.CROSSING) == survives
+
+
+async def test_redialling_backs_off_to_a_limit(party, clock, held):
+    ama, kofi = await party.table()
+    await kofi.kill()
+    server = held.enter_context(socket.create_server(listening_at(kofi, ama)))
+    listener = held.enter_context(trio.socket.from_stdlib_socket(server.dup()))
+    times = []
+    while len(times) < 10:
+        (await listener.accept())[0].close()
+        times.append(trio.current_time())
+    gaps = [later - earlier for earlier, later in pairwise(times)]
+    assert limits.REDIAL_FIRST < gaps[0] < limits.REDIAL_MOST / 2 < gaps[-1]
+    assert max(gaps) < 2 * limits.REDIAL_MOST
+
+
+async def test_an_address_that_we_share_with_a_peer_is_not_dialled(party, clock):
+    """Two laptops can both have a Docker bridge at 172.17.0.1, and listen on one port."""
+    ama, kofi = await party.table()
+    ours, theirs = await address_of(ama), listening_at(kofi, ama)
+    for person in (ama, kofi):
+        await person.kill()
+    for person, seat, addresses in ((ama, 1, (ours, theirs)), (kofi, 0, (theirs, ours))):
+        journal = Journal.open(person.journal)
+        journal.append(Moved(seat, addresses))
+        journal.close()
+    dialled, try_all = [], Call.try_all
+
+    async def watched(call, addresses):
+        dialled.append(addresses := list(addresses))
+        await try_all(call, addresses)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Call, "try_all", watched)
+        await finish(party.resume(ama), party.resume(kofi))
+    assert {len(addresses) for addresses in dialled} == {1}
+
+
+async def test_output_for_a_peer_that_never_reads_is_bounded(party, clock, held):
+    _, _, link = await in_kofis_place(party, held)
+    frames = 0
+    while link.wire.stream.socket.fileno() >= 0:
+        link.send(bytes(limits.FRAME))
+        frames += 1
+        assert frames <= limits.QUEUED_OUTPUT // limits.FRAME + 1
+    assert frames == limits.QUEUED_OUTPUT // limits.FRAME + 1
+
+
+async def test_hanging_up_delivers_what_is_queued_and_waits_only_so_long(party, clock, held):
+    near, far = trio.socket.socketpair()
+    held.enter_context(far)
+
+    class Plain:
+        encrypt = staticmethod(bytes)
+
+    link = Link(Wire(trio.SocketStream(near)), Plain, b"", dialled=True)
+    party.nursery.start_soon(link.write_out)
+    link.send(b"last words")
+    with trio.fail_after(limits.CLOSING + 1):
+        await link.finish()
+    assert await far.recv(100) == Wire.framed(b"last words")
+
+
+async def test_a_flood_from_a_seat_is_read_no_faster_than_it_is_dealt_with(
+    party, clock, held, monkeypatch
+):
+    ama, kofi, link = await in_kofis_place(party, held)
+    await trio.sleep(1)
+    table, backlog = read_start(kofi.journal).terms.table, [0]
+    read, take = Link.receive, Sitting.receive
+
+    async def counted(link):
+        frame = await read(link)
+        backlog.append(1)
+        return frame
+
+    def taken(sitting, peer, frame):
+        backlog.append(-1)
+        take(sitting, peer, frame)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Link, "receive", counted)
+        patch.setattr(Sitting, "receive", taken)
+        for step in range(300):
+            place = table, step, 1, os.urandom(32)
+            decoy = Message.sign(signer_of(kofi.home), *place, "ack", bytes(700))
+            link.send(decoy.frame)
+        party.nursery.start_soon(link.write_out)
+        while backlog.count(-1) < 300:  # noqa: ASYNC110
+            await trio.sleep(0.01)
+    assert max(accumulate(backlog)) <= limits.QUEUED_INPUT + 2
+    await finish(ama, party.resume(kofi))
+
+
+async def test_a_slow_handshake_that_ends_last_gives_the_link_that_is_used(party, clock, held):
+    ama, kofi = await party.table()
+    await kofi.kill()
+    start = read_start(kofi.journal)
+    call = Call(Hello("rejoin", start.terms.table))
+    await call.try_all([await address_of(ama)])
+    wire, send, sent = call.greeted.wire, call.greeted.wire.send, []
+    held.callback(wire.close)
+
+    async def overtaken(data):
+        if sent:
+            await trio.sleep(1)
+            held.callback((await link_as(kofi, await address_of(ama))).close)
+            await trio.sleep(1)
+        sent.append(data)
+        await send(data)
+
+    wire.send = overtaken
+    slow = await call.greeted.secure(start.link_key, signer_of(kofi.home))
+    with trio.fail_after(3 * limits.HEARTBEAT):
+        frames = [read_frame(await slow.receive()) for _ in range(2)]
+    assert isinstance(frames[1], Head)

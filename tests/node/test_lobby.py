@@ -1,0 +1,224 @@
+"""Sitting down: who gets a seat, under what name, and what everyone is told."""
+
+import socket
+
+import pytest
+import trio
+
+from spar_node import Lobby, Notice, Offer, Opened, Unreachable, limits
+from spar_node.net.addresses import parse_address
+from spar_node.net.dialling import Call
+from spar_node.net.door import Door, Reply, listen
+from spar_node.store.home import signer_of
+from spar_protocol import BadInput, Dealt, Seated
+from spar_protocol.codes import Code
+from spar_protocol.wire.frames import Address
+from spar_protocol.wire.greeting import Answer, Hello
+from spar_protocol.wire.lobby import Refusal, Sit, read_lobby_frame
+from tests.node.party import address_of, finish
+
+
+async def refused(person, kind, words):
+    error = await person.end()
+    assert isinstance(error, kind), error
+    assert words in str(error)
+
+
+async def step_inside(party, opener, home="Yaw"):
+    """A link that has proved the code, and has yet to give a name."""
+    code = Code.parse((await opener.expect(Opened)).code)
+    call = Call(Hello("join", code.number))
+    await call.try_all([await address_of(opener)])
+    key = await call.greeted.key_from_code(code)
+    link = await call.greeted.secure(key, signer_of(party.home(home)))
+    party.nursery.start_soon(link.write_out)
+    return link
+
+
+async def test_all_see_one_fingerprint_and_only_their_own_cards(party, clock):
+    people = await party.table(3)
+    await finish(*people)
+    assert len({person.all(Seated)[0].fingerprint for person in people}) == 1
+    hands = [person.all(Dealt)[0].cards for person in people]
+    assert len({card for hand in hands for card in hand}) == 9
+
+
+async def test_a_full_table_says_so_before_and_after_it_begins(party, clock):
+    ama = party.open(accepts=None)
+    await party.join(ama, "Kofi")
+    await ama.expect(Offer)
+    await refused(await party.join(ama, "Esi"), Unreachable, "full")
+    yaw = party.open(name="Yaw", held=True)
+    await (await party.join(yaw, "Afia", held=True)).expect(Dealt)
+    await refused(await party.join(yaw, "Esi"), Unreachable, "full")
+
+
+async def test_one_who_is_half_way_in_when_the_table_begins_is_told_it_is_full(party, clock):
+    ama = party.open(held=True)
+    late = await step_inside(party, ama)
+    with late.wire.stream.socket:
+        await party.join(ama, "Kofi", held=True)
+        await ama.expect(Dealt)
+        with trio.fail_after(limits.HANDSHAKE):
+            assert read_lobby_frame(await late.receive()) == Refusal("full")
+
+
+async def test_someone_leaves_and_another_takes_the_seat(party, clock):
+    ama = party.open(3)
+    kofi = await party.join(ama, "Kofi")
+    await ama.expect(Lobby, lambda lobby: "Kofi" in lobby.players)
+    esi = await party.join(ama, "Esi", accepts=None)
+    await ama.expect(Lobby, lambda lobby: lobby.deciding == ("Esi",))
+    await esi.kill()
+    await trio.sleep(1)
+    assert kofi.all(Lobby)[-1] == Lobby(3, ("Ama", "Kofi"), ())
+    assert kofi.home.unfinished() == []
+    result = await finish(ama, kofi, await party.join(ama, "Yaw"))
+    assert list(result.totals) == ["Ama", "Kofi", "Yaw"]
+
+
+async def test_refusing_the_terms_signs_nothing_and_frees_the_seat(party, clock):
+    ama = party.open()
+    kofi = await party.join(ama, "Kofi", accepts=False)
+    await refused(kofi, Unreachable, "gave up your seat")
+    assert kofi.home.unfinished() == []
+    await trio.sleep(1)
+    await finish(ama, await party.join(ama, "Esi"))
+
+
+async def test_an_opener_who_refuses_closes_the_table_for_all(party, clock):
+    ama = party.open(accepts=False)
+    kofi = await party.join(ama, "Kofi")
+    await refused(kofi, Unreachable, "closed the table")
+    assert kofi.home.unfinished() == []
+
+
+async def test_a_guest_who_never_answers_loses_the_seat(party, clock):
+    ama = party.open(timeout=5)
+    await refused(await party.join(ama, "Kofi", accepts=None), Unreachable, "gave up waiting")
+    await finish(ama, await party.join(ama, "Esi"))
+
+
+async def test_a_table_that_never_fills_closes(party, clock, monkeypatch):
+    monkeypatch.setattr(limits, "LOBBY", 120)
+    ama = party.open(3)
+    kofi = await party.join(ama, "Kofi")
+    await refused(ama, Unreachable, "within 2 minutes")
+    assert isinstance(await kofi.end(), Unreachable)
+
+
+@pytest.mark.parametrize("name", ["AMA", "ama", "Ａｍａ"])
+async def test_names_alike_are_refused(party, clock, name):
+    await refused(await party.join(party.open(), name, home="other"), BadInput, "--name")
+
+
+@pytest.mark.parametrize("name", ["\x1b[2J", "A\nB", "A\u202eB", "", "x" * 25])
+async def test_a_name_that_could_steer_a_terminal_is_refused(party, clock, name):
+    await refused(await party.join(party.open(), name, home="other"), BadInput, "a name")
+
+
+async def test_names_in_other_scripts_and_markup_are_kept_as_they_are(party, clock):
+    ama = party.open(3, name="Ɛsi")
+    others = [await party.join(ama, "Аня"), await party.join(ama, "[red]x[/]", home="x")]
+    assert set((await finish(ama, *others)).totals) == {"Ɛsi", "Аня", "[red]x[/]"}
+
+
+async def test_a_name_is_remembered_and_one_from_the_login_gets_a_number(party, clock, monkeypatch):
+    monkeypatch.setattr("getpass.getuser", lambda: "ama")
+    ama = party.open()
+    assert "Ama 2" in (await finish(ama, await party.join(ama, None, home="x"))).totals
+    yaw = party.open(name="Yaw")
+    assert "Ama" in (await finish(yaw, await party.join(yaw, None, home="Ama"))).totals
+
+
+async def test_a_guest_gets_only_so_many_tries_at_a_name(party, clock):
+    ama = party.open()
+    link = await step_inside(party, ama)
+    with link.wire.stream.socket:
+        for name in ["ama"] * limits.NAME_TRIES + ["Yaw"]:
+            link.send(Sit(name, bytes(32), ()).frame)
+        for _ in range(limits.NAME_TRIES):
+            assert read_lobby_frame(await link.receive()) == Refusal("name")
+        await trio.sleep(1)
+    assert ama.all(Lobby)[-1].players == ("Ama",)
+
+
+async def test_one_key_holds_one_seat(party, clock):
+    ama = party.open(3)
+    await refused(await party.join(ama, "Twin", home="Ama"), BadInput, "SPAR_HOME")
+    first = await party.join(ama, "Kofi")
+    await first.expect(Lobby)
+    await (await party.join(ama, "Kojo", home="Kofi")).expect(Lobby)
+    await refused(first, Unreachable, "took your seat")
+    assert ama.all(Lobby)[-1].players == ("Ama", "Kojo")
+
+
+async def test_a_hosted_bots_seat_is_kept_and_everyone_is_told_who_runs_it(party, clock):
+    ama = party.open(3, hosted=[party.home("Bot").key])
+    kofi = await party.join(ama, "Kofi")
+    await kofi.expect(Lobby)
+    await refused(await party.join(ama, "Esi"), Unreachable, "full")
+    await finish(ama, kofi, await party.join(ama, "Bot"))
+    assert kofi.all(Offer)[0].run_by == {"Bot": "Ama"}
+
+
+@pytest.mark.parametrize("dealer", ["Ama", "kofi"])
+async def test_the_first_dealer_can_be_agreed(party, clock, dealer):
+    _, kofi = await party.table(dealer=dealer)
+    assert kofi.all(Offer)[0].dealer == kofi.all(Dealt)[0].dealer == dealer.title()
+
+
+async def test_a_dealer_who_is_not_there_is_pointed_out(party, clock):
+    ama, kofi = await party.table(dealer="Nana")
+    assert "Nana" in ama.all(Notice)[0].message
+    assert kofi.all(Offer)[0].dealer is None
+
+
+async def test_a_known_name_with_a_new_key_is_pointed_out(party, clock):
+    warned = []
+    for home in ("Kofi", "Kofi", "impostor"):
+        ama = party.open()
+        await finish(ama, await party.join(ama, "Kofi", home=home))
+        warned.append(ama.all(Offer)[0].new_keys)
+    assert warned == [(), (), ("Kofi",)]
+
+
+async def test_another_version_is_named_at_both_ends(party, clock):
+    ama = party.open()
+    call = Call(Hello("join", 1, lowest=2, highest=3))
+    await call.try_all([await address_of(ama)])
+    assert call.refusals == [Answer("version", 1)]
+    with listen(Address("127.0.0.1", 0)) as listener:
+        door = Door(listener)
+        door.handlers["join"] = lambda _: Reply(Answer("version", 2))
+        party.nursery.start_soon(door.serve)
+        kofi = await party.join(ama, "Kofi", at=str(door.bound))
+        await refused(kofi, Unreachable, "protocol version 2")
+
+
+async def test_a_port_in_use_and_one_that_nobody_listens_on(party, clock):
+    with socket.create_server(("127.0.0.1", 0)) as taken, socket.socket() as closed:
+        ama = party.open(listen=str(Address(*taken.getsockname())))
+        await refused(ama, BadInput, "the port is in use")
+        closed.bind(("127.0.0.1", 0))
+        kofi = await party.join(party.open(), "Kofi", at=str(Address(*closed.getsockname())))
+        await refused(kofi, Unreachable, "no table answers")
+
+
+@pytest.mark.parametrize(
+    ("bound", "typed"), [("127.0.0.1", "localhost"), ("127.0.0.1",) * 2, ("[::1]",) * 2]
+)
+async def test_joining_by_host_name_ipv4_and_ipv6(party, clock, bound, typed):
+    try:
+        listen(parse_address(f"{bound}:0", lowest_port=0)).close()
+    except BadInput:
+        pytest.skip(f"this machine has no {bound}")
+    ama = party.open(listen=f"{bound}:0")
+    port = (await address_of(ama)).port
+    await finish(ama, await party.join(ama, "Kofi", at=f"{typed}:{port}"))
+
+
+@pytest.mark.parametrize("text", ["host", "::1:40", "a:0", "a:65536", "a:-1", "a:٤٠", "a\n\0b:1"])
+def test_an_address_that_cannot_be_read_is_bad_input(text):
+    with pytest.raises(BadInput):
+        parse_address(text)
