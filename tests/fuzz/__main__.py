@@ -1,0 +1,58 @@
+"""`python -m tests.fuzz --seconds 60` fuzzes each target for that long, in a process of its own."""
+
+import argparse
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["spar_protocol", "spar_clients", "tomllib"]):
+    from tests.fuzz.targets import TARGETS
+
+
+def fuzz(name, seconds, corpus):
+    for number, sample in enumerate(TARGETS[name].samples()):
+        (corpus / str(number)).write_bytes(sample)
+    keep = Path(tempfile.gettempdir(), f"spar-fuzz-{name}-")
+    flags = (
+        f"-max_total_time={seconds}",
+        "-timeout=20",
+        "-max_len=20000",
+        f"-artifact_prefix={keep}",
+    )
+    atheris.Setup([sys.argv[0], *flags, str(corpus)], TARGETS[name].__call__)
+    atheris.Fuzz()
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.fuzz")
+    parser.add_argument("--seconds", type=int, default=60, help="for each target")
+    parser.add_argument("--target", choices=TARGETS, help="only this one")
+    parser.add_argument("--replay", type=Path, metavar="FILE", help="give the target this input")
+    parser.add_argument("--corpus", type=Path, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.seconds < 1 or (options.replay and not options.target):
+        parser.error("--seconds is at least 1, and --replay needs --target")
+    if options.replay:
+        return TARGETS[options.target](options.replay.read_bytes())
+    if options.corpus:
+        return fuzz(options.target, options.seconds, options.corpus)
+    names, failed = [options.target] if options.target else list(TARGETS), 0
+    for name in names:
+        with tempfile.TemporaryDirectory() as corpus:
+            flags = f"--target={name}", f"--seconds={options.seconds}", f"--corpus={corpus}"
+            command = [sys.executable, "-m", "tests.fuzz", *flags]
+            done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        output = done.stdout.decode(errors="replace")
+        runs = re.search(r"Done (\d+) runs", output)
+        failed += bool(done.returncode or not runs)
+        print(f"{name}: {runs[1]} inputs" if runs else f"{name}:\n{output[-4000:]}", flush=True)
+    print(f"{len(names) - failed} passed, {failed} failed")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
