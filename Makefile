@@ -7,7 +7,7 @@ OPTIONAL := dask pettingzoo openspiel
 SEEDS ?= 1000
 SECONDS_EACH ?= 60
 
-.PHONY: demo test soak fuzz vectors
+.PHONY: demo test soak chaos fuzz vectors
 
 demo: $(VENV)/.run
 	$(BIN)/spar demo
@@ -20,6 +20,9 @@ test: $(VENV)/.test
 
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.simulator --seeds $(SEEDS)
+
+chaos: $(VENV)/.test
+	$(BIN)/python -m tests.chaos
 
 fuzz: $(VENV)/.test
 	$(PIP) -e '.[fuzz]'

@@ -1,0 +1,1 @@
+"""Real `spar` processes under kills, bad networks, hostile traffic and long tables (Linux)."""

@@ -1,0 +1,59 @@
+"""`python -m tests.chaos [TRIAL...]` runs the long trials and prints their figures."""
+
+import argparse
+import sys
+import tempfile
+import traceback
+from functools import partial
+from pathlib import Path
+
+from tests.chaos.endurance import endure
+from tests.chaos.finding import find_and_play
+from tests.chaos.kills import kill_and_resume
+from tests.chaos.lan import why_not
+from tests.chaos.siege import besiege
+from tests.chaos.weather import play_through
+
+ON_LOOPBACK = {"kills": partial(kill_and_resume, kills=50), "siege": besiege, "endurance": endure}
+IN_NAMESPACES = {
+    **{f"finding-{host}": partial(find_and_play, dead_end=host) for host in (0, 1)},
+    "loss": partial(play_through, loss=20),
+    "partition": partial(play_through, partition=30),
+    "blocked": partial(play_through, blocked=True),
+    "storm": partial(play_through, loss=20, partition=30, blocked=True),
+}
+TRIALS = ON_LOOPBACK | IN_NAMESPACES
+
+
+def show(figures):
+    if isinstance(figures, dict):
+        nested = any(isinstance(value, dict) for value in figures.values())
+        parts = [f"{name}: {show(value)}" for name, value in figures.items()]
+        return "".join(f"\n  {part}" for part in parts) if nested else ", ".join(parts)
+    return f"{figures:.2f}" if isinstance(figures, float) else str(figures)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.chaos")
+    parser.add_argument("trials", nargs="*", help=f"by default all: {', '.join(TRIALS)}")
+    chosen = parser.parse_args().trials or list(TRIALS)
+    if unknown := set(chosen) - set(TRIALS):
+        parser.error(f"no such trial: {', '.join(sorted(unknown))}")
+    failed = skipped = 0
+    for name in chosen:
+        if name in IN_NAMESPACES and why_not():
+            print(f"{name}: skipped, as {why_not()}")
+            skipped += 1
+            continue
+        with tempfile.TemporaryDirectory(prefix="spar-chaos-") as folder:
+            try:
+                print(f"{name}: {show(TRIALS[name](Path(folder)))}", flush=True)
+            except Exception:
+                print(f"{name}: FAILED\n{traceback.format_exc()}", flush=True)
+                failed += 1
+    print(f"{len(chosen) - failed - skipped} passed, {failed} failed, {skipped} skipped")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

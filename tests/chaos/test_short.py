@@ -1,0 +1,37 @@
+"""Short forms of the trials that `make chaos` runs in full."""
+
+import shutil
+import sys
+
+import pytest
+
+from tests.chaos.endurance import endure
+from tests.chaos.kills import kill_and_resume
+from tests.chaos.lan import why_not
+from tests.chaos.siege import ATTACKS, besiege
+from tests.chaos.weather import play_through
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they read /proc")
+
+
+def test_kills_lose_no_match(tmp_path):
+    assert kill_and_resume(tmp_path, kills=4, hands=4)["kills"] >= 4
+
+
+def test_a_besieged_node_plays_on_in_bounded_memory(tmp_path):
+    figures = besiege(tmp_path, warm_up=0.2, hands_each=1, game="sink-sink")
+    assert all(figures[attack]["rounds"] for attack in ATTACKS)
+    assert 0 < figures[ATTACKS[-1]]["peak MB"] < 150
+
+
+def test_memory_stays_flat(tmp_path):
+    first, *_, last, verify, _ = endure(tmp_path, hands=16, players=2).values()
+    assert last["MB"] < first["MB"] + 5
+    assert verify["peak MB"] < 150
+
+
+def test_a_match_finishes_through_loss_a_partition_and_a_blocked_pair(tmp_path):
+    if why_not() or not shutil.which("nft"):
+        pytest.skip(why_not() or "needs nftables")
+    figures = play_through(tmp_path, loss=5, partition=2, blocked=True, terms=("--target", 1))
+    assert figures["dropped"]
