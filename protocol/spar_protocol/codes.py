@@ -30,10 +30,16 @@ class Code:
             raise BadInput("a code is a number and three words, such as 7-kente-drum-mango")
         for word in parts[1:]:
             if word not in WORDS:
-                near = get_close_matches(word, WORDS, 1, 0.6)
+                near = _one_letter_off(word) or get_close_matches(word, WORDS, 1, 0.6)
                 hint = f"did you mean {near[0]!r}?" if near else "ask for the code again"
                 raise BadInput(f"{word!r} is not a code word; {hint}")
         return cls(int(parts[0]), tuple(parts[1:]))
 
     def __str__(self) -> str:
         return "-".join((str(self.number), *self.words))
+
+
+def _one_letter_off(typed: str) -> list[str]:
+    """At most one word is. difflib alone can prefer another that shares more letters."""
+    alike = (word for word in WORDS if len(word) == len(typed))
+    return [word for word in alike if sum(a != b for a, b in zip(word, typed, strict=True)) == 1]

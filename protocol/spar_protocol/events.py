@@ -44,6 +44,8 @@ class Seated(Event):
     hands: int
     """How many hands are played for the stake; 0 in a match to the target."""
     totals: Mapping[str, int]
+    timeout: int = 0
+    """Seconds that the others wait for a silent player; 0 where nobody is waiting."""
 
 
 @dataclass(frozen=True)

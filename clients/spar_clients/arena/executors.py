@@ -61,7 +61,7 @@ def cluster(address: str) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
-        raise BadInput("--scheduler needs Dask: pip install 'spar-p2p[dask]'") from None
+        raise BadInput("--scheduler needs Dask: pip install distributed") from None
 
     dask: Any = distributed
     shown = printable(address)

@@ -1,13 +1,18 @@
 """A measured figure, and the unit that makes figures comparable between machines."""
 
+import secrets
 import time
-from collections.abc import Callable
-from statistics import median
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, Self
 
 from btclib_secp256k1 import keys
 
-from spar_protocol.crypto.group import draw_scalar, hash_to_point
+from spar_protocol import Event
+from spar_protocol.crypto.group import Q, hash_to_point
+from spar_protocol.crypto.hashing import Entropy
+from spar_protocol.table.referee import Referee
+from spar_protocol.wire.signed import Message
 
 
 class Figure(NamedTuple):
@@ -27,11 +32,52 @@ class Figure(NamedTuple):
         return self.value >= self.target if self.more_is_better else self.value <= self.target
 
 
-def unit() -> float:
-    """CPU seconds for one variable-time point multiplication in libsecp256k1."""
-    points = [hash_to_point("bench", i) for i in range(100)]
-    scalars = [draw_scalar(b"bench", "scalar", i) for i in range(100)]
-    return median(cpu(lambda: keys.pubkey_tweak_mul_sum(points, scalars)) for _ in range(7)) / 100
+class Yardstick:
+    """Times the unit: one variable-time point multiplication in libsecp256k1.
+
+    A shared machine changes speed by half from one second to the next, and when its other core
+    gets busy. So the unit is sampled in between the very messages whose cost it measures.
+    """
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.multiplications = 0
+        self._points = [hash_to_point("bench", i) for i in range(12)]
+
+    def sample(self) -> None:
+        scalars = [1 + secrets.randbelow(Q - 1) for _ in self._points]
+        before = time.thread_time()
+        keys.pubkey_tweak_mul_sum(self._points, scalars)
+        self.seconds += time.thread_time() - before
+        self.multiplications += len(scalars)
+
+    @property
+    def unit(self) -> float:
+        return self.seconds / self.multiplications
+
+    @contextmanager
+    def sampling(self) -> Iterator[Self]:
+        """Sample after each of the costly messages. Take `seconds` off whatever is timed."""
+        take = Referee.take
+
+        def take_and_sample(
+            referee: Referee, message: Message, entropy: Entropy | None
+        ) -> list[Event]:
+            events = take(referee, message, entropy)
+            if message.kind in ("shuffle", "deal", "open"):
+                self.sample()
+            return events
+
+        Referee.take = take_and_sample  # type: ignore[method-assign,assignment]
+        try:
+            yield self
+        finally:
+            Referee.take = take  # type: ignore[method-assign]
+
+
+class Cost(NamedTuple):
+    units: float
+    seconds: float
 
 
 def cpu(work: Callable[[], object]) -> float:
@@ -40,11 +86,12 @@ def cpu(work: Callable[[], object]) -> float:
     return time.process_time() - before
 
 
-def in_units(name: str, seconds: Callable[[], float], target: float, rounds: int) -> Figure:
-    """The median round. The unit is timed on both sides of each, as machines change speed."""
-    results = []
-    for _ in range(rounds):
-        before, spent = unit(), seconds()
-        results.append((2 * spent / (before + unit()), spent))
-    units, spent = sorted(results)[rounds // 2]
-    return Figure(name, round(units), "units", target, ms=round(spent * 1000, 1))
+def cost_of(work: Callable[[], object], parts: int = 1) -> Cost:
+    with Yardstick().sampling() as yardstick:
+        seconds = (cpu(work) - yardstick.seconds) / parts
+    return Cost(seconds / yardstick.unit, seconds)
+
+
+def in_units(name: str, measure: Callable[[], Cost], target: float, rounds: int) -> Figure:
+    units, seconds = sorted(measure() for _ in range(rounds))[rounds // 2]
+    return Figure(name, round(units), "units", target, ms=round(seconds * 1000, 1))

@@ -10,7 +10,7 @@ from functools import partial
 from random import Random
 from statistics import median
 
-from spar_clients.bench.figures import Figure, cpu, in_units
+from spar_clients.bench.figures import Cost, Figure, Yardstick, cost_of, cpu, in_units
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol import PRESETS, Hand
 from spar_protocol.table.log import Log
@@ -21,7 +21,14 @@ from spar_protocol.wire.signed import Message
 SPAR = PRESETS["spar"]
 
 
-def _deal_seconds(seats: int) -> float:
+def unit(rounds: int) -> Iterator[Figure]:
+    yardstick = Yardstick()
+    for _ in range(100 * rounds):
+        yardstick.sample()
+    yield Figure("one unit", round(yardstick.unit * 1e6, 1), "microseconds")
+
+
+def _deal(seats: int) -> Cost:
     """Every seat keeps its own log, and reads and checks every other seat's frames."""
     table = Rehearsal(SPAR, seats, seed=int.from_bytes(os.urandom(4)))
     logs = [Log(table.terms, os.urandom) for _ in table.seats]
@@ -41,24 +48,24 @@ def _deal_seconds(seats: int) -> float:
             seat.dealt(log.referee.deck)
 
     run_until("commit")
-    return cpu(deal)
+    return cost_of(deal)
 
 
 def deals(rounds: int) -> Iterator[Figure]:
     for seats, target in ((2, 1800), (4, 5500), (7, 16000)):
-        yield in_units(f"deal, {seats} seats", partial(_deal_seconds, seats), target, rounds)
+        yield in_units(f"deal, {seats} seats", partial(_deal, seats), target, rounds)
 
 
-def _verify_seconds(record: bytes, hands: int) -> float:
-    return cpu(lambda: list(read_record(io.BytesIO(record), os.urandom))) / hands
+def _verify(record: bytes, hands: int) -> Cost:
+    return cost_of(lambda: list(read_record(io.BytesIO(record), os.urandom)), hands)
 
 
 def records(rounds: int) -> Iterator[Figure]:
     for hands in (rounds, 4 * rounds):
         table = Rehearsal(SPAR, 4, stake=1, hands=hands)
         table.play()
-        seconds = partial(_verify_seconds, table.record(), hands)
-        yield in_units(f"verify, per hand of {hands}", seconds, 3000, min(rounds, 3))
+        cost = partial(_verify, table.record(), hands)
+        yield in_units(f"verify, per hand of {hands}", cost, 3000, min(rounds, 3))
 
 
 def _our_rate(rng: Random, hands: int = 3000) -> float:
@@ -109,6 +116,6 @@ def _wall_seconds(*arguments: str) -> float:
 def commands(rounds: int) -> Iterator[Figure]:
     help_ms = median(_wall_seconds("--help") for _ in range(2 * rounds + 1)) * 1000
     yield Figure("spar --help", round(help_ms), "ms", 150)
-    arena = ("arena", "steady", "random", "--hands", str(16_000 * rounds), "--seed", "1", "--jobs")
+    arena = ("arena", "steady", "random", "--hands", str(20_000 * rounds), "--seed", "1", "--jobs")
     ratio = _wall_seconds(*arena, "1") / _wall_seconds(*arena, "2")
     yield Figure("arena, 2 jobs against 1", round(ratio, 2), "times", 1.7, more_is_better=True)

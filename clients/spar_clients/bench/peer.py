@@ -12,6 +12,7 @@ from typing import Any
 
 import trio
 
+from spar_clients.bench.figures import Yardstick
 from spar_clients.cli.output import emit
 from spar_node import Home, Opened, Player, join_table, open_table
 from spar_protocol import Card, Dealt, Event, Played, View
@@ -27,6 +28,7 @@ class Stopwatch(Player):
         self._mode, self._rng = mode, Random()
         self._sent, self._in_libraries = 0, 0.0
         self.report: dict[str, list[Any]] = {"deals": [], "pressed": [], "shown": []}
+        self.yardstick = Yardstick()
         self._count_bytes()
         if mode == "libraries":
             # Hashes, Noise and point decoding are too brief to time, so the share is a floor.
@@ -72,7 +74,8 @@ class Stopwatch(Player):
         elif isinstance(event, Played):
             self.report["shown"].append(time.perf_counter())
         elif isinstance(event, Dealt):
-            readings = time.process_time(), time.perf_counter(), self._sent, self._in_libraries
+            cpu = time.process_time() - self.yardstick.seconds
+            readings = cpu, time.perf_counter(), self._sent, self._in_libraries
             self.report["deals"].append(readings)
 
 
@@ -85,24 +88,23 @@ def _peak_megabytes() -> float | None:
     return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
 
 
-async def main(folder: str, mode: str, hands: str, code: str = "", address: str = "") -> None:
-    player, home = Stopwatch(mode), Home(folder)
+async def _sit(player: Player, home: Home, hands: str, code: str = "", address: str = "") -> None:
+    name = home.path.name
     if code:
-        await join_table(player, code, at=address, name=home.path.name, home=home)
+        await join_table(player, code, at=address, name=name, home=home)
     else:
+        table: dict[str, Any] = {"players": 4, "stake": 1, "hands": int(hands), "timeout": 30}
         await open_table(
-            player,
-            players=4,
-            stake=1,
-            hands=int(hands),
-            timeout=30,
-            name=home.path.name,
-            listen="127.0.0.1:0",
-            announce=False,
-            home=home,
+            player, name=name, listen="127.0.0.1:0", announce=False, home=home, **table
         )
-    emit({**player.report, "megabytes": _peak_megabytes()})
+
+
+def main(folder: str, mode: str, *table: str) -> None:
+    player = Stopwatch(mode)
+    with player.yardstick.sampling():
+        trio.run(lambda: _sit(player, Home(folder), *table))
+    emit({**player.report, "unit": player.yardstick.unit, "megabytes": _peak_megabytes()})
 
 
 if __name__ == "__main__":
-    trio.run(lambda: main(*sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from spar_clients.bench.figures import Figure, in_units
+from spar_clients.bench.figures import Cost, Figure, in_units
 from spar_node import Unreachable
 
 Report = dict[str, Any]
@@ -55,11 +55,12 @@ def _per_hand(reports: list[Report], reading: int) -> list[float]:
 def nodes(rounds: int) -> Iterator[Figure]:
     hands, runs = 2 * rounds + 1, []
 
-    def seconds() -> float:
+    def hand() -> Cost:
         runs.append(_play("plain", hands))
-        return sum(_per_hand(runs[-1], CPU))
+        seconds = sum(_per_hand(runs[-1], CPU))
+        return Cost(seconds / mean(report["unit"] for report in runs[-1]), seconds)
 
-    yield in_units("hand, 4 nodes", seconds, 11_000, min(rounds, 3))
+    yield in_units("hand, 4 nodes", hand, 11_000, min(rounds, 3))
     timed = _play("libraries", hands)
     share = sum(_per_hand(timed, IN_LIBRARIES)) / sum(_per_hand(timed, CPU))
     yield Figure("  in cryptographic libraries", round(100 * share), "%", 65, more_is_better=True)

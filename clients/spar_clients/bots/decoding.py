@@ -1,8 +1,10 @@
 """Views and events from the JSON that we wrote ourselves, for a hosted Python bot."""
 
+import json
 from functools import lru_cache
 from typing import Any
 
+from spar_clients.house_rules import rules_from_json
 from spar_protocol import (
     Card,
     Dealt,
@@ -17,7 +19,6 @@ from spar_protocol import (
     TrickWon,
     View,
 )
-from spar_protocol.rules.cards import RANKS
 
 GAME_EVENTS = (Seated, Dealt, Played, TrickWon, Scored, Result)
 """All that a bot is told. A node's other events hold such things as the table's code."""
@@ -62,14 +63,9 @@ def _plays(written: list[dict[str, Any]]) -> tuple[Play, ...]:
 
 
 def _rules(data: dict[str, Any]) -> Rules:
-    decoded = {
-        "ranks": tuple(RANKS[rank] for rank in data["ranks"]),
-        "without": _cards(data["without"]),
-        "bonus": tuple((RANKS[rank], points) for rank, points in data["bonus"].items()),
-    }
-    return _same_rules(**data | decoded)
+    return _same_rules(json.dumps(data))
 
 
 @lru_cache(maxsize=16)
-def _same_rules(**options: Any) -> Rules:
-    return Rules(**options)
+def _same_rules(written: str) -> Rules:
+    return rules_from_json(json.loads(written))

@@ -80,7 +80,7 @@ def bench(
 ) -> None:
     """Measure this machine, in milliseconds and in point multiplications."""
     from spar_clients.bench import offline, table
-    from spar_clients.bench.figures import Figure, unit
+    from spar_clients.bench.figures import Figure
 
     def show(figure: Figure) -> None:
         name, value, measure, target, more_is_better, ms = figure
@@ -93,8 +93,7 @@ def bench(
         goal = f"target {'>=' if more_is_better else '<='} {target:,}" if target else ""
         say(f"{name:31} {found:24} {goal}{'  MISSED' * (figure.met is False)}".rstrip())
 
-    show(Figure("one unit", round(unit() * 1e6, 1), "microseconds"))
-    parts = offline.deals, table.nodes, table.latency, offline.records, offline.engine
-    for part in (*parts, offline.commands):
+    parts = offline.unit, offline.deals, table.nodes, table.latency, offline.records
+    for part in (*parts, offline.engine, offline.commands):
         for figure in part(rounds):
             show(figure)

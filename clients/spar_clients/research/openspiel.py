@@ -8,7 +8,7 @@ try:
     import numpy as np
     import pyspiel
 except ModuleNotFoundError as error:
-    error.add_note("Install it with: pip install 'spar-p2p[openspiel]'")
+    error.add_note("Install it with: pip install open-spiel")
     raise
 
 from spar_clients.research import episode

@@ -10,7 +10,7 @@ try:
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
-    error.add_note("Install it with: pip install 'spar-p2p[pettingzoo]'")
+    error.add_note("Install it with: pip install pettingzoo")
     raise
 
 from spar_clients.research import episode

@@ -35,8 +35,9 @@ class State:
 
     @property
     def limit(self) -> int:
-        """Of the present wait; 0 after a resume, which does not tell the terms again."""
-        return self.deadline or (self.offer.timeout if self.offer else 0)
+        """Of the present wait."""
+        terms = self.table or self.offer
+        return self.deadline or (terms.timeout if terms else 0)
 
     def start_clock(self) -> None:
         self.since = trio.current_time() if self.timed else None

@@ -145,6 +145,7 @@ class Referee:
             stake=terms.stake,
             hands=terms.hands,
             totals=self.by_name(self.standing.totals),
+            timeout=terms.timeout,
         )
 
     def _next_hand(self, dealer: int) -> None:

@@ -1,0 +1,25 @@
+"""That the benchmarks run and count the right things. How fast they come out is not tested."""
+
+from spar_clients.bench import offline, table
+from spar_clients.bench.figures import Figure
+
+
+def test_the_offline_figures_are_measured():
+    figures = [next(offline.deals(1)), *offline.records(1)]
+    assert [figure.name for figure in figures] == [
+        *("deal, 2 seats", "verify, per hand of 1", "verify, per hand of 4")
+    ]
+    assert all(figure.value > 0 and figure.ms > 0 for figure in figures)
+
+
+def test_the_real_nodes_are_measured():
+    figures = {figure.name.strip(): figure.value for figure in table.nodes(1)}
+    assert 0 < figures["in cryptographic libraries"] < 100
+    # Three copies of one shuffle alone come to 18 KB.
+    assert 18 < figures["sent by the busiest seat"] < 200
+
+
+def test_a_target_is_met_from_the_right_side():
+    assert Figure("cost", 9, "ms", 10).met
+    assert not Figure("rate", 9, "times", 10, more_is_better=True).met
+    assert Figure("unknown", None, "MB", 10).met is None

@@ -1,0 +1,154 @@
+import re
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from spar_clients.conformance.runner import select
+from spar_clients.conformance.specification import FOLDER, REQUIREMENT, requirements
+from spar_protocol.table.faults import REASONS
+from tests import vectors
+from tests.clients import mutants
+
+CASES = select()
+A_FEW = [
+    *("--case", "encoding/true", "--case", "records/cheat/not-held"),
+    *("--case", "live/table/face-up", "--case", "live/lobby/other-nonce"),
+]
+
+
+def script(body):
+    return ["--", sys.executable, "-c", f"import json, sys, time\n{body}"]
+
+
+def answering(fields):
+    answer = f"json.dumps({{'id': json.loads(line)['id'], **{fields}}})"
+    return script(f"for line in sys.stdin: print({answer}, flush=True)")
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        ["--offline"],
+        *(["--case", f"live/{group}"] for group in ("table", "lobby", "links", "cheat")),
+    ],
+    ids=lambda part: part[-1],
+)
+def test_our_node_passes(part, command):
+    ran = command("conform", "--json", *part)
+    *cases, result = ran.lines
+    assert [case for case in cases if case["status"] != "passed"] == []
+    assert (ran.status, result["passed"]) == (0, len(cases))
+
+
+def test_there_are_enough_cases_each_with_its_own_id():
+    assert len({case.id for case in CASES}) == len(CASES) >= 150
+    assert {case.id.split("/")[1] for case in CASES if case.id.startswith("live/")} == {
+        *("table", "lobby", "links", "cheat")
+    }
+
+
+def test_every_requirement_is_covered_or_listed_as_not_observable():
+    text = (FOLDER / "conformance.md").read_text("utf-8")
+    excused = set(re.findall(r"^\| ([A-Z]+-\d+) \| \w", text, re.MULTILINE))
+    covered = {name for case in CASES for name in case.requirements}
+    assert not covered & excused
+    assert covered | excused == {name for name in requirements() if not name.startswith("BOT-")}
+
+
+def test_every_must_has_an_id_and_every_id_mentioned_exists():
+    texts = {path.name: path.read_text("utf-8") for path in FOLDER.glob("*.md")}
+    assert sum(len(REQUIREMENT.findall(text)) for text in texts.values()) == len(requirements())
+    for name, text in texts.items():
+        rest = [line for line in REQUIREMENT.sub("", text).splitlines() if "RFC 2119" not in line]
+        assert not [line for line in rest if "MUST" in line], name
+        groups = "|".join({each.split("-")[0] for each in requirements()})
+        assert set(re.findall(rf"\b(?:{groups})-\d+", text)) <= requirements().keys(), name
+
+
+def test_every_fault_has_a_vector():
+    assert {case.fields["expect"].get("fault") for case in select(offline=True)} == {None, *REASONS}
+
+
+@pytest.mark.parametrize("name", vectors.FILES)
+def test_the_vectors_are_current(name):
+    current = (FOLDER / "vectors" / f"{name}.json").read_text("utf-8") == vectors.text_of(name)
+    assert current, "run `make vectors`, and make sure that the protocol was meant to change"
+
+
+@pytest.mark.parametrize("case", [each[0] for each in mutants.MUTANTS])
+def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command):
+    ran = command("conform", "--json", "--case", case, "--", sys.executable, mutants.__file__, case)
+    [verdict, _] = ran.lines
+    assert (ran.status, verdict["status"]) == (1, "failed")
+    assert verdict["stderr"] == "", "it must give a wrong answer, not crash"
+    assert "nothing after" not in str(verdict["actual"])
+
+
+@pytest.mark.parametrize(
+    "adapter",
+    [
+        ["--", "true"],
+        ["--", "cat"],
+        ["--", "yes"],
+        answering({"valid": True, "status": "finished"}),
+        script("sys.stdout.write('x' * 2_000_000); sys.stdout.flush(); sys.stdin.read()"),
+        script("print('[' * 100_000)"),
+    ],
+    ids=["true", "cat", "yes", "accepts-everything", "endless-line", "deep-json"],
+)
+@pytest.mark.skipif(sys.platform == "win32", reason="needs true, cat and yes")
+def test_a_program_that_is_no_implementation_fails_every_case(adapter, command):
+    ran = command("conform", "--json", *A_FEW, *adapter)
+    assert (ran.status, ran.lines[-1]) == (
+        1,
+        {"event": "result", "passed": 0, "failed": 5, "unsupported": 0},
+    )
+
+
+def test_a_hang_fails_its_case_and_the_run_goes_on(command):
+    ran = command("conform", "--json", "--timeout", 0.2, *A_FEW, *script("time.sleep(600)"))
+    assert [line.get("status") for line in ran.lines] == ["failed"] * 5 + [None]
+    assert "flush" in ran.lines[0]["actual"]
+
+
+def test_unsupported_cases_are_no_passes(command):
+    ran = command("conform", "--json", *A_FEW, *answering({"unsupported": True}))
+    assert (ran.status, ran.lines[-1]) == (
+        1,
+        {"event": "result", "passed": 0, "failed": 0, "unsupported": 5},
+    )
+
+
+def test_a_failure_says_what_was_required_and_how_to_see_it_again(command, tmp_path):
+    noisy = script("sys.exit('\\x1b[31m<b>oops\\x00')")
+    ran = command("conform", "--case", "encoding/true", "--junit", tmp_path / "junit.xml", *noisy)
+    failure = ElementTree.parse(tmp_path / "junit.xml").find("testcase/failure").text
+    for text in (ran.out, failure):
+        assert "ENC-2: (encoding.md) A reader MUST refuse" in text
+        assert "expected: " in text
+        assert "actual:   the program ended, with status 1" in text
+        assert "\\x1b[31m<b>oops\\x00" in text
+        assert "spar conform --case encoding/true -- " in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--case", "no-such-case"], "no case matches"),
+        (["--case", "encoding", "--case", "encodng", "--list"], "no case matches 'encodng'"),
+        (["--offline", "--case", "live"], "no case matches"),
+        (["--", "no-such-program"], "cannot run no-such-program"),
+        (["--junit", "no/such/folder/junit.xml"], "No such file"),
+    ],
+)
+def test_wrong_use_is_an_error_and_not_a_pass(arguments, cause, command):
+    ran = command("conform", *arguments)
+    assert ran.status == 2
+    assert cause in ran.err
+
+
+def test_cases_can_be_listed_by_requirement(command):
+    listed = command("conform", "--list", "--json", "--case", "STEP-11").lines
+    assert "records/cheat/revoke-down-free" in {line["id"] for line in listed}
+    assert all("STEP-11" in line["requirements"] for line in listed)
