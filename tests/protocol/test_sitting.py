@@ -9,7 +9,7 @@ from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol import Malformed
 from spar_protocol.table.log import WINDOW
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Drop, RolledBack, Send, Sitting, Sync
+from spar_protocol.table.sitting import MAX_MOVES, Drop, RolledBack, Send, Sitting, Sync
 from spar_protocol.wire.frames import Address, Addresses, Head, read_frame
 from spar_protocol.wire.journal import Logged, Moved
 from spar_protocol.wire.signed import Message
@@ -88,6 +88,11 @@ def test_a_peer_cannot_fill_the_journal_with_addresses():
     for port in range(1, 10):
         ama.receive(1, Addresses((Address("127.0.0.1", port),)).frame)
     assert ama.effects() == [Moved(1, (Address("127.0.0.1", 1),))]
+    for port in range(2, 2 * MAX_MOVES):
+        ama.link_up(1)
+        ama.receive(1, Addresses((Address("127.0.0.1", port),)).frame)
+    assert sum(isinstance(effect, Moved) for effect in ama.effects()) == MAX_MOVES - 1
+    assert ama.addresses[1][0].port == port
 
 
 def test_a_cheat_cannot_claim_that_another_seat_already_has_the_proof():

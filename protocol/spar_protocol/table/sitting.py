@@ -19,6 +19,9 @@ from spar_protocol.wire.frames import Address, Addresses, Fork, Frame, Head, rea
 from spar_protocol.wire.journal import Entry, Evidence, Logged, Moved
 from spar_protocol.wire.signed import Again, Goodbye, Message, Signed
 
+MAX_MOVES = 64
+"""Changes of address that one run writes down for a seat. It could reconnect without end."""
+
 
 class RolledBack(SparError):
     """A peer holds a message of ours that our journal lacks."""
@@ -56,6 +59,7 @@ class Sitting:
         self.seat = seat
         self.log = Log(seat.terms, entropy)
         self.addresses: dict[int, tuple[Address, ...]] = {}
+        self._moves = [0] * len(seat.terms.members)
         self._answers: dict[int, Again] = {}
         self._links: dict[int, _Link] = {}
         self._endings = [0] * len(seat.terms.members)
@@ -167,7 +171,9 @@ class Sitting:
                 link.gave_addresses = True
                 if self.addresses.get(peer) != addresses:
                     self.addresses[peer] = addresses
-                    self._effects.append(Moved(peer, addresses))
+                    self._moves[peer] += 1
+                    if self._moves[peer] <= MAX_MOVES:
+                        self._effects.append(Moved(peer, addresses))
 
     def _check_not_rolled_back(self, message: Message) -> None:
         ours = message.seat == self.seat.index and message.step >= self.log.window.start
