@@ -9,7 +9,7 @@ from spar_node import limits
 from spar_node.errors import Unreachable
 from spar_node.events import Lobby, Notice
 from spar_node.net.dialling import Call, resolve
-from spar_node.net.discovery import browse
+from spar_node.net.discovery import browse, load_mdns
 from spar_node.net.handshake import WrongKey
 from spar_node.net.link import LINK_ERRORS, Link, LinkClosed
 from spar_node.node import Node
@@ -49,6 +49,7 @@ async def _search(node: Node, call: Call, number: int) -> None:
         with looking:
             await browse(found, node.door.interface)
 
+    await load_mdns()
     # Closing mDNS takes a moment, so it is left to happen behind the handshake.
     over, looking = trio.Event(), trio.CancelScope()
     node.nursery.start_soon(look)

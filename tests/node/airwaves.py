@@ -9,6 +9,7 @@ class Airwaves:
         self.interfaces = []
         """What each Zeroconf was asked to use."""
         self.deaf = False
+        self.look_ups_lost = 0
         self._listeners = []
 
     def add(self, info):
@@ -24,9 +25,13 @@ class Airwaves:
             own.append(info.name)
             self.add(info)
 
+        def look_up(kind, name, timeout, question_type):
+            self.look_ups_lost -= 1
+            return self.services.get(name) if self.look_ups_lost < 0 else None
+
         return SimpleNamespace(
             register_service=register,
-            get_service_info=lambda _, name, *more: self.services.get(name),
+            get_service_info=look_up,
             close=lambda: [self.services.pop(name) for name in own],
         )
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 import trio
-from zeroconf import ServiceInfo
+from zeroconf import EventLoopBlocked, ServiceInfo
 
 from spar_node import Lobby, Notice, Opened, Unreachable, find_tables, limits
 from spar_node.net import addresses
@@ -87,6 +87,25 @@ async def test_a_machine_that_cannot_use_multicast_still_opens_a_table(party, cl
     assert "--at" in (await ama.expect(Notice)).message
     assert "--at" in str(await (await party.join(ama, "Kofi", at=None)).end())
     await finish(ama, await party.join(ama, "Kofi"))
+
+
+async def test_an_announcement_that_times_out_does_not_end_the_table(
+    party, clock, airwaves, monkeypatch
+):
+    def blocked(info):
+        airwaves.services[info.name] = info
+        raise EventLoopBlocked
+
+    monkeypatch.setattr(airwaves, "add", blocked)
+    ama = party.open(announce=True)
+    assert "--at" in (await ama.expect(Notice)).message
+    await finish(ama, await party.join(ama, "Kofi"))
+
+
+async def test_a_look_up_that_is_lost_is_made_again(party, clock, airwaves):
+    ama, _ = await announced(party, airwaves)
+    airwaves.look_ups_lost = limits.LOOK_UPS - 1
+    await finish(ama, await party.join(ama, "Kofi", at=None))
 
 
 async def test_a_lingering_announcement_is_neither_listed_nor_in_the_way(party, clock, airwaves):

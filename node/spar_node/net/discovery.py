@@ -7,6 +7,7 @@ zeroconf runs its own threads. It is made and closed in worker threads, and call
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import trio
@@ -29,6 +30,11 @@ class NoMulticast(Unreachable):
         super().__init__("this machine cannot use multicast; use --at, or run `spar doctor`")
 
 
+async def load_mdns() -> None:
+    """Call before starting a short timer: on a slow machine the import could use it all up."""
+    await trio.to_thread.run_sync(import_module, "zeroconf")
+
+
 @asynccontextmanager
 async def _zeroconf(interface: str | None) -> AsyncIterator["Zeroconf"]:
     def start() -> "Zeroconf":
@@ -43,10 +49,14 @@ async def _zeroconf(interface: str | None) -> AsyncIterator["Zeroconf"]:
         zeroconf = await trio.to_thread.run_sync(start)
     except (OSError, RuntimeError):
         raise NoMulticast from None
+    from zeroconf import Error
+
     try:
         yield zeroconf
+    except Error:  # its thread did not answer in time, as when a laptop sleeps
+        raise NoMulticast from None
     finally:
-        with trio.CancelScope(shield=True):
+        with trio.CancelScope(shield=True), suppress(Error):
             await trio.to_thread.run_sync(zeroconf.close)
 
 
@@ -89,13 +99,16 @@ async def browse(found: Found, interface: str | None = None) -> None:
                 token.run_sync_soon(queue.send_nowait, name)
 
         async def look_up(name: str) -> None:
-            with suppress(Error):
-                info = await trio.to_thread.run_sync(
-                    zeroconf.get_service_info, SERVICE, name, 1500, multicast
-                )
-                if info and info.port:
-                    hosts = info.parsed_addresses()[:MAX_ADDRESSES]
-                    await found(info.decoded_properties, [Address(h, info.port) for h in hosts])
+            # Wi-Fi loses multicast often, and a name is reported to us only once.
+            for _ in range(limits.LOOK_UPS):
+                with suppress(Error):
+                    info = await trio.to_thread.run_sync(
+                        zeroconf.get_service_info, SERVICE, name, 1500, multicast
+                    )
+                    if info and info.port:
+                        hosts = info.parsed_addresses()[:MAX_ADDRESSES]
+                        await found(info.decoded_properties, [Address(h, info.port) for h in hosts])
+                        return
 
         browser = ServiceBrowser(zeroconf, SERVICE, handlers=[changed], question_type=multicast)
         try:

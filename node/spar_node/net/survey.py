@@ -7,7 +7,7 @@ import trio
 
 from spar_node.net.addresses import interfaces
 from spar_node.net.dialling import Call
-from spar_node.net.discovery import NoMulticast, announce, browse
+from spar_node.net.discovery import NoMulticast, announce, browse, load_mdns
 from spar_protocol import Event
 from spar_protocol.text import printable
 from spar_protocol.wire.frames import Address
@@ -41,6 +41,7 @@ async def find_tables(seconds: float = 2.5) -> list[OpenTable]:
                     OpenTable(number, printable(game), stake, seats, free, str(call.address))
                 )
 
+    await load_mdns()
     with trio.move_on_after(seconds):
         await browse(probe)
     return sorted(set(tables), key=lambda table: table.number)
@@ -77,6 +78,7 @@ async def check_network() -> list[Interface]:
         except* NoMulticast:
             pass
 
+    await load_mdns()
     with trio.move_on_after(3):
         async with trio.open_nursery() as nursery:
             for host in hosts:
