@@ -1,15 +1,18 @@
 """`python -m tests.fuzz --seconds 60` fuzzes each target for that long, in a process of its own."""
 
 import argparse
+import io
 import re
 import subprocess
 import sys
 import tempfile
+from contextlib import redirect_stderr
 from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["spar_protocol", "spar_clients", "tomllib"]):
+WATCHED = ["spar_protocol", "spar_clients", "tomllib"]
+with redirect_stderr(io.StringIO()), atheris.instrument_imports(include=WATCHED):
     from tests.fuzz.targets import TARGETS
 
 
