@@ -30,9 +30,9 @@ MUTANTS = [
     ("proofs/shuffle/not-a-permutation", SHUFFLE, "p[-1] == e * self.product(A, B) % Q", "True"),
     ("proofs/shuffle/other-t", SHUFFLE, "[opens, multiplies,", "[multiplies,"),
     ("proofs/shuffle/other-r", SHUFFLE, "[opens, multiplies,", "[opens,"),
-    ("proofs/shuffle/other-z-s", SHUFFLE, "sums(blended, e)", "sums(blended, e)[1:]"),
-    ("records/cheat/replaced-card", SHUFFLE, "[(1, U), (self._weight, V)]", "[(1, U)]"),
-    ("records/cheat/ruined-card", SHUFFLE, "[(1, U), (self._weight, V)]", "[(1, V)]"),
+    ("proofs/shuffle/other-z-s", SHUFFLE, "sums(linear, e)", "sums(linear, e)[1:]"),
+    ("records/cheat/replaced-card", SHUFFLE, "sums(linear, e)", "sums(linear, e)[:2]"),
+    ("records/cheat/ruined-card", SHUFFLE, "sums(linear, e)", "sums(linear, e)[::2]"),
     ("records/cheat/revoke-cancelling", "spar_protocol.crypto.group", "weight * scalar", "scalar"),
     (
         "records/cheat/revoke-up-invented",
@@ -118,7 +118,7 @@ MUTANTS = [
         "    if False:\n",
     ),
     ("spake2/trailing-byte", "spar_node.net.handshake", "if len(theirs) != 33:", "if False:"),
-    ("live/cheat/duplicated-card/joiner", DECK, "claim.holds(proof, self._blend, entropy)", "1"),
+    ("live/cheat/duplicated-card/joiner", DECK, "claim.holds(proof, entropy)", "1"),
     ("live/cheat/hidden-follow/joiner", DECK, 'relation.holds(proof, entropy), "revoke"', '1, ""'),
     (
         "live/links/impostor/joiner",

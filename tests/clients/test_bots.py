@@ -10,6 +10,7 @@ from random import Random
 
 import pytest
 import trio
+import trio.testing
 
 import spar_clients
 from spar_clients import BotPlayer
@@ -250,3 +251,22 @@ time.sleep(99)
 def test_check_stops_at_a_bot_that_cannot_start(tmp_path, capsys):
     status, trials, result = check(capsys, write(tmp_path, "import no_such_module"))
     assert (status, len(trials), result["problems"][0]["kind"]) == (1, 1, "start")
+
+
+async def test_search_does_not_give_a_forced_card_away_by_playing_it_at_once(mock_clock):
+    hand, played = Hand.deal(PRESETS["spar"], 2, Random(1)), []
+    while len(hand.legal()) > 1:
+        hand.play(hand.legal()[0])
+
+    async def choose():
+        played.append(await player.choose(hand.view(hand.turn)))
+
+    async with BotPlayer("search") as player, trio.open_nursery() as nursery:
+        nursery.start_soon(choose)
+        await trio.testing.wait_all_tasks_blocked()
+        await trio.testing.wait_all_threads_completed()
+        mock_clock.jump(0.19)
+        await trio.testing.wait_all_tasks_blocked()
+        assert not played
+        mock_clock.jump(0.02)
+    assert played == list(hand.legal())

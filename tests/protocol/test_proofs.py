@@ -61,7 +61,7 @@ def test_changing_any_field_or_length_fails(rules, kind, void):
 
 
 def shuffle_challenge(context, Y, before, after, A, B, products):
-    return Shuffle(context, Y, before, after).relation(A, B, products, []).challenge(P[:3])
+    return Shuffle(context, Y, before, after).relation(A, B, products).challenge(P[:3])
 
 
 def challenge_of(relation):
@@ -143,7 +143,7 @@ def test_a_seat_multiplies_in_variable_time_only_by_public_weights(rules, monkey
         seat.speak = watched(seat.speak)
     table.play()
     assert any(message.kind == "play" and message.payload[3] for message in table.messages)
-    assert used == {("deal", True)}  # the 128-bit weights that are hashed from the shares
+    assert used == {("deal", True)}  # the short weights that are hashed from the shares
 
 
 def test_a_restarted_seat_makes_the_same_bytes():

@@ -161,6 +161,9 @@ def _signatures(rng):
     ]:
         given = {"key": key, "digest": hashed, "signature": tried}
         yield f"signature-{slug}", "CRYPTO-3", "signature", given, expect
+    identity = (1).to_bytes(32, "little")
+    given = {"key": identity, "digest": hashed, "signature": identity + bytes(32)}
+    yield "signature-under-a-small-order-key", "CRYPTO-2", "signature", given, INVALID
 
 
 def _group():

@@ -5,7 +5,6 @@ from random import Random
 from spar_clients.conformance.forgeries import NotAPermutation, ScaledProducts, changed, nudge
 from spar_protocol.crypto import cards
 from spar_protocol.crypto.group import G, Q, add, secret_times, write_point, write_points
-from spar_protocol.crypto.hashing import below
 from spar_protocol.crypto.shuffle import Mix, Shuffle
 from spar_protocol.wire.encoding import pack
 
@@ -42,9 +41,7 @@ def sound():
     S = [secret_times(x, U_i) for U_i in U]
     shares = cards.shares_relation(CONTEXT, X, U, S)
     shares_proof, shares_trace = _linear(shares)
-    shares_trace["k"] = [
-        (1 + below(2**128, shares.statement, "weight", i)).to_bytes(32) for i in range(3)
-    ]
+    shares_trace["k"] = [k.to_bytes(32) for k in cards.share_weights(shares.statement, 3)]
     W, void = cards.prove_void(CONTEXT, X, SLOTS[:2], [28, 29], x, SECRET)
     shuffle, proof = shuffle_proof()
     y, z = shuffle.y_and_z(proof.A, proof.B)
@@ -67,7 +64,8 @@ def sound():
             "CRYPTO-12",
             own | {"slots": cards.write_pairs(SLOTS[:2]), "cards": [28, 29]},
             [write_points(W), void.write()],
-            _trace(cards.void_relation(CONTEXT, X, SLOTS[:2], [28, 29], W), void),
+            {"claim": cards.void_claim(CONTEXT, X, SLOTS[:2], [28, 29])}
+            | _trace(cards.void_relation(CONTEXT, X, SLOTS[:2], [28, 29], W), void),
         ),
         "shuffle": (
             "CRYPTO-13",
@@ -77,7 +75,7 @@ def sound():
                 "claim": shuffle.claim,
                 **{name: value.to_bytes(32) for name, value in challenges.items()},
             }
-            | _trace(shuffle.relation(proof.A, proof.B, proof.P, []), proof.linear),
+            | _trace(shuffle.relation(proof.A, proof.B, proof.P), proof.linear),
         ),
     }
 
@@ -88,23 +86,19 @@ FIELDS = {
     "play": {"t0": (0, 0), "t1": (0, 1), "z": (1, 0)},
     "void": {"w": (0, 3), "t6": (1, 0, 6), "t7": (1, 0, 7), "z0": (1, 1, 0), "z7": (1, 1, 7)},
     "shuffle": {
-
-            "a": (0,),
-            "b": (1,),
-            "p1": (2, 0),
-            "p2": (2, 1),
-            "p3": (2, 2),
-            "v": (3, 2),
-            "p": (4, 2)
-        ,
-
-            "t": (5,),
-            "r": (6,),
-            "t2": (7, 0, 2),
-            "z-b": (7, 1, 0),
-            "z-s": (7, 1, 4),
-            "z-rho": (7, 1, 5)
-        ,
+        "a": (0,),
+        "b": (1,),
+        "p1": (2, 0),
+        "p2": (2, 1),
+        "p3": (2, 2),
+        "v": (3, 2),
+        "p": (4, 2),
+        "t": (5,),
+        "r": (6,),
+        "t2": (7, 0, 2),
+        "z-b": (7, 1, 0),
+        "z-s": (7, 1, 4),
+        "z-rho": (7, 1, 5),
     },
 }
 

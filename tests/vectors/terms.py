@@ -58,6 +58,7 @@ def terms():
                 "with-escape": "A\x1b[2Jma",
                 "with-newline": "A\nma",
                 "with-direction-mark": "A\u202ema",
+                "with-invisible-filler": "Ama\u115f",
                 "ending-in-space": "Ama ",
             }.items()
         },

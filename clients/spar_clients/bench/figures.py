@@ -92,6 +92,6 @@ def cost_of(work: Callable[[], object], parts: int = 1) -> Cost:
     return Cost(seconds / yardstick.unit, seconds)
 
 
-def in_units(name: str, measure: Callable[[], Cost], target: float, rounds: int) -> Figure:
-    units, seconds = sorted(measure() for _ in range(rounds))[rounds // 2]
+def in_units(name: str, costs: list[Cost], target: float) -> Figure:
+    units, seconds = sorted(costs)[len(costs) // 2]
     return Figure(name, round(units), "units", target, ms=round(seconds * 1000, 1))

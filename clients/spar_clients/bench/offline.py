@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from functools import partial
 from random import Random
 from statistics import median
 
@@ -53,7 +52,7 @@ def _deal(seats: int) -> Cost:
 
 def deals(rounds: int) -> Iterator[Figure]:
     for seats, target in ((2, 1800), (4, 5500), (7, 16000)):
-        yield in_units(f"deal, {seats} seats", partial(_deal, seats), target, rounds)
+        yield in_units(f"deal, {seats} seats", [_deal(seats) for _ in range(rounds)], target)
 
 
 def _verify(record: bytes, hands: int) -> Cost:
@@ -64,8 +63,8 @@ def records(rounds: int) -> Iterator[Figure]:
     for hands in (rounds, 4 * rounds):
         table = Rehearsal(SPAR, 4, stake=1, hands=hands)
         table.play()
-        cost = partial(_verify, table.record(), hands)
-        yield in_units(f"verify, per hand of {hands}", cost, 3000, min(rounds, 3))
+        costs = [_verify(table.record(), hands) for _ in range(min(rounds, 3))]
+        yield in_units(f"verify, per hand of {hands}", costs, 3000)
 
 
 def _our_rate(rng: Random, hands: int = 3000) -> float:

@@ -3,14 +3,18 @@
 Arguments: data folder, mode, hands, and for a joiner the code and address. It prints JSON Lines.
 """
 
+import hashlib
+import hmac
 import sys
 import time
 from collections.abc import Callable
 from random import Random
+from statistics import median
 from types import SimpleNamespace
 from typing import Any
 
 import trio
+from noise.connection import NoiseConnection
 
 from spar_clients.bench.figures import Yardstick
 from spar_clients.cli.output import emit
@@ -29,15 +33,22 @@ class Stopwatch(Player):
         self._sent, self._in_libraries = 0, 0.0
         self.report: dict[str, list[Any]] = {"deals": [], "pressed": [], "shown": []}
         self.yardstick = Yardstick()
+        self._clock_cost = median(-time.thread_time() + time.thread_time() for _ in range(999))
         self._count_bytes()
         if mode == "libraries":
-            # Hashes, Noise and point decoding are too brief to time, so the share is a floor.
-            library = SimpleNamespace(**vars(vars(group)["lib"]))
-            vars(group)["lib"] = library
-            for name in ("ec_pubkey_create", "ec_pubkey_combine", "ec_pubkey_tweak_mul", "ecdh"):
-                self._time(library, "secp256k1_" + name)
-            self._time(signing.Signer, "sign")
-            self._time(signed, "check_signature")
+            self._time_libraries()
+
+    def _time_libraries(self) -> None:
+        library = vars(group)["lib"] = SimpleNamespace(**vars(vars(group)["lib"]))
+        for name in vars(library):
+            if name.startswith(("secp256k1_ec_pubkey_", "secp256k1_ecdh")):
+                self._time(library, name)
+        self._time(signing.Signer, "sign")
+        self._time(signed, "check_signature")
+        self._time(hmac, "digest")
+        self._time(hashlib, "sha256")
+        self._time(NoiseConnection, "encrypt")
+        self._time(NoiseConnection, "decrypt")
 
     def _count_bytes(self) -> None:
         send_all = trio.SocketStream.send_all
@@ -54,7 +65,7 @@ class Stopwatch(Player):
         def timed(*arguments: object, **options: object) -> object:
             before = time.thread_time()
             result = call(*arguments, **options)
-            self._in_libraries += time.thread_time() - before
+            self._in_libraries += time.thread_time() - before - self._clock_cost
             return result
 
         setattr(owner, name, timed)

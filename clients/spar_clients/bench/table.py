@@ -52,17 +52,18 @@ def _per_hand(reports: list[Report], reading: int) -> list[float]:
     return [(each[-1][reading] - each[0][reading]) / (len(each) - 1) for each in deals]
 
 
+def _cost(reports: list[Report], reading: int) -> Cost:
+    seconds = sum(_per_hand(reports, reading))
+    return Cost(seconds / mean(report["unit"] for report in reports), seconds)
+
+
 def nodes(rounds: int) -> Iterator[Figure]:
-    hands, runs = 2 * rounds + 1, []
-
-    def hand() -> Cost:
-        runs.append(_play("plain", hands))
-        seconds = sum(_per_hand(runs[-1], CPU))
-        return Cost(seconds / mean(report["unit"] for report in runs[-1]), seconds)
-
-    yield in_units("hand, 4 nodes", hand, 11_000, min(rounds, 3))
-    timed = _play("libraries", hands)
-    share = sum(_per_hand(timed, IN_LIBRARIES)) / sum(_per_hand(timed, CPU))
+    hands = 4 * rounds - 1
+    runs = [_play("plain", hands) for _ in range(min(rounds, 3))]
+    costs = [_cost(run, CPU) for run in runs]
+    yield in_units("hand, 4 nodes", costs, 11_000)
+    # Timing every library call slows a node, so the whole is taken from the plain runs.
+    share = _cost(_play("libraries", hands), IN_LIBRARIES).units / median(c.units for c in costs)
     yield Figure("  in cryptographic libraries", round(100 * share), "%", 65, more_is_better=True)
     wall = median(mean(_per_hand(run, WALL)) for run in runs)
     yield Figure("  on the clock", round(1000 * wall), "ms", 1000)

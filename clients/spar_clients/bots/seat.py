@@ -16,6 +16,8 @@ from spar_node import Player
 from spar_protocol import Card, Event, View
 
 MAX_UNTOLD = 10_000
+PACE = 0.2
+"""Seconds that `search` takes over every card at a table, until some card has taken longer."""
 T = TypeVar("T")
 
 
@@ -33,6 +35,7 @@ class BotPlayer(Player):
         self._runner: Runner | None = None
         self._untold: deque[Event] = deque(maxlen=MAX_UNTOLD)
         self._thinking = threading.Lock()
+        self._pace = PACE
 
     async def __aenter__(self) -> Self:
         starting: Future[Runner] = Future()
@@ -62,7 +65,13 @@ class BotPlayer(Player):
         if self._bot in ("random", "steady"):  # quicker than the hop to a thread
             await trio.lowlevel.checkpoint()
             return runner.choose(view)
-        return await self._in_thread(runner, lambda: runner.choose(view))
+        began = trio.current_time()
+        card = await self._in_thread(runner, lambda: runner.choose(view))
+        if isinstance(runner, BuiltInRunner):
+            # A quick answer would tell the table that `search` had no other card of the suit.
+            self._pace = max(self._pace, trio.current_time() - began)
+            await trio.sleep_until(began + self._pace)
+        return card
 
     def notice(self, event: Event) -> None:
         runner = self._runner

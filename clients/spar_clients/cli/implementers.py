@@ -48,7 +48,7 @@ def conform(
     if junit:
         report.write_junit(junit)  # a bad path should not wait for the end of the run to show
     if not json:
-        say(f"Running {len(cases)} of the cases; only failures are shown.")
+        say(f"Running {len(cases)} of {len(select())} cases; only failures are shown.")
     trio.run(run_cases, cases, command or OURS, timeout, report.add)
     if junit:
         report.write_junit(junit)

@@ -10,7 +10,7 @@ from spar_clients.judge import judge
 from spar_protocol import Card, Malformed, Result
 from spar_protocol.crypto import cards, group, hashing
 from spar_protocol.crypto.cards import Pair
-from spar_protocol.crypto.shuffle import Blend, Shuffle, ShuffleProof
+from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
 from spar_protocol.crypto.sigma import Proof
 from spar_protocol.crypto.signing import check_signature, read_key
 from spar_protocol.table.record import read_items, read_record
@@ -67,7 +67,7 @@ def _proof(request: Json) -> Json:
         before, after = _pairs(request["before"]), _pairs(request["after"])
         shuffle = Shuffle(context, _point(request["Y"]), before, after)
         read = ShuffleProof.read(proof, len(before))
-        return {"valid": shuffle.holds(read, Blend(os.urandom), os.urandom)}
+        return {"valid": shuffle.holds(read, os.urandom)}
     X, shape = _point(request["X"]), (2, 1)
     match request["kind"]:
         case "key":

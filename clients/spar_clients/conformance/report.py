@@ -31,7 +31,7 @@ class Report:
         lines += [f"expected: {shown(verdict.expected)}", f"actual:   {shown(verdict.actual)}"]
         if isinstance(case, Vector) and "trace" in case.fields:
             lines.append(f"trace:    {shown(case.fields['trace'])}")
-        lines += [f"stderr:   {line}" for line in verdict.stderr.splitlines()[-10:]]
+        lines += [f"stderr:   {line}" for line in verdict.stderr.splitlines()[-30:]]
         return [printable(line, 700) for line in (*lines, f"rerun:    {self.rerun(verdict)}")]
 
     def add(self, verdict: Verdict) -> None:

@@ -9,6 +9,7 @@ from spar_protocol.crypto.group import (
     Terms,
     add,
     draw_scalar,
+    draw_weight,
     hash_to_point,
     negate,
     public_sum,
@@ -16,7 +17,7 @@ from spar_protocol.crypto.group import (
     write_point,
     write_points,
 )
-from spar_protocol.crypto.hashing import below, derive, digest
+from spar_protocol.crypto.hashing import derive, digest
 from spar_protocol.crypto.sigma import Equation, Proof, Relation
 
 
@@ -52,10 +53,14 @@ def key_relation(context: bytes, X: Point) -> Relation:
     return Relation(digest("key", context, write_point(X)), [Equation([(1, X)], [(0, (G,))])])
 
 
+def share_weights(statement: bytes, count: int) -> list[int]:
+    return [draw_weight(digest("weight", statement, i)) for i in range(count)]
+
+
 def shares_relation(context: bytes, X: Point, U: Sequence[Point], S: Sequence[Point]) -> Relation:
     """Every S_i = xU_i, shown for one combination whose weights are hashed from all of them."""
     statement = digest("shares", context, write_point(X), write_points(U), write_points(S))
-    k = [1 + below(2**128, statement, "weight", i) for i in range(len(U))]
+    k = share_weights(statement, len(U))
     mixed = public_sum(zip(k, U, strict=True))
     return _same_logarithm(statement, X, mixed, [(1, public_sum(zip(k, S, strict=True)))])
 
@@ -66,7 +71,7 @@ def play_relation(context: bytes, X: Point, slot: Pair, card: int) -> Relation:
     return _same_logarithm(statement, X, slot.U, [(1, add(slot.V, negate(card_point(card))))])
 
 
-def _void_claim(context: bytes, X: Point, slots: Sequence[Pair], cards: Sequence[int]) -> bytes:
+def void_claim(context: bytes, X: Point, slots: Sequence[Pair], cards: Sequence[int]) -> bytes:
     return digest("void", context, write_point(X), write_pairs(slots), [int(c) for c in cards])
 
 
@@ -80,14 +85,14 @@ def void_relation(
         alpha, beta = len(equations), len(equations) + 1
         equations.append(Equation([(1, W_j)], [(alpha, (U,)), (beta, (Z, minus_M))]))
         equations.append(Equation([], [(alpha, (G,)), (beta, (X,))]))
-    statement = digest("void-points", _void_claim(context, X, slots, cards), write_points(W))
+    statement = digest("void-points", void_claim(context, X, slots, cards), write_points(W))
     return Relation(statement, equations)
 
 
 def prove_void(
     context: bytes, X: Point, slots: Sequence[Pair], cards: Sequence[int], x: int, secret: bytes
 ) -> tuple[list[Point], Proof]:
-    key = derive(secret, "nonces", _void_claim(context, X, slots, cards))
+    key = derive(secret, "nonces", void_claim(context, X, slots, cards))
     W: list[Point] = []
     witness = []
     for slot in slots:

@@ -25,6 +25,8 @@ Terms = list[tuple[int, Point]]
 Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 _FIELD = 2**256 - 2**32 - 977
 IDENTITY = Point(b"")
+WEIGHT_BITS = 127
+"""As strong as the curve. One bit more and the library splits the scalar, at a tenth more work."""
 _KEY, _BYTES, _SIZE = map(ffi.typeof, ("secp256k1_pubkey *", "unsigned char[65]", "size_t *"))
 _UNCOMPRESSED = 2
 _COPY_X_AND_Y = lib.btclib_secp256k1_ecdh_hash_function_xy
@@ -113,14 +115,18 @@ def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
     return _total(keys)
 
 
+def draw_weight(random: bytes) -> int:
+    return 1 + int.from_bytes(random) % (1 << WEIGHT_BITS)
+
+
 def all_vanish(sums: list[Terms], entropy: Entropy) -> bool:
-    """Whether every sum is the identity, but for a chance of 2^-128.
+    """Whether every sum is the identity, but for a chance of 2^-127.
 
     The weights must be our own fresh randomness. A prover who can foresee them, as when they
     are hashed from the challenge, can make two false equations cancel.
     """
     random = entropy(16 * len(sums))
-    weights = [1] + [int.from_bytes(random[i : i + 16]) + 1 for i in range(16, len(random), 16)]
+    weights = [1] + [draw_weight(random[i : i + 16]) for i in range(16, len(random), 16)]
     return not public_sum(
         (weight * scalar, point)
         for weight, terms in zip(weights, sums, strict=True)

@@ -4,7 +4,7 @@ Lists run from 0 here and from 1 in the specification.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
@@ -17,7 +17,6 @@ from spar_protocol.crypto.group import (
     all_vanish,
     draw_scalar,
     hash_to_point,
-    public_sum,
     read_point,
     read_scalar,
     secret_sum,
@@ -85,37 +84,14 @@ class ShuffleProof(NamedTuple):
         ]
 
 
-class Column(NamedTuple):
-    """The U halves of both decks with G, or the V halves with Y, or a blend of the two."""
-
-    before: list[Point]
-    after: list[Point]
-    base: Point
-
-
-class Blend:
-    """Folds the equations for U and for V into one for U + λV, with λ the verifier's secret.
-
-    One shuffle's output is the next one's input, so with one λ for the hand each deck is
-    blended once and used twice. Nobody learns λ by trying: the first failure ends the table.
-    """
-
-    def __init__(self, entropy: Entropy) -> None:
-        self._weight = int.from_bytes(entropy(16)) + 1
-        self._last: tuple[list[Pair], list[Point]] = [], []
-
-    def pair(self, U: Point, V: Point) -> Point:
-        return public_sum([(1, U), (self._weight, V)])
-
-    def deck(self, deck: list[Pair]) -> list[Point]:
-        if self._last[0] is not deck:
-            self._last = deck, [self.pair(*pair) for pair in deck]
-        return self._last[1]
+@cache
+def _generators(size: int) -> tuple[Point, ...]:
+    """G_1 to G_size, and then H."""
+    return tuple(hash_to_point("generator", i) for i in (*range(1, size + 1), 0))
 
 
 def _com(values: list[int], blind: int) -> Terms:
-    terms = [(value, hash_to_point("generator", i)) for i, value in enumerate(values, 1)]
-    return [*terms, (blind, hash_to_point("generator", 0))]
+    return list(zip([*values, blind], _generators(len(values)), strict=True))
 
 
 def _running_products(values: list[int]) -> list[int]:
@@ -145,14 +121,14 @@ class Shuffle:
         key = digest("shuffle-b", self.claim, write_points([A, B]))
         return draw_scalar(key, "y"), draw_scalar(key, "z")
 
-    def relation(self, A: Point, B: Point, P: list[Point], columns: list[Column]) -> Relation:
-        """One equation for B, and one for each column. The unknowns are b, then s, then ρ."""
+    def relation(self, A: Point, B: Point, P: list[Point]) -> Relation:
+        """The unknowns are b, then s, then ρ."""
         N, powers = len(self.before), self.powers(A)
-        generators = [(j, (point,)) for j, (_, point) in enumerate(_com([0] * N, 0))]
+        generators = [(j, (point,)) for j, point in enumerate(_generators(N))]
         equations = [Equation([(1, B)], generators)]
-        for before, after, base in columns:
-            right = [(j, (point,)) for j, point in enumerate(after)]
-            left = list(zip(powers, before, strict=True))
+        for half, base in enumerate((G, self.Y)):
+            left = [(w, pair[half]) for w, pair in zip(powers, self.before, strict=True)]
+            right = [(j, (pair[half],)) for j, pair in enumerate(self.after)]
             equations.append(Equation(left, [*right, (N + 1, (base,))]))
         return Relation(digest("shuffle-p", self.claim, write_points([A, B, *P])), equations)
 
@@ -174,11 +150,7 @@ class Shuffle:
         crosses = [delta[i + 1] - v[i + 1] * delta[i] - p[i] * d[i + 1] for i in range(N - 1)]
         P = [secret_sum(_com(*pair)) for pair in ((d, r1), (squares, r2), (crosses, r3))]
 
-        columns = [
-            Column([pair[half] for pair in self.before], [pair[half] for pair in self.after], base)
-            for half, base in enumerate((G, self.Y))
-        ]
-        relation = self.relation(A, B, P, columns)
+        relation = self.relation(A, B, P)
         rho = -sum(mask * b_i for mask, b_i in zip(mix.masks, b, strict=True))
         linear = relation.prove([*b, s, rho], secret)
         e = relation.challenge(linear.T)
@@ -205,18 +177,16 @@ class Shuffle:
         y, z = self.y_and_z(A, B)
         return _running_products([y * i + w - z for i, w in enumerate(self.powers(A), 1)])[-1]
 
-    def holds(self, proof: ShuffleProof, blend: Blend, entropy: Entropy) -> bool:
+    def holds(self, proof: ShuffleProof, entropy: Entropy) -> bool:
         A, B, (P1, P2, P3), v, p, t, r, linear = proof
         y, z = self.y_and_z(A, B)
-        column = Column(blend.deck(self.before), blend.deck(self.after), blend.pair(G, self.Y))
-        relation = self.relation(A, B, proof.P, [column])
+        relation = self.relation(A, B, proof.P)
         e = relation.challenge(linear.T)
-        blended = Proof([linear.T[0], blend.pair(*linear.T[1:])], linear.z)
         opens = [(1, P1), (e * y, A), (e, B), *_com([-e * z - v_i for v_i in v], -t)]
         steps = [p[i] * v[i + 1] - e * p[i + 1] for i in range(len(v) - 1)]
         multiplies = [(1, P2), (e, P3), *_com(steps, -r)]
         return (
             p[0] == v[0]
             and p[-1] == e * self.product(A, B) % Q
-            and all_vanish([opens, multiplies, *relation.sums(blended, e)], entropy)
+            and all_vanish([opens, multiplies, *relation.sums(linear, e)], entropy)
         )

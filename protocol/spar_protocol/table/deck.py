@@ -14,7 +14,7 @@ from spar_protocol.crypto.cards import (
 )
 from spar_protocol.crypto.group import IDENTITY, Point, add, negate, read_point
 from spar_protocol.crypto.hashing import Entropy, below, digest
-from spar_protocol.crypto.shuffle import Blend, Shuffle, ShuffleProof
+from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
 from spar_protocol.crypto.sigma import Proof
 from spar_protocol.errors import Malformed
 from spar_protocol.rules.cards import CARDS, Card, cards_of
@@ -52,7 +52,6 @@ class Deck:
         self.void = [0] * len(terms.members)
         """By seat, a mask of the suits that it has proved not to hold."""
         self._nonces: dict[int, bytes] = {}
-        self._blend: Blend | None = None
 
     def take_commit(self, message: Message, entropy: Entropy | None) -> None:
         X, proof, seed, cut = array(message.payload, 4)
@@ -75,8 +74,7 @@ class Deck:
         require(self.Y, "bad-shuffle")
         if entropy:
             claim = Shuffle(message.context, self.Y, self.decks[-1], after)
-            self._blend = self._blend or Blend(entropy)
-            require(claim.holds(proof, self._blend, entropy), "bad-shuffle")
+            require(claim.holds(proof, entropy), "bad-shuffle")
         self.decks.append(after)
 
     def revealed(self, purpose: str, message: Message) -> bytes:
