@@ -78,7 +78,7 @@ def bench(
     rounds: Annotated[int, Option(metavar="N", min=1, max=50, help="More are steadier.")] = 5,
     json: Json = False,
 ) -> None:
-    """Measure this machine, in milliseconds and in point multiplications."""
+    """Measure what the protocol costs on this machine."""
     from spar_clients.bench import offline, table
     from spar_clients.bench.figures import Figure
 

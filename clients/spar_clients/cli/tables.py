@@ -151,7 +151,7 @@ def demo(
     record: Annotated[Path | None, Option(metavar="FILE", help="Where to keep the record.")] = None,
     json: Json = False,
 ) -> Exit:
-    """Watch bots, each in its own process, play a match with the real protocol."""
+    """Watch bots play a match, each in a process of its own."""
     from spar_clients.demo import run_demo
     from spar_clients.house_rules import load_rules
 
