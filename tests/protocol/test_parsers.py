@@ -1,10 +1,13 @@
 """Whatever the bytes, a parser raises only its declared error. `make fuzz` searches harder."""
 
+import io
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spar_protocol import Malformed
+from spar_protocol.table import record
 from spar_protocol.wire.encoding import MAX_BYTES, MAX_DEPTH, MAX_ITEMS, pack, unpack
 from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.lobby import read_lobby_frame
@@ -86,3 +89,12 @@ def test_each_limit_on_a_value_is_exact(make, most):
     assert pack(unpack(make(most))) == make(most)
     with pytest.raises(Malformed):
         unpack(make(most + 1))
+
+
+def test_a_record_is_read_only_up_to_its_limit(monkeypatch):
+    data = b"".join(record.write_items([bytes(100)] * 3))
+    monkeypatch.setattr(record, "MAX_RECORD", len(data))
+    assert len(list(record.read_items(io.BytesIO(data)))) == 3
+    monkeypatch.setattr(record, "MAX_RECORD", len(data) - 1)
+    with pytest.raises(Malformed, match="size limit"):
+        list(record.read_items(io.BytesIO(data)))
