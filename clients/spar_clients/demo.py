@@ -64,7 +64,7 @@ def run_demo(rules: Rules, players: int, record: Path | None, json: bool) -> Res
             )
 
     with tempfile.TemporaryDirectory(prefix="spar-demo-") as folder:
-        result = trio.run(main, Path(folder))
+        result = trio.run(main, Path(folder), restrict_keyboard_interrupt_to_checkpoints=True)
         if record is None:
             record = Home().path / "records" / f"demo-{result.table[:16]}.spar"
             for level in (record.parent.parent, record.parent):

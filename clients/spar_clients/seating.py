@@ -157,13 +157,14 @@ def _run(choices: Choices, json: bool, sit: Callable[[Player, _Bots], Awaitable[
                 nursery.cancel_scope.relative_deadline = BOTS_FAREWELL
         return result
 
-    return trio.run(main)
+    # Ctrl-C that lands in the middle of a task's clean-up would end in a traceback.
+    return trio.run(main, restrict_keyboard_interrupt_to_checkpoints=True)
 
 
 def host(choices: Choices, json: bool, rules: Rules, players: int, **table: Any) -> Result:
     rules.check_seats(players)
     if choices.bots >= players:
-        raise BadInput(f"a table of {players} has room for {players - 1} bots at most")
+        raise BadInput(f"bots may fill at most {players - 1} of the {players} seats")
 
     async def sit(player: Player, bots: _Bots) -> Result:
         keys, watched = [home.key for home in bots.homes], Watched(player, bots.join)
@@ -185,12 +186,19 @@ def join(
 
 
 def resume(
-    table: str | None, json: bool, at: str | None, listen: str | None, bot: str | None
+    table: str | None,
+    json: bool,
+    at: str | None,
+    listen: str | None,
+    bot: str | None,
+    seconds: float | None,
 ) -> Result:
     saved = Home().saved(table)
     kept = {field.name for field in fields(Choices)} & saved.note.keys()
     choices = Choices(**{name: saved.note[name] for name in kept})
-    choices = replace(choices, bot=bot or choices.bot)
+    choices = replace(
+        choices, bot=bot or choices.bot, seconds=choices.seconds if seconds is None else seconds
+    )
 
     async def sit(player: Player, bots: _Bots) -> Result:
         bots.resume(saved.table)

@@ -49,11 +49,13 @@ async def next_table(table: Table, player: Player, result: Result) -> tuple[Term
         nursery.start_soon(table.ask, answer)
         while True:
             await table.advance()
-            answers = sitting.answers
+            answers = sitting.peers.answers
             nonces = {seat: nonce for seat in invited if (nonce := answers.get(seat))}
             # A little longer than the others may take, so that all see the same answers.
             in_time = (table.beats - since) * limits.HEARTBEAT < limits.PLAY_AGAIN + limits.LINGER
-            undecided = [s for s in invited if s not in answers and sitting.reaches(s) and in_time]
+            undecided = [
+                s for s in invited if s not in answers and sitting.peers.reaches(s) and in_time
+            ]
             company = _company(terms, {me, *nonces, *undecided})
             hopeless = said == [False] or me not in company or len(company) < 2
             if hopeless or (said and not undecided):

@@ -50,7 +50,7 @@ async def open_table(
     rules.check_seats(players)
     check_conditions(stake, hands, timeout)
     if len(hosted) >= players:
-        raise BadInput(f"a table of {players} has room for {players - 1} bots at most")
+        raise BadInput(f"bots may fill at most {players - 1} of the {players} seats")
     home = home or Home()
     name, _ = name_of(home, name)
     draft, dealer = Terms(rules, (), stake, hands, timeout), dealer and check_name(dealer)
@@ -114,17 +114,27 @@ async def resume_table(
         journal.close()
 
 
+async def _report(node: Node, journal: Journal, result: Result) -> Result:
+    result = await trio.to_thread.run_sync(save_record, node.home, journal, result)
+    node.player.notice(result)
+    return result
+
+
 async def _play(node: Node, links: list[Link], hints: Sequence[Address] = ()) -> Result:
     """Play the table in the node's journal, and any that its players agree on after it."""
     while True:
         journal = node.journal
         assert journal
         table = Table(node, journal)
+        log = table.sitting.log
         async with table.linked(links, hints):
-            result = await table.play()
-            result = await trio.to_thread.run_sync(save_record, node.home, journal, result)
-            node.player.notice(result)
-            if following := await next_table(table, node.player, result):
+            result = await _report(node, journal, await table.play())
+            reported = log.result()
+            following = await next_table(table, node.player, result)
+            if table.sitting.ended and log.result() != reported:
+                # A proof, or a last card, came while people were deciding.
+                result = await _report(node, journal, log.result())
+            if following:
                 terms, secret = following
                 old_seats = {m.key: seat for seat, m in enumerate(journal.start.terms.members)}
                 addresses = table.sitting.addresses

@@ -96,7 +96,7 @@ class Table:
 
     def _tell_waiting(self, seats: list[int], step: str, told: Waiting | None) -> Waiting:
         names = self.sitting.seat.terms.names
-        offline = names(seat for seat in seats if not self.sitting.reaches(seat))
+        offline = names(seat for seat in seats if not self.sitting.peers.reaches(seat))
         waiting = Waiting(names(seats), step, offline)
         if waiting != told:
             self._node.player.notice(waiting)

@@ -64,7 +64,7 @@ async def play_match(player, rules, names, seed=0, stake=0, hands=0, silent=None
         nursery.cancel_scope.cancel()
 
     player.notice(
-        Seated(TABLE, tuple(names), "otter mango drum", rules, stake, hands, by_name(totals))
+        Seated(TABLE, tuple(names), "otter mango drum", rules, stake, hands, by_name(totals), 120)
     )
     async with trio.open_nursery() as nursery:
         nursery.start_soon(watch)
@@ -117,7 +117,9 @@ def parse(arguments):
 
 if __name__ == "__main__":
     try:
-        status = trio.run(sit_down, parse(sys.argv[1:]))
+        status = trio.run(
+            sit_down, parse(sys.argv[1:]), restrict_keyboard_interrupt_to_checkpoints=True
+        )
     except BaseException as error:
         status, message = advise(error)
         print(message, file=sys.stderr)

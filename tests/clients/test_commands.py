@@ -94,7 +94,7 @@ def test_three_terminals_agree_and_each_sees_only_its_own_hand(tmp_path, command
         (["open", "--players", 2, "--stake", -5, "--hands", 1, *QUIET], "the stake must be"),
         (["open", "--players", 2, "--stake", 5, "--hands", 1, "--target", 3, *QUIET], "not both"),
         (["open", "--players", 2, "--target", 0, *QUIET], "target must be"),
-        (["open", "--players", 2, "--bots", 2, *QUIET], "room for 1 bot"),
+        (["open", "--players", 2, "--bots", 2, *QUIET], "at most 1 of the 2 seats"),
         (["open", "--players", 2, "--name", "A\x1b[2J", *QUIET], "control"),
         (["open", "--players", 2, *QUIET, "--listen", "nowhere"], "not HOST:PORT"),
         (["open", "--players", 2, *QUIET, "--bot", "genius"], "genius"),

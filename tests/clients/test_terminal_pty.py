@@ -5,6 +5,7 @@ import re
 import select
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -36,8 +37,10 @@ class Terminal:
         os.write(self._outer, keys.encode())
 
     def expect(self, pattern):
+        deadline = time.monotonic() + PATIENCE  # the clock's redraws never stop coming
         while not (found := re.compile(pattern).search(self.text, self._read_to)):
-            assert self._read(PATIENCE), f"no {pattern!r} after:\n{self.text[-2000:]}"
+            self._read(1)
+            assert time.monotonic() < deadline, f"no {pattern!r} after:\n{self.text[-2000:]}"
         self._read_to = found.end()
         return found[0]
 

@@ -1,5 +1,8 @@
 """How tables end, and how those who remain go on to another."""
 
+import io
+import os
+
 import pytest
 import trio
 
@@ -7,8 +10,11 @@ from spar_clients.conformance.forgeries import false_shares
 from spar_node import Notice, PlayAgain, Waiting, limits
 from spar_protocol import Dealt, Result, Scored, Seated
 from spar_protocol.crypto.group import G
+from spar_protocol.table.record import read_record
 from spar_protocol.table.seat import Seat
-from tests.node.party import finish
+from spar_protocol.table.sitting import Sitting
+from spar_protocol.wire.frames import Fork
+from tests.node.party import Person, finish
 
 
 async def test_a_rematch_needs_no_code_and_starts_from_nothing(party, clock):
@@ -96,3 +102,27 @@ async def test_a_leaver_waits_only_so_long_to_be_heard_and_can_tell_the_others_l
     ama, kofi = party.resume(ama, table=result.table[:8]), party.resume(kofi)
     assert (await kofi.end()).left == (await ama.end()).left == ("Ama",)
     assert list((ama.home.path / "tables").iterdir()) == []
+
+
+async def test_a_proof_that_comes_after_the_result_reaches_the_record(party, clock, monkeypatch):
+    answer = Sitting.answer
+
+    def fork_then_answer(sitting, nonce):
+        two = (sitting.seat.sign(sitting.log, "ack", [n]) for n in (0, 1))
+        sitting.receive(0, Fork(*two).frame)
+        answer(sitting, nonce)
+
+    async def decide(person, _):
+        await ama.expect(Result)
+        await trio.sleep(float("inf") if person is ama else 0)
+        return False
+
+    monkeypatch.setattr(Sitting, "answer", fork_then_answer)
+    monkeypatch.setattr(Person, "play_again", decide)
+    ama = party.open()
+    await party.join(ama, "Kofi")
+    last = await ama.end()
+    assert [result.status for result in ama.all(Result)] == ["finished", "cheated"]
+    assert last.winner == ama.all(Result)[0].winner
+    *_, checked = read_record(io.BytesIO(await trio.Path(last.record).read_bytes()), os.urandom)
+    assert checked.cheat["player"] == "Kofi"

@@ -135,3 +135,29 @@ def test_a_journal_with_the_wrong_secret_or_a_gap_is_refused():
     table.seats[0] = Seat(table.terms, table.seats[0].signer, bytes(32))
     with pytest.raises(Malformed, match="secret"):
         seated(table, 0, table.messages)
+
+
+def test_a_relayed_message_lost_behind_a_decoy_can_be_asked_for_again():
+    table = Rehearsal(seats=3)
+    table.play(lambda log: log.referee.kind == "cut")
+    *before, third = table.messages
+    ama = seated(table, 0, before, peers=[1, 2])
+    behind = head(table, third.step - 1, table.log.prev_at(third.step - 1), linked=[1, 0, 0])
+    ama.receive(1, behind)
+    ama.effects()
+    ama.receive(2, third.frame)
+    assert sent(ama, 1) == [third]
+    for _ in range(3):
+        ama.receive(1, head(table, third.step, third.prev, linked=[1, 0, 0]))
+    assert sent(ama, 1) == [third]
+
+
+def test_a_seats_own_head_corrects_a_rumour_that_it_has_ended():
+    table = Rehearsal(seats=3)
+    table.play()
+    ama = seated(table, 0, table.messages, peers=[2])
+    ama.receive(2, head(table, endings=[0, 1, 1]))
+    assert ama.unconfirmed == []
+    ama.link_up(1)
+    ama.receive(1, head(table))
+    assert ama.unconfirmed == [1]

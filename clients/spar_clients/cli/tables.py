@@ -136,12 +136,13 @@ def resume(
     ] = None,
     listen: Listen = None,
     bot: Bot = None,
+    seconds: Annotated[float | None, Option(metavar="S", help="A new limit for your bot.")] = None,
     json: Json = False,
 ) -> Exit:
     """Take your seat again, with the options it had."""
     from spar_clients import seating
 
-    return exit_for(seating.resume(table, json, at, listen, bot).status)
+    return exit_for(seating.resume(table, json, at, listen, bot, seconds).status)
 
 
 @app.command()
