@@ -37,7 +37,7 @@ def _take_pipes() -> tuple[TextIO, TextIO]:
 def _import(path: str) -> ModuleType:
     from importlib.machinery import SourceFileLoader
 
-    loader = SourceFileLoader(_MODULE, path)
+    loader: Any = SourceFileLoader(_MODULE, path)  # the stubs for Python 3.15 reject its type
     spec = importlib.util.spec_from_file_location(_MODULE, path, loader=loader)
     assert spec
     module = sys.modules[_MODULE] = importlib.util.module_from_spec(spec)
