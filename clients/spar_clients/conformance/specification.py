@@ -22,6 +22,7 @@ def requirements() -> dict[str, str]:
     }
 
 
+@cache
 def vectors() -> list[dict[str, Any]]:
     """In the order in which an implementation is likely to be built."""
     files = ("rules", "deal", "encoding", "cryptography", "proofs", "terms", "records", "spake2")

@@ -226,12 +226,6 @@ class Stage:
     def _has_passed(self, step: int) -> bool:
         return self.log.step > step
 
-    async def settle(self) -> None:
-        """Wait until the node's head shows that it has reached our open step."""
-        link, step = self.links[self.first], self.log.step
-        what = f"a head at step {step}"
-        await self.until(what, lambda: any(head.step >= step for head in self.heads_on(link)))
-
     def say_goodbye(self, seat: int) -> None:
         goodbye = self.seats[seat].goodbye(self.log)
         self.log.add_goodbye(goodbye)
