@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -74,7 +75,7 @@ def test_the_same_hand_however_it_is_saved(saved):
     [
         ("ghana 1 AC", "not JSON"),
         (f"[{LINE}]", "one JSON object"),
-        ("[" * 50_000, "nested|not JSON"),  # newer Pythons read this deep
+        ("[" * 50_000, "nested" if sys.version_info < (3, 14) else "not JSON"),
         ("1" * 5000, "too long"),
         ("x" * (3 * MAX_LINE), "longer than"),
         ('{"rules":"spar"}', "lacks dealer, hands, plays"),
@@ -91,7 +92,7 @@ def test_an_unreadable_line_is_answered_and_the_next_is_still_judged(line, cause
     bad, good = answers(f"\n{line}\n{LINE}\n".encode())
     assert bad["error"] == "bad-input"
     assert bad["message"].startswith("line 2: ")
-    assert any(words in bad["message"] for words in cause.split("|"))
+    assert cause in bad["message"]
     assert good == json.loads(ANSWER)
 
 
