@@ -80,3 +80,11 @@ def test_opening_one_hand_gives_no_key_or_seed_of_another():
     for secret in (seat.secret, seat.value("seed", 2), seat.x(deck).to_bytes(32)):
         assert secret not in record
     assert not opened_by_the_others(table, deck.unspent(HONEST)[0])
+
+
+def test_an_unknown_kind_of_step_is_not_answered_with_the_seed():
+    table = Rehearsal()
+    table.play(lambda log: log.referee.kind == "play")
+    table.log.referee.kind = "swap"
+    with pytest.raises(ValueError, match="swap"):
+        table.seats[0].payload(table.log)

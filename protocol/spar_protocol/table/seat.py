@@ -108,8 +108,9 @@ class Seat:
                 return self.play(referee, context, slot)
             case "ack":
                 return referee.ack()
-            case _:
+            case "open":
                 return [self.value("seed", referee.deck.hand)]
+        raise ValueError(f"no payload is known for the kind {referee.kind!r}")
 
     def _commitment(self, purpose: str, hand: int) -> bytes:
         return commitment(self.terms, purpose, hand, self.index, self.value(purpose, hand))
