@@ -1,32 +1,15 @@
-"""Imports only point down, and the public surface is exactly what is written here."""
+"""What docs/architecture.md says about layers."""
 
 import ast
-import dataclasses
-import inspect
-import json
 import subprocess
 import sys
 from pathlib import Path
-
-import pytest
-import typer
-
-import spar_clients
-import spar_node
-import spar_protocol
-from spar_clients.cli import build
 
 ROOT = Path(__file__).parents[1]
 PURE = {
     *("collections", "contextlib", "dataclasses", "difflib", "functools", "hashlib", "hmac"),
     *("ipaddress", "itertools", "re", "types", "typing", "unicodedata"),
     *("btclib_secp256k1", "cryptography", "msgpack", "spar_protocol"),
-}
-
-# Members of public classes that the packages share, and that docs/scripting.md leaves out.
-INTERNAL = {
-    *(f"spar_protocol.Hand.{name}" for name in ("held", "lay", "led")),
-    *(f"spar_protocol.Rules.{name}" for name in ("pack_mask", "step", "check_seats")),
 }
 
 
@@ -83,50 +66,3 @@ def test_clients_keep_to_the_nodes_interface():
 def test_help_loads_nothing_heavy():
     loaded = loaded_by("from spar_clients.cli import run; run(['--help'])")
     assert not loaded & {"trio", "rich", "cryptography", "zeroconf", "spar_node"}
-
-
-def surface():
-    """Every public name, with its parameters or fields, and every command with its options."""
-
-    def parameters(function):
-        return [
-            ("*" if each.kind == each.KEYWORD_ONLY else "")
-            + name
-            + "?" * (each.default is not each.empty)
-            for name, each in inspect.signature(function).parameters.items()
-        ]
-
-    found = {}
-    for package in (spar_protocol, spar_node, spar_clients):
-        for name in package.__all__:
-            thing, label = getattr(package, name), f"{package.__name__}.{name}"
-            found[label] = parameters(thing) if inspect.isfunction(thing) else []
-            if not inspect.isclass(thing):
-                continue
-            if dataclasses.is_dataclass(thing):
-                found[label] = [field.name for field in dataclasses.fields(thing)]
-            for base in (base for base in thing.__mro__ if base.__module__.startswith("spar_")):
-                for member in vars(base):
-                    value = getattr(thing, member)
-                    own_init = member == "__init__" and not dataclasses.is_dataclass(thing)
-                    if (own_init or not member.startswith("_")) and member not in found[label]:
-                        callable_ = inspect.isfunction(value) or inspect.ismethod(value)
-                        found[f"{label}.{member}"] = parameters(value) if callable_ else []
-
-    def commands(command, path):
-        found[path] = sorted(option for each in command.params for option in each.opts)
-        for name, inner in getattr(command, "commands", {}).items():
-            commands(inner, f"{path} {name}")
-
-    commands(typer.main.get_command(build()), "spar")
-    return {name: value for name, value in found.items() if name not in INTERNAL}
-
-
-def test_the_public_surface_is_the_released_one():
-    """Add to public.json on purpose. Nothing may ever leave it."""
-    assert surface() == json.loads((ROOT / "tests/fixtures/public.json").read_text())
-
-
-@pytest.mark.parametrize("command", [name for name in surface() if name.startswith("spar ")])
-def test_every_command_takes_json(command):
-    assert command == "spar bot" or "--json" in surface()[command]

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
 
+from spar_protocol import printable
 from spar_protocol.crypto.hashing import digest
+from spar_protocol.encoding import MAX_BYTES, unpack
 from spar_protocol.rules.games import CHOICES
 from spar_protocol.table.record import read_items
-from spar_protocol.text import printable
-from spar_protocol.wire.encoding import MAX_BYTES, unpack
 
 MAX_HEX = 10_000_000
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import trio
 
 from spar_node import Home, StorageError, check_network
-from spar_protocol.text import printable
+from spar_protocol import printable
 
 ELSEWHERE = """\
 This machine cannot see what the network does. If tables still cannot be found:

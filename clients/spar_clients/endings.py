@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from spar_clients.wording import Signs, balance, count, names
-from spar_protocol import Result
-from spar_protocol.text import printable
+from spar_protocol import Result, printable
 
 SHORT_ID = 8
 _MAX_PATH = 4096

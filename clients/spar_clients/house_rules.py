@@ -17,10 +17,9 @@ from spar_clients.notation import (
     read_rank,
     suggestion,
 )
-from spar_protocol import PRESETS, BadInput, Card, Rules
+from spar_protocol import PRESETS, BadInput, Card, Rules, printable
 from spar_protocol.rules.cards import RANK_LETTERS, RANKS
 from spar_protocol.rules.games import CHOICES, MAX_BONUS, MAX_TARGET, PACKETS
-from spar_protocol.text import printable
 
 MAX_FILE = 8192
 VERSION = 1

@@ -6,8 +6,7 @@ from spar_clients.endings import SHORT_ID, ending, standing
 from spar_clients.explain import goal, why
 from spar_clients.wording import Signs, count, duration, listed, names
 from spar_node import Lobby, Notice, Offer, Opened, PlayAgain, Waiting
-from spar_protocol import Card, Dealt, Event, Played, Result, Scored, Seated, TrickWon
-from spar_protocol.text import printable
+from spar_protocol import Card, Dealt, Event, Played, Result, Scored, Seated, TrickWon, printable
 
 _OWED = {
     "agree": "to sign the terms",

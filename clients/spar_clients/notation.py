@@ -6,9 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from spar_protocol import BadInput, Card
+from spar_protocol import BadInput, Card, printable
 from spar_protocol.rules.cards import RANK_LETTERS, RANKS, SUIT_NAMES
-from spar_protocol.text import printable
 
 _NUMBERS = ("three", "four", "five", "six", "seven", "eight", "nine", "ten")
 RANK_NAMES = dict(enumerate((*_NUMBERS, "jack", "queen", "king", "ace"), 3))

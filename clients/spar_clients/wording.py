@@ -8,9 +8,8 @@ from textwrap import wrap
 from typing import Self, TextIO
 
 from spar_clients.notation import RANK_NAMES, SUIT_SIGNS
-from spar_protocol import Card
+from spar_protocol import Card, printable
 from spar_protocol.rules.cards import RANK_LETTERS, SUIT_NAMES
-from spar_protocol.text import printable
 
 MAX_STONES = 30
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")

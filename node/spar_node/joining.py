@@ -15,9 +15,9 @@ from spar_node.net.link import LINK_ERRORS, Link, LinkClosed
 from spar_node.node import Node
 from spar_protocol import BadInput, Malformed, SparError
 from spar_protocol.codes import Code
+from spar_protocol.encoding import VERSION
+from spar_protocol.names import likeness
 from spar_protocol.table.seat import nonce_of
-from spar_protocol.text import likeness
-from spar_protocol.wire.encoding import VERSION
 from spar_protocol.wire.frames import MAX_ADDRESSES, Address
 from spar_protocol.wire.greeting import Hello
 from spar_protocol.wire.lobby import Begin, Proposal, Ready, Refusal, Roster, Sit, read_lobby_frame

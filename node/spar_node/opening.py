@@ -18,8 +18,8 @@ from spar_node.net.link import LINK_ERRORS, Link
 from spar_node.node import Node
 from spar_protocol import Malformed
 from spar_protocol.codes import MAX_NUMBER, Code
+from spar_protocol.names import likeness
 from spar_protocol.table.seat import nonce_of
-from spar_protocol.text import likeness
 from spar_protocol.wire.greeting import Answer, Hello, Listing
 from spar_protocol.wire.lobby import Begin, Proposal, Ready, Refusal, Roster, Sit, read_lobby_frame
 from spar_protocol.wire.terms import Member, Terms

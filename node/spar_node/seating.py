@@ -20,7 +20,7 @@ from spar_node.store.journal import Journal
 from spar_node.table import Table
 from spar_protocol import PRESETS, BadInput, Result, Rules
 from spar_protocol.codes import Code
-from spar_protocol.text import check_name
+from spar_protocol.names import check_name
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.terms import Terms, check_conditions
 

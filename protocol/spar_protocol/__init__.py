@@ -5,6 +5,7 @@ Only the names in `__all__` are public. None of them imports cryptography.
 
 from spar_protocol.errors import BadInput, IllegalPlay, Malformed, SparError
 from spar_protocol.events import Dealt, Event, Played, Result, Scored, Seated, TrickWon
+from spar_protocol.printing import printable
 from spar_protocol.rules.cards import Card
 from spar_protocol.rules.games import PRESETS, Rules
 from spar_protocol.rules.hand import Hand
@@ -31,4 +32,5 @@ __all__ = [
     "Trick",
     "TrickWon",
     "View",
+    "printable",
 ]

@@ -12,7 +12,7 @@ import pytest
 
 from spar_clients.conformance.cheats import CHEATS, stage
 from spar_clients.conformance.rehearsal import Rehearsal
-from spar_protocol.wire.encoding import pack
+from spar_protocol.encoding import pack
 
 QUIET = ["--no-announce", "--listen", "127.0.0.1:0", "--bot", "random"]
 

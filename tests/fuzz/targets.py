@@ -12,12 +12,12 @@ from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
 from spar_clients.house_rules import parse_rules, to_toml
 from spar_protocol import PRESETS, BadInput, Malformed
 from spar_protocol.crypto.hashing import digest
+from spar_protocol.encoding import pack, unpack
 from spar_protocol.table.log import Log
 from spar_protocol.table.record import read_items, read_record, write_items
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.wire import greeting, journal, lobby
-from spar_protocol.wire.encoding import pack, unpack
 from spar_protocol.wire.frames import Address, Addresses, Fork, Head, read_frame
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.terms import Terms

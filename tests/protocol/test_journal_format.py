@@ -6,7 +6,7 @@ from itertools import accumulate
 import pytest
 
 from spar_protocol import Malformed
-from spar_protocol.wire.encoding import MAX_BYTES
+from spar_protocol.encoding import MAX_BYTES
 from spar_protocol.wire.journal import MAGIC, Chain
 
 # The length 255 ends its header with a zero byte, which a torn end could be taken for.

@@ -1,7 +1,7 @@
 import pytest
 
 from spar_protocol import BadInput
-from spar_protocol.text import check_name, likeness
+from spar_protocol.names import check_name, likeness
 
 
 @pytest.mark.parametrize(

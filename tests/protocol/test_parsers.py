@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spar_protocol import Malformed
+from spar_protocol.encoding import MAX_BYTES, MAX_DEPTH, MAX_ITEMS, pack, unpack
 from spar_protocol.table import record
-from spar_protocol.wire.encoding import MAX_BYTES, MAX_DEPTH, MAX_ITEMS, pack, unpack
 from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.lobby import read_lobby_frame
 from spar_protocol.wire.signed import MAX_BODY

@@ -6,7 +6,7 @@ from spar_clients.conformance.forgeries import NotAPermutation, ScaledProducts, 
 from spar_protocol.crypto import cards
 from spar_protocol.crypto.group import G, Q, add, secret_times, write_point, write_points
 from spar_protocol.crypto.shuffle import Mix, Shuffle
-from spar_protocol.wire.encoding import pack
+from spar_protocol.encoding import pack
 
 RNG = Random(4)
 CONTEXT, SECRET, x = RNG.randbytes(32), RNG.randbytes(32), RNG.randrange(Q)

@@ -9,9 +9,9 @@ from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
 from spar_protocol import PRESETS
 from spar_protocol.crypto.group import Q, write_point
 from spar_protocol.crypto.hashing import digest
+from spar_protocol.encoding import pack, unpack
 from spar_protocol.table.record import write_items
 from spar_protocol.table.seat import Seat
-from spar_protocol.wire.encoding import pack, unpack
 from spar_protocol.wire.frames import Fork, Head
 from spar_protocol.wire.signed import Goodbye, Message
 

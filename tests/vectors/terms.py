@@ -4,7 +4,7 @@ from spar_clients.conformance.forgeries import changed
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol import PRESETS
 from spar_protocol.crypto.hashing import digest
-from spar_protocol.wire.encoding import pack, unpack
+from spar_protocol.encoding import pack, unpack
 
 
 def terms():

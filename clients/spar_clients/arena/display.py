@@ -7,8 +7,7 @@ from typing import Any
 
 from spar_clients.arena.standings import Estimate, Standing
 from spar_clients.bots.runner import quoted
-from spar_protocol import Rules
-from spar_protocol.text import printable
+from spar_protocol import Rules, printable
 
 
 @contextmanager

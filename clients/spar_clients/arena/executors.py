@@ -10,8 +10,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from spar_protocol import BadInput
-from spar_protocol.text import printable
+from spar_protocol import BadInput, printable
 
 MAX_JOBS = 61  # the most that Windows allows a pool
 CONNECT_SECONDS = 10

@@ -7,8 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from spar_protocol import BadInput
-from spar_protocol.text import printable
+from spar_protocol import BadInput, printable
 
 # However we die, our end of the guard's input closes, and it kills its process group.
 _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")

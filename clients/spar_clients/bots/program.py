@@ -16,8 +16,7 @@ from typing import Any
 from spar_clients.bots.errors import BotCrashed, BotTimedOut
 from spar_clients.bots.process import Child
 from spar_clients.bots.runner import Runner
-from spar_protocol import BadInput, Card, Event, View
-from spar_protocol.text import printable
+from spar_protocol import BadInput, Card, Event, View, printable
 
 PROTOCOL = 1
 START_SECONDS = 10.0

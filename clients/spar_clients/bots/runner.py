@@ -9,8 +9,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from spar_clients.bots.errors import BotCrashed, BotPlayedIllegally
-from spar_protocol import BadInput, Card, Event, View
-from spar_protocol.text import printable
+from spar_protocol import BadInput, Card, Event, View, printable
 
 MAX_SECONDS = 3600
 QUOTED_LINES = 12

@@ -6,8 +6,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from spar_protocol import BadInput
-from spar_protocol.text import printable
+from spar_protocol import BadInput, printable
 
 BUILT_IN = ("random", "steady", "search")
 MAX_SAMPLES = 1_000_000

@@ -5,8 +5,7 @@ import typer
 from spar_clients.bots.errors import BotError
 from spar_clients.cli.output import Exit
 from spar_node import StorageError, Unreachable
-from spar_protocol import Malformed, SparError
-from spar_protocol.text import printable
+from spar_protocol import Malformed, SparError, printable
 
 _STATUSES: list[tuple[type[SparError], Exit]] = [
     (BotError, Exit.BOT_FAILED),

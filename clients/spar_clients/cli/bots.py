@@ -94,7 +94,7 @@ def check(
     """Try a bot on every game and size of table, and say what to mend."""
     from spar_clients.bots.check import Problem, check
     from spar_clients.bots.runner import quoted
-    from spar_protocol.text import printable
+    from spar_protocol import printable
 
     found: dict[str, Problem] = {}
     standard_error: list[str] = []

@@ -79,7 +79,7 @@ def history(json: Json = False) -> None:
     from datetime import datetime
 
     from spar_node import Home
-    from spar_protocol.text import printable
+    from spar_protocol import printable
 
     home = Home()
     past, unfinished = home.history(), home.unfinished()

@@ -13,7 +13,7 @@ from spar_clients.conformance.scenario import Scenarios
 from spar_clients.conformance.stage import Stage
 from spar_node.testing import LINK_ERRORS, Link
 from spar_protocol.crypto.signing import Signer
-from spar_protocol.wire.encoding import pack
+from spar_protocol.encoding import pack
 from spar_protocol.wire.frames import Head
 from spar_protocol.wire.signed import Message
 

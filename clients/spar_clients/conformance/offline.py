@@ -13,8 +13,8 @@ from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
 from spar_protocol.crypto.sigma import Proof
 from spar_protocol.crypto.signing import check_signature, read_key
+from spar_protocol.encoding import array, exactly, unpack
 from spar_protocol.table.record import read_items, read_record
-from spar_protocol.wire.encoding import array, exactly, unpack
 from spar_protocol.wire.terms import Terms
 
 Json = dict[str, Any]

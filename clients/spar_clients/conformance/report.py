@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from spar_clients.cli.output import emit, say
 from spar_clients.conformance.runner import Vector, Verdict
 from spar_clients.conformance.specification import requirements
-from spar_protocol.text import printable
+from spar_protocol import printable
 
 
 class Report:

@@ -7,10 +7,9 @@ from rich.text import Text
 
 from spar_clients.explain import goal
 from spar_clients.wording import Signs, balance, duration, folded
-from spar_protocol import Card, Play, Seated, View
+from spar_protocol import Card, Play, Seated, View, printable
 from spar_protocol.rules.cards import SUIT_NAMES
 from spar_protocol.rules.scoring import awards
-from spar_protocol.text import printable
 
 MAX_WIDTH = 79
 _TRICK_COLUMNS = 32

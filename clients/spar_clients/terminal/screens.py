@@ -15,8 +15,7 @@ from rich.text import Text
 from spar_clients.terminal import keyboard
 from spar_clients.terminal.drawing import Scene, draw
 from spar_clients.wording import Signs, folded
-from spar_protocol import View
-from spar_protocol.text import printable
+from spar_protocol import View, printable
 
 _FRAME = 0.03
 

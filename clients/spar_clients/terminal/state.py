@@ -9,8 +9,7 @@ from spar_clients.explain import explain, goal
 from spar_clients.narrator import lobby, waiting
 from spar_clients.wording import Signs, balance
 from spar_node import Lobby, Offer, Waiting
-from spar_protocol import Dealt, Event, Played, Result, Scored, Seated, TrickWon, View
-from spar_protocol.text import printable
+from spar_protocol import Dealt, Event, Played, Result, Scored, Seated, TrickWon, View, printable
 
 
 @dataclass

@@ -15,7 +15,7 @@ import trio
 from spar_node import limits
 from spar_node.errors import Unreachable
 from spar_node.net.addresses import interfaces
-from spar_protocol.wire.encoding import VERSION
+from spar_protocol.encoding import VERSION
 from spar_protocol.wire.frames import MAX_ADDRESSES, Address
 
 if TYPE_CHECKING:

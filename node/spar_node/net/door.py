@@ -13,7 +13,7 @@ from spar_node.net.addresses import WILDCARDS, reachable_at
 from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Link, Wire
 from spar_protocol import BadInput
-from spar_protocol.wire.encoding import VERSION
+from spar_protocol.encoding import VERSION
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Answer, Hello
 

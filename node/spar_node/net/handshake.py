@@ -14,7 +14,7 @@ from spar_protocol import Malformed
 from spar_protocol.codes import Code
 from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.crypto.signing import Signer
-from spar_protocol.wire.encoding import pack
+from spar_protocol.encoding import pack
 from spar_protocol.wire.greeting import Answer, Hello, read_identity, write_identity
 
 _NOISE_MESSAGE = 48

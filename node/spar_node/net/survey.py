@@ -8,8 +8,7 @@ import trio
 from spar_node.net.addresses import interfaces
 from spar_node.net.dialling import Call
 from spar_node.net.discovery import NoMulticast, announce, browse, load_mdns
-from spar_protocol import Event
-from spar_protocol.text import printable
+from spar_protocol import Event, printable
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Hello
 

@@ -16,8 +16,8 @@ from spar_node.store.files import read_json, storing, write_json, write_whole
 from spar_node.store.journal import Journal, read_start
 from spar_protocol import BadInput, Result
 from spar_protocol.crypto.signing import Signer
+from spar_protocol.names import check_name, likeness
 from spar_protocol.table.record import write_record
-from spar_protocol.text import check_name, likeness
 from spar_protocol.wire.terms import Member
 
 MAX_KNOWN = 1000

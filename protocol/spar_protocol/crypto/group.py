@@ -15,8 +15,8 @@ from btclib_secp256k1 import ffi, lib
 from btclib_secp256k1.context import ctx
 
 from spar_protocol.crypto.hashing import Entropy, below, digest
+from spar_protocol.encoding import binary
 from spar_protocol.errors import Malformed
-from spar_protocol.wire.encoding import binary
 
 Point = NewType("Point", bytes)
 Terms = list[tuple[int, Point]]

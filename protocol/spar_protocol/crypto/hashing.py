@@ -4,7 +4,7 @@ import hashlib
 import hmac
 from collections.abc import Callable
 
-from spar_protocol.wire.encoding import pack
+from spar_protocol.encoding import pack
 
 Entropy = Callable[[int], bytes]
 """Returns that many fresh random bytes, as `os.urandom` does."""

@@ -26,7 +26,7 @@ from spar_protocol.crypto.group import (
 )
 from spar_protocol.crypto.hashing import Entropy, derive, digest, permutation
 from spar_protocol.crypto.sigma import Equation, Proof, Relation
-from spar_protocol.wire.encoding import array, exactly
+from spar_protocol.encoding import array, exactly
 
 
 class Mix(NamedTuple):

@@ -18,7 +18,7 @@ from spar_protocol.crypto.group import (
     write_scalar,
 )
 from spar_protocol.crypto.hashing import Entropy, derive, digest
-from spar_protocol.wire.encoding import array, exactly
+from spar_protocol.encoding import array, exactly
 
 
 class Equation(NamedTuple):

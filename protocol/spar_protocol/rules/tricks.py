@@ -9,6 +9,15 @@ from spar_protocol.rules.scoring import Score, score_hand
 SUIT_OF = tuple(SUIT_MASKS[card // SUIT_SIZE] for card in CARDS)
 
 
+def off_suit(led: int, card: Card | None) -> bool:
+    """Whether this play shows its seat to lack the suit whose mask is `led` (0 for a lead)."""
+    return bool(led) and (card is None or SUIT_OF[card] != led)
+
+
+def goes_face_down(rules: Rules, led: int, card: Card | None) -> bool:
+    return rules.discards == "down" and off_suit(led, card)
+
+
 class Tricks:
     """Whose turn it is and who took what. It does not know what anyone holds."""
 

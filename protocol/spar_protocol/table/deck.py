@@ -16,10 +16,10 @@ from spar_protocol.crypto.group import IDENTITY, Point, add, negate, read_point
 from spar_protocol.crypto.hashing import Entropy, below, digest
 from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
 from spar_protocol.crypto.sigma import Proof
+from spar_protocol.encoding import array, binary, exactly, integer
 from spar_protocol.errors import Malformed
 from spar_protocol.rules.cards import CARDS, Card, cards_of
 from spar_protocol.table.faults import require
-from spar_protocol.wire.encoding import array, binary, exactly, integer
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.terms import Terms
 

@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import IO
 
 from spar_protocol.crypto.hashing import Entropy
+from spar_protocol.encoding import MAX_BYTES
 from spar_protocol.errors import Malformed
 from spar_protocol.events import Event
 from spar_protocol.table.log import Log
-from spar_protocol.wire.encoding import MAX_BYTES
 from spar_protocol.wire.frames import Fork, read_frame
 from spar_protocol.wire.journal import Entry, Evidence, Logged
 from spar_protocol.wire.signed import Goodbye, Message

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from spar_protocol.crypto.hashing import Entropy, below, digest, permutation
+from spar_protocol.encoding import array, binary, integer
 from spar_protocol.errors import Malformed
 from spar_protocol.events import Dealt, Event, Played, Scored, Seated, TrickWon
 from spar_protocol.rules.scoring import Score
@@ -10,7 +11,6 @@ from spar_protocol.rules.tricks import Tricks
 from spar_protocol.table.audit import passes_audit
 from spar_protocol.table.deck import Deck, commitment
 from spar_protocol.table.faults import Lie, require
-from spar_protocol.wire.encoding import array, binary, integer
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.terms import Terms
 from spar_protocol.words import WORDS

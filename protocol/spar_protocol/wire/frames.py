@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import NamedTuple
 
+from spar_protocol.encoding import array, binary, integer, pack, string, tagged, up_to
 from spar_protocol.errors import Malformed
 from spar_protocol.rules.games import MAX_SEATS
-from spar_protocol.wire.encoding import array, binary, integer, pack, string, tagged, up_to
 from spar_protocol.wire.signed import Again, Goodbye, Message
 
 MAX_ADDRESSES = 8

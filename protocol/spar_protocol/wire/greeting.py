@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 from spar_protocol.codes import MAX_NUMBER
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.crypto.signing import Signer, check_signature, read_key
+from spar_protocol.encoding import VERSION, array, binary, integer, pack, string, unpack
 from spar_protocol.errors import Malformed
 from spar_protocol.rules.games import MAX_SEATS
-from spar_protocol.wire.encoding import VERSION, array, binary, integer, pack, string, unpack
 
 
 @dataclass(frozen=True)

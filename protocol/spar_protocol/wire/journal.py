@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO, Self
 
+from spar_protocol.encoding import MAX_BYTES, array, binary, blob, integer, pack, tagged
 from spar_protocol.errors import Malformed
-from spar_protocol.wire.encoding import MAX_BYTES, array, binary, blob, integer, pack, tagged
 from spar_protocol.wire.frames import Address, Fork, read_addresses, read_frame
 from spar_protocol.wire.signed import Goodbye, Message
 from spar_protocol.wire.terms import Terms

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from spar_protocol.errors import BadInput, Malformed
-from spar_protocol.rules.games import MAX_SEATS
-from spar_protocol.text import check_name
-from spar_protocol.wire.encoding import (
+from spar_protocol.encoding import (
     array,
     binary,
     blob,
@@ -16,6 +13,9 @@ from spar_protocol.wire.encoding import (
     tagged,
     up_to,
 )
+from spar_protocol.errors import BadInput, Malformed
+from spar_protocol.names import check_name
+from spar_protocol.rules.games import MAX_SEATS
 from spar_protocol.wire.frames import Address, read_addresses
 from spar_protocol.wire.terms import Terms
 

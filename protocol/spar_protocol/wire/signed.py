@@ -6,9 +6,9 @@ from typing import ClassVar, Self
 
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.crypto.signing import Signer, check_signature
+from spar_protocol.encoding import VERSION, array, binary, blob, integer, pack, string, unpack
 from spar_protocol.errors import Malformed
 from spar_protocol.rules.games import MAX_SEATS
-from spar_protocol.wire.encoding import VERSION, array, binary, blob, integer, pack, string, unpack
 from spar_protocol.wire.terms import Terms
 
 MAX_BODY = 16_384

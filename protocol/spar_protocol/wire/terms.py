@@ -7,11 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.crypto.signing import read_key
-from spar_protocol.errors import BadInput, Malformed
-from spar_protocol.rules.cards import CARDS
-from spar_protocol.rules.games import CHOICES, MAX_SEATS, Rules
-from spar_protocol.text import check_name
-from spar_protocol.wire.encoding import (
+from spar_protocol.encoding import (
     MAX_INTEGER,
     VERSION,
     array,
@@ -23,6 +19,10 @@ from spar_protocol.wire.encoding import (
     unpack,
     up_to,
 )
+from spar_protocol.errors import BadInput, Malformed
+from spar_protocol.names import check_name
+from spar_protocol.rules.cards import CARDS
+from spar_protocol.rules.games import CHOICES, MAX_SEATS, Rules
 
 MAX_STAKE = 1_000_000
 MAX_HANDS = 1000

@@ -1,0 +1,70 @@
+"""The public surface. `python -m tests.surface` writes down what is new since release 1."""
+
+import dataclasses
+import inspect
+import json
+from pathlib import Path
+
+import typer
+
+import spar_clients
+import spar_node
+import spar_protocol
+from spar_clients.cli import build
+
+RELEASED = json.loads((Path(__file__).parent / "fixtures/public.json").read_text())
+ADDITIONS = Path(__file__).parent / "public_additions.json"
+
+# Members of public classes that the packages share, and that docs/scripting.md leaves out.
+INTERNAL = {
+    *(f"spar_protocol.Hand.{name}" for name in ("held", "lay", "led")),
+    *(f"spar_protocol.Rules.{name}" for name in ("pack_mask", "step", "check_seats")),
+}
+
+
+def surface():
+    """Every public name, with its parameters or fields, and every command with its options."""
+
+    def parameters(function):
+        return [
+            ("*" if each.kind == each.KEYWORD_ONLY else "")
+            + name
+            + "?" * (each.default is not each.empty or each.kind.name.startswith("VAR_"))
+            for name, each in inspect.signature(function).parameters.items()
+        ]
+
+    found = {}
+    for package in (spar_protocol, spar_node, spar_clients):
+        for name in package.__all__:
+            thing, label = getattr(package, name), f"{package.__name__}.{name}"
+            found[label] = parameters(thing) if inspect.isfunction(thing) else []
+            if not inspect.isclass(thing):
+                continue
+            if dataclasses.is_dataclass(thing):
+                found[label] = [field.name for field in dataclasses.fields(thing)]
+            for base in (base for base in thing.__mro__ if base.__module__.startswith("spar_")):
+                for member in vars(base):
+                    value = getattr(thing, member)
+                    own_init = member == "__init__" and not dataclasses.is_dataclass(thing)
+                    if base is spar_protocol.SparError and thing is not base:
+                        continue
+                    if (own_init or not member.startswith("_")) and member not in found[label]:
+                        callable_ = inspect.isfunction(value) or inspect.ismethod(value)
+                        found[f"{label}.{member}"] = parameters(value) if callable_ else []
+
+    def commands(command, path):
+        found[path] = sorted(option for each in command.params for option in each.opts)
+        for name, inner in getattr(command, "commands", {}).items():
+            commands(inner, f"{path} {name}")
+
+    commands(typer.main.get_command(build()), "spar")
+    return {name: value for name, value in found.items() if name not in INTERNAL}
+
+
+def additions():
+    return {name: value for name, value in surface().items() if RELEASED.get(name) != value}
+
+
+if __name__ == "__main__":
+    lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in additions().items())
+    ADDITIONS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
