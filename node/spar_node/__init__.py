@@ -3,14 +3,19 @@
 Only the names in `__all__` are public.
 """
 
-from spar_node.errors import StorageError, Unreachable
-from spar_node.events import Lobby, Notice, Offer, Opened, PlayAgain, Waiting
+from spar_node.api import join_table, open_table, resume_table
+from spar_node.errors import StorageError
+from spar_node.events import Offer, Opened
 from spar_node.net.survey import Interface, OpenTable, check_network, find_tables
 from spar_node.player import Player
-from spar_node.seating import join_table, open_table, resume_table
+from spar_node.records import read_record, verify_records
 from spar_node.store.home import Home, Saved
+from spar_protocol.errors import Unreachable
+from spar_protocol.notices import Lobby, Notice, PlayAgain, Waiting
+from spar_protocol.table.comparison import Comparison
 
 __all__ = [
+    "Comparison",
     "Home",
     "Interface",
     "Lobby",
@@ -28,5 +33,7 @@ __all__ = [
     "find_tables",
     "join_table",
     "open_table",
+    "read_record",
     "resume_table",
+    "verify_records",
 ]

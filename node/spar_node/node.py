@@ -1,6 +1,7 @@
-"""What lasts from the lobby through every table of one sitting: the door, the key, the player."""
+"""What lasts from the lobby through every table that follows: the door, the key, the player."""
 
 import json
+import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -14,18 +15,23 @@ from spar_node.net.door import Door
 from spar_node.net.link import Link
 from spar_node.player import Player
 from spar_node.store.home import Home, changed_keys, new_journal_path, remember, signer_of
-from spar_node.store.journal import Journal
+from spar_node.store.journal import Journal, Options
 from spar_protocol import BadInput
 from spar_protocol.crypto.signing import Signer
-from spar_protocol.wire.frames import Address
-from spar_protocol.wire.journal import Moved, Start
-from spar_protocol.wire.terms import Member, Terms
+from spar_protocol.lobby.booking import Booking
+from spar_protocol.match.terms import Member, Terms
+from spar_protocol.table.journal import Moved, Start
+from spar_protocol.table.successor import Lineage
 
 MAX_NOTE = 16_384
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass
 class Node:
+    """One player's presence on the network, and the journal of the seat that it holds now."""
+
     player: Player
     home: Home
     signer: Signer
@@ -39,19 +45,21 @@ class Node:
 
     def keep(self, link: Link) -> Link:
         """Start writing a new link out, and see that it is closed in the end."""
-        self._links = {kept for kept in self._links if kept.wire.stream.socket.fileno() >= 0}
+        self._links = {kept for kept in self._links if not kept.closed}
         self._links.add(link)
         self.nursery.start_soon(link.write_out)
         return link
 
-    def _people(self, terms: Terms) -> list[Member]:
-        return [m for m in terms.members if m.key != self.signer.key and m.runner is None]
+    def _others(self, terms: Terms) -> list[Member]:
+        """All but us and the bots that we run. Anyone can call a seat a bot, so the rest count."""
+        me = terms.seat_of(self.signer.key)
+        return [each for seat, each in enumerate(terms.members) if me not in (seat, each.runner)]
 
     async def consider(self, terms: Terms) -> bool:
         """Show the player the terms, and ask."""
         names, members = terms.names(), terms.members
         offer = Offer(
-            you=next(member.name for member in members if member.key == self.signer.key),
+            you=names[terms.seat_of(self.signer.key)],
             players=names,
             rules=terms.rules,
             stake=terms.stake,
@@ -60,25 +68,26 @@ class Node:
             dealer=None if terms.dealer is None else names[terms.dealer],
             totals={member.name: member.opening for member in members},
             run_by={m.name: names[m.runner] for m in members if m.runner is not None},
-            new_keys=changed_keys(self.home, self._people(terms)),
+            new_keys=changed_keys(self.home, self._others(terms)),
+            protocol=terms.version.number,
         )
         self.player.notice(offer)
         return await self.player.accept(offer)
 
-    async def start_journal(
-        self, terms: Terms, secret: bytes, link_key: bytes, book: Mapping[int, tuple[Address, ...]]
-    ) -> None:
+    async def book(self, booking: Booking, lineage: Lineage | None = None) -> None:
         """From here on the seat can be resumed."""
-        seat = [member.key for member in terms.members].index(self.signer.key)
-        options = {"listen": self.door.bound, "discover": self.discover, "note": dict(self.note)}
-        start = Start(terms, seat, secret, link_key, json.dumps(options).encode())
-        entries = [Moved(other, addresses) for other, addresses in book.items() if other != seat]
+        terms, seat = booking.terms, booking.terms.seat_of(self.signer.key)
+        options = Options(self.door.bound, self.discover, dict(self.note), lineage or Lineage())
+        start = Start(terms, seat, booking.secret, booking.link_key, options.write())
+        entries = [Moved(*each) for each in booking.addresses.items() if each[0] != seat]
 
         def write() -> None:
-            remember(self.home, self._people(terms))
             self.journal = Journal.create(new_journal_path(self.home, terms.table), start, entries)
 
+        if options.lineage.parent is None:  # a successor has no new keys
+            await trio.to_thread.run_sync(remember, self.home, self._others(terms))
         await trio.to_thread.run_sync(write)
+        _log.info("booked seat %d of table %s", seat, terms.table.hex()[:16])
 
     def close(self) -> None:
         for link in self._links:
@@ -94,9 +103,10 @@ async def running_node(
     node = None
     try:
         if len(json.dumps(dict(note))) > MAX_NOTE:
-            raise BadInput(f"the options kept for resuming are over {MAX_NOTE} bytes")
+            raise BadInput(code="note-too-long", most=MAX_NOTE)
         async with trio.open_nursery() as nursery:
             node = Node(player, home, signer_of(home), Door(listener), discover, note, nursery)
+            _log.info("listening on %s", node.door.bound)
             nursery.start_soon(node.door.serve)
             yield node
             nursery.cancel_scope.cancel()

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 
 import trio
 
-from spar_node.events import Offer, PlayAgain
+from spar_node.events import Offer
 from spar_protocol import Card, Event, View
+from spar_protocol.notices import PlayAgain
 
 
 class Player(ABC):
@@ -26,7 +27,10 @@ class Player(ABC):
         """See the table after the deal and after each card, on turn or not. Must not block."""
 
     async def accept(self, offer: Offer) -> bool:
-        """Whether to sign these terms. False gives up the seat."""
+        """Whether to sign these terms. False gives up the seat.
+
+        Asked in the lobby, and again if a yes to `play_again` leads to other members or terms.
+        """
         return True
 
     async def play_again(self, proposal: PlayAgain) -> bool:

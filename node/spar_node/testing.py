@@ -4,6 +4,7 @@ It goes through the real lobby and handshakes and then hands over the bare links
 runner is built on it. It is not part of the frozen interface.
 """
 
+import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -11,27 +12,30 @@ from pathlib import Path
 
 import trio
 
-from spar_node.errors import Unreachable
 from spar_node.events import Opened
-from spar_node.joining import Joining, reach_opener
+from spar_node.lobby.finding import reach_opener
+from spar_node.lobby.hosting import Hosting
+from spar_node.lobby.joining import apply_for_a_seat
 from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import Call
 from spar_node.net.door import Reply, listen
 from spar_node.net.handshake import Greeted, Spake, WrongKey
 from spar_node.net.link import LINK_ERRORS, Link
 from spar_node.node import Node, running_node
-from spar_node.opening import Opening
 from spar_node.player import Player
 from spar_node.store.home import Home
 from spar_protocol import Card, Event, View
-from spar_protocol.codes import Code
 from spar_protocol.crypto.signing import Signer
+from spar_protocol.errors import Unreachable
+from spar_protocol.lobby.booking import Booking
+from spar_protocol.lobby.codes import Code
+from spar_protocol.lobby.joiner import Applicant
+from spar_protocol.lobby.opener import Invitation, Opener
+from spar_protocol.match.terms import Terms
+from spar_protocol.match.version import Version
+from spar_protocol.table.journal import Moved, Start
 from spar_protocol.table.seat import Seat
 from spar_protocol.wire.frames import Address
-from spar_protocol.wire.greeting import Answer, Hello
-from spar_protocol.wire.journal import Moved, Start
-from spar_protocol.wire.lobby import Proposal
-from spar_protocol.wire.terms import Terms
 
 __all__ = [
     "LINK_ERRORS",
@@ -46,11 +50,13 @@ __all__ = [
 
 
 class Puppet(Player):
+    """A node with a key and a door, which speaks one version and plays nothing by itself."""
+
     node: Node
     opened: Opened
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, version: Version) -> None:
+        self.name, self.version = name, version
         self.has_opened = trio.Event()
         self.guesses = 0
 
@@ -67,28 +73,31 @@ class Puppet(Player):
     ) -> list[Link]:
         puppet = self
 
-        class Scripted(Opening):
-            def _propose(self) -> Proposal:
-                proposal = super()._propose()
-                terms = tamper(proposal.terms)
-                addresses = [*proposal.addresses, *[()] * (len(terms.members) - seats)]
-                return replace(proposal, terms=terms, addresses=addresses)
+        class Scripted(Opener):
+            def propose(self) -> Booking:
+                booking = super().propose()
+                terms = tamper(booking.terms)
+                addresses = {seat: booking.addresses.get(seat, ()) for seat in terms.seats}
+                return replace(booking, terms=terms, addresses=addresses)
 
-            def _count_guess(self) -> Code:
+            def count_guess(self) -> Code | None:
                 puppet.guesses += 1
-                return super()._count_guess()
+                return super().count_guess()
 
-        return await Scripted(self.node, self.name, seats, draft, None, ()).run()
+        node = self.node
+        invitation = Invitation(draft, seats, self.name, node.signer.key)
+        opener = Scripted(invitation, node.door.addresses(), os.urandom, trio.current_time())
+        return await Hosting(node, opener).run()
 
     async def enter(self, code: Code, address: Address) -> Link:
         """A link to the opener, on which nothing has been said."""
-        link, _ = await reach_opener(self.node, code, address)
+        hello = self.version.hello("join", code.number)
+        link, _ = await reach_opener(self.node, hello, code, address)
         return link
 
     async def join(self, code: Code, address: Address) -> list[Link]:
-        return await Joining(
-            self.node, await self.enter(code, address), address, self.name, True
-        ).run()
+        me = Applicant(self.name, self.node.signer.key, self.node.door.addresses())
+        return await apply_for_a_seat(self.node, await self.enter(code, address), address, me)
 
     @property
     def start(self) -> Start:
@@ -104,10 +113,10 @@ class Puppet(Player):
         return next(move.addresses for move in moves if move.seat == seat)
 
     async def dial(self, seat: int, psk: bytes | None = None, signer: Signer | None = None) -> Link:
-        call = Call(Hello("rejoin", self.start.terms.table))
+        call = Call(self.version.hello("rejoin", self.start.terms.table))
         await call.try_all(self.addresses(seat))
         if not call.greeted:
-            raise Unreachable("a rejoin was not answered ok")
+            raise Unreachable(code="rejoin-not-answered-ok")
         try:
             link = await call.greeted.secure(psk or self.start.link_key, signer or self.node.signer)
         except BaseException:
@@ -127,14 +136,14 @@ class Puppet(Player):
             taken.set()
             return links[-1]
 
-        self.node.door.handlers["rejoin"] = lambda _: Reply(Answer("ok"), admit)
+        self.node.door.handlers["rejoin"] = lambda _: Reply("ok", admit)
         await taken.wait()
         del self.node.door.handlers["rejoin"]
         return links[0]
 
 
 @asynccontextmanager
-async def puppet(name: str, folder: Path) -> AsyncIterator[Puppet]:
-    player, listener = Puppet(name), listen(Address("127.0.0.1", 0))
+async def puppet(name: str, folder: Path, version: Version) -> AsyncIterator[Puppet]:
+    player, listener = Puppet(name, version), listen(Address("127.0.0.1", 0))
     async with running_node(player, Home(folder), listener, False, {}) as player.node:
         yield player

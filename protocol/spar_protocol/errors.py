@@ -41,3 +41,15 @@ class IllegalPlay(SparError):
 
     def __str__(self) -> str:
         return str(self.args[1])
+
+
+class Unreachable(SparError):
+    """The table could not be found, or would not seat us."""
+
+    code = "unreachable"
+
+
+class RolledBack(SparError):
+    """A peer holds a message of ours that our journal lacks, so the journal is an old copy."""
+
+    code = "journal-is-an-old-copy"

@@ -1,7 +1,7 @@
 """What happens at a table, as its players are told. Players are given by name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
 from spar_protocol.rules.cards import Card
@@ -15,7 +15,7 @@ class Event:
     event: ClassVar[str]
 
     def to_json(self) -> dict[str, Any]:
-        values = {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+        values = {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
         return {"event": self.event, **values}
 
 
@@ -46,6 +46,8 @@ class Seated(Event):
     totals: Mapping[str, int]
     timeout: int = 0
     """Seconds that the others wait for a silent player; 0 where nobody is waiting."""
+    protocol: int = 1
+    """The version of the protocol at this table."""
 
 
 @dataclass(frozen=True)
@@ -110,3 +112,15 @@ class Result(Event):
     awaited: tuple[str, ...] = ()
     cheat: Mapping[str, Any] | None = None
     """`player`, `key`, `step`, `fault` (its class) and `reason`."""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """Each name's key in hex. Signatures prove keys; anyone can give any name."""
+    agreed: bool = True
+    """False if some seat never signed the terms. Then every total is 0."""
+    openings: Mapping[str, int] = field(default_factory=dict)
+    """What the terms carry over from an earlier table, for those who bring anything."""
+    unaudited: tuple[str, ...] = ()
+    """In a game played face up, those who have not opened their part of the last deal."""
+    parent: str | None = None
+    """The id of the table that this one follows. A version-1 record does not hold it."""
+    departed: Mapping[str, int] = field(default_factory=dict)
+    """Those who were left behind at earlier tables of this match, with their totals."""

@@ -11,9 +11,9 @@ MAX_NAME = 24
 
 def check_name(name: str) -> str:
     if not 1 <= len(name) <= MAX_NAME:
-        raise BadInput(f"a name has 1 to {MAX_NAME} characters")
+        raise BadInput(code="name-empty-or-too-long", most=MAX_NAME)
     if UNSAFE.search(name) or name != name.strip(" "):
-        raise BadInput("a name may not hold control or invisible characters, or end in a space")
+        raise BadInput(code="name-has-unsafe-characters")
     return name
 
 

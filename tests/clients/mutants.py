@@ -6,7 +6,7 @@ from importlib.machinery import PathFinder, SourceFileLoader
 DECK, LOG, REFEREE = (f"spar_protocol.table.{name}" for name in ("deck", "log", "referee"))
 SHUFFLE, SITTING = "spar_protocol.crypto.shuffle", "spar_protocol.table.sitting"
 ENCODING, SIGNED = "spar_protocol.encoding", "spar_protocol.wire.signed"
-TERMS = "spar_protocol.wire.terms"
+TERMS = "spar_protocol.match.terms"
 
 # (the case meant for it, module, the check, what is left)
 MUTANTS = [

@@ -6,7 +6,7 @@ import pytest
 
 from spar_clients.conformance.runner import select
 from spar_clients.conformance.specification import FOLDER, REQUIREMENT, requirements
-from spar_protocol.table.faults import REASONS
+from spar_protocol.match.faults import REASONS
 from tests import vectors
 from tests.clients import mutants
 

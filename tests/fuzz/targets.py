@@ -13,14 +13,17 @@ from spar_clients.house_rules import parse_rules, to_toml
 from spar_protocol import PRESETS, BadInput, Malformed
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.encoding import pack, unpack
+from spar_protocol.table import journal
 from spar_protocol.table.log import Log
 from spar_protocol.table.record import read_items, read_record, write_items
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Sitting
-from spar_protocol.wire import greeting, journal, lobby
+from spar_protocol.table.successor import Lineage
+from spar_protocol.versions import read_terms
+from spar_protocol.versions.v1 import V1
+from spar_protocol.wire import greeting, lobby
 from spar_protocol.wire.frames import Address, Addresses, Fork, Head, read_frame
 from spar_protocol.wire.signed import Message
-from spar_protocol.wire.terms import Terms
 from tests.fuzz.mutation import mutate
 
 HERE = (Address("127.0.0.1", 4000), Address("::1", 4000))
@@ -60,7 +63,7 @@ def _lobby_frames():
     frames = (
         lobby.Sit("Ɛsi", bytes(32), HERE),
         lobby.Roster(3, ("Ama", "Kofi"), ("Ama",)),
-        lobby.Proposal(_table().terms, bytes(32), [HERE, ()]),
+        lobby.Proposal(_table().terms.encoded, bytes(32), [HERE, ()]),
         lobby.Ready(bytes(32)),
         lobby.Begin(),
         lobby.Refusal("full"),
@@ -93,7 +96,7 @@ def _moments():
     for table in map(_table, (SMALL, SMALL_DOWN)):
         log = Log(table.terms, _entropy)
         for message in table.messages:
-            moments.append((table, message, deepcopy(log)))
+            moments.append((table, message, deepcopy(log, {id(log.terms): log.terms})))
             log.add(message, checked=True)
     return moments
 
@@ -105,8 +108,8 @@ def _signed(data):
     payload = mutate(payload, data[2:])
     body = pack(mutate(fields, data[2:]) if data[1:2] >= b"\xe0" else [*head, payload])
     signature = table.seats[message.seat].signer.sign(digest(Message.tag, body))
-    sitting = Sitting(table.seats[1 - message.seat], _entropy)
-    sitting.log = deepcopy(log)
+    sitting = Sitting(table.seats[1 - message.seat], Lineage(), _entropy)
+    vars(sitting.log).update(vars(deepcopy(log, {id(log.terms): log.terms})))
     sitting.link_up(message.seat)
     sitting.receive(message.seat, pack([Message.tag, body, signature]))
     if sitting.log.fault:
@@ -133,7 +136,7 @@ def _read_journal(data):
     start = journal.Start.read(next(entries, b""))
     signer = _table().seats[0].signer
     if start.terms.members[start.seat].key == signer.key:
-        sitting = Sitting(Seat(start.terms, signer, start.secret), _entropy)
+        sitting = Sitting(Seat(start.terms, signer, start.secret), Lineage(), _entropy)
         sitting.restore(map(journal.read_entry, entries))
 
 
@@ -184,15 +187,15 @@ TARGETS = {
     "frame": _one_encoding(read_frame, lambda frame: frame.frame, _frames),
     "lobby": _one_encoding(lobby.read_lobby_frame, lambda frame: frame.frame, _lobby_frames),
     "terms": _one_encoding(
-        Terms.read, lambda terms: terms.encoded, lambda: [_table().terms.encoded]
+        read_terms, lambda terms: terms.encoded, lambda: [_table().terms.encoded]
     ),
     "hello": _one_encoding(
-        greeting.Hello.read, greeting.Hello.write, lambda: [greeting.Hello("join", 7).write()]
+        greeting.Hello.read, greeting.Hello.write, lambda: [V1.hello("join", 7).write()]
     ),
     "answer": _one_encoding(
         greeting.Answer.read,
         None,
-        lambda: [greeting.Answer("ok", listing=greeting.Listing(7, "spar", 0, 4, 3)).write()],
+        lambda: [greeting.Answer("ok", 1, greeting.Listing(7, "spar", 0, 4, 3)).write()],
     ),
     "identity": _one_encoding(
         lambda data: greeting.read_identity(data, bytes(32), True), None, _identity
@@ -201,8 +204,8 @@ TARGETS = {
     "journal": _file(_read_journal, _journal_entries, _chained),
     "record": _file(
         _read_record,
-        lambda: list(read_items(io.BytesIO(_table().record()))),
-        lambda items: b"".join(write_items(items)),
+        lambda: list(read_items(io.BytesIO(_table().record()))[1]),
+        lambda items: b"".join(write_items(V1, items)),
     ),
     "rules": Target(
         _rules_file,

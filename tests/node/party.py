@@ -12,7 +12,7 @@ from spar_node.net.dialling import Call
 from spar_node.store.home import journal_path, signer_of
 from spar_node.store.journal import read_start
 from spar_protocol import Dealt, SparError
-from spar_protocol.wire.greeting import Hello
+from spar_protocol.versions.v1 import V1
 
 PATIENCE = 900
 """On the test's clock. It only turns a hang into a failure."""
@@ -159,6 +159,6 @@ async def address_of(opener):
 async def link_as(person, address):
     """A link made with a seat's keys, which does only what the test does with it."""
     start = read_start(person.journal)
-    call = Call(Hello("rejoin", start.terms.table))
+    call = Call(V1.hello("rejoin", start.terms.table))
     await call.try_all([address])
     return await call.greeted.secure(start.link_key, signer_of(person.home))

@@ -7,8 +7,8 @@ import pytest
 import trio
 
 from spar_clients.conformance.forgeries import false_shares
-from spar_node import Notice, PlayAgain, Waiting, limits
-from spar_protocol import Dealt, Result, Scored, Seated
+from spar_node import Notice, PlayAgain, Waiting
+from spar_protocol import Dealt, Result, Scored, Seated, limits
 from spar_protocol.crypto.group import G
 from spar_protocol.table.record import read_record
 from spar_protocol.table.seat import Seat
@@ -44,8 +44,8 @@ async def test_one_who_alone_wants_a_rematch_is_told(party, clock):
     await kofi.expect(PlayAgain)
     asked = trio.current_time()
     await finish(ama, kofi)
-    assert "Nobody else" in ama.all(Notice)[0].message
-    assert trio.current_time() - asked < limits.PLAY_AGAIN + limits.LINGER
+    assert ama.all(Notice)[0].code == "nobody-else-is-staying"
+    assert trio.current_time() - asked < limits.ANSWER + limits.LINGER
 
 
 @pytest.mark.parametrize("ending", ["left", "cheated", "stalled"])
@@ -57,7 +57,7 @@ async def test_the_others_play_on_with_their_totals(party, clock, monkeypatch, e
     honest = Seat.payload
 
     def payload(seat, log, card=None):
-        lying = seat.signer.key == esi.home.key and log.referee.standing.hands == 1
+        lying = seat.signer.key == esi.home.key and log.match.tally.hands == 1
         if lying and ending == "cheated" and log.referee.kind == "deal":
             return false_shares(G)(seat, log)
         return honest(seat, log, card)
@@ -95,7 +95,7 @@ async def test_a_leaver_waits_only_so_long_to_be_heard_and_can_tell_the_others_l
     ama, kofi = await party.table()
     await kofi.kill()
     ama.leaving.set()
-    result = await ama.end(limits.LINGER + 3 * limits.HEARTBEAT)
+    result = await ama.end(limits.LINGER + 3 * limits.TICK)
     assert (result.status, result.left) == ("left", ("Ama",))
     assert ama.all(Waiting)[-1].step == "end"
     assert ama.home.unfinished() == []
@@ -105,19 +105,20 @@ async def test_a_leaver_waits_only_so_long_to_be_heard_and_can_tell_the_others_l
 
 
 async def test_a_proof_that_comes_after_the_result_reaches_the_record(party, clock, monkeypatch):
-    answer = Sitting.answer
+    reply = Sitting.reply
 
-    def fork_then_answer(sitting, nonce):
-        two = (sitting.seat.sign(sitting.log, "ack", [n]) for n in (0, 1))
-        sitting.receive(0, Fork(*two).frame)
-        answer(sitting, nonce)
+    def fork_then_answer(sitting, question, answer):
+        if isinstance(question.about, PlayAgain):
+            two = (sitting._seat.sign(sitting.log, "ack", [n]) for n in (0, 1))
+            sitting.receive(0, Fork(*two).frame)
+        reply(sitting, question, answer)
 
     async def decide(person, _):
         await ama.expect(Result)
         await trio.sleep(float("inf") if person is ama else 0)
         return False
 
-    monkeypatch.setattr(Sitting, "answer", fork_then_answer)
+    monkeypatch.setattr(Sitting, "reply", fork_then_answer)
     monkeypatch.setattr(Person, "play_again", decide)
     ama = party.open()
     await party.join(ama, "Kofi")

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 import trio
+from spar_clients.text.errors import describe
 from zeroconf import EventLoopBlocked, ServiceInfo
 
 from spar_node import Lobby, Notice, Opened, Unreachable, find_tables, limits
@@ -74,7 +75,7 @@ async def test_without_multicast_a_joiner_gives_up_in_seconds_with_advice(party,
     kofi = await party.join(ama, "Kofi", at=None)
     error = await kofi.end(limits.SEARCH + 1)
     assert isinstance(error, Unreachable)
-    assert all(advice in str(error) for advice in ("multicast", "--at", "hotspot"))
+    assert all(advice in describe(error) for advice in ("multicast", "--at", "hotspot"))
     assert "Looking for table" in kofi.all(Notice)[0].message
 
 
@@ -85,7 +86,7 @@ async def test_a_machine_that_cannot_use_multicast_still_opens_a_table(party, cl
     monkeypatch.setattr("zeroconf.Zeroconf", broken)
     ama = party.open(announce=True)
     assert "--at" in (await ama.expect(Notice)).message
-    assert "--at" in str(await (await party.join(ama, "Kofi", at=None)).end())
+    assert "--at" in describe(await (await party.join(ama, "Kofi", at=None)).end())
     await finish(ama, await party.join(ama, "Kofi"))
 
 

@@ -4,13 +4,13 @@ from contextlib import ExitStack, suppress
 
 import trio
 
-from spar_node import Notice, Opened, Unreachable, limits
+from spar_node import Notice, Opened, Unreachable
 from spar_node.net.dialling import Call
 from spar_node.net.handshake import Spake
 from spar_node.net.link import LinkClosed
-from spar_protocol import BadInput
-from spar_protocol.codes import Code
-from spar_protocol.wire.greeting import Hello
+from spar_protocol import BadInput, limits
+from spar_protocol.lobby.codes import Code
+from spar_protocol.versions.v1 import V1
 from spar_protocol.words import WORDS
 from tests.node.party import address_of, finish
 
@@ -25,7 +25,7 @@ async def start_guesses(opener, count, held):
     code = await wrong_code(opener)
     guess = Spake(code, joiner=True).message
     for _ in range(count):
-        call = Call(Hello("join", code.number))
+        call = Call(V1.hello("join", code.number))
         await call.try_all([await address_of(opener)])
         held.callback(call.greeted.wire.close)
         await call.greeted.wire.send(guess)
@@ -50,7 +50,7 @@ async def test_guesses_count_as_they_start_and_then_the_code_changes(party, cloc
         [first] = ama.all(Opened)
         await start_guesses(ama, 1, held)
     assert ama.all(Opened)[1].code != first.code
-    assert "code has changed" in ama.all(Notice)[0].message
+    assert ama.all(Notice)[0].code == "code-changed-after-wrong-guesses"
     assert "wrong code" in str(await (await party.join(ama, "Kofi", code=first.code)).end())
     await finish(ama, await party.join(ama, "Kofi"))
 
@@ -61,7 +61,7 @@ async def test_a_right_code_and_a_slip_of_one_letter_cost_no_guess(party, clock,
     code = (await ama.expect(Opened)).code
     slip = await (await party.join(ama, "Kofi", code=code + "q")).end()
     assert isinstance(slip, BadInput)
-    assert "did you mean" in str(slip)
+    assert slip.code == "misspelt-code-word"
     kofi = await party.join(ama, "Kofi", code=f" {code.upper().replace('-', ' – ')} ")
     await trio.sleep(1)
     await finish(ama, kofi, await party.join(ama, "Esi"))
@@ -73,5 +73,5 @@ async def test_a_table_closes_when_its_last_code_is_used_up(party, clock, monkey
     ama = party.open()
     with ExitStack() as held:
         await start_guesses(ama, 2 * limits.CODES + 1, held)
-        assert "someone is guessing" in str(await ama.end())
+        assert (await ama.end()).code == "too-many-wrong-codes"
     assert len(ama.all(Opened)) == limits.CODES

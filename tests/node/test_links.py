@@ -16,11 +16,12 @@ from spar_node.net.link import Link, LinkClosed, Wire
 from spar_node.store.home import signer_of
 from spar_node.store.journal import Journal, read_start, reading
 from spar_protocol import Result
+from spar_protocol.limits import TICK
+from spar_protocol.table.journal import Chain, Moved, read_entry
 from spar_protocol.table.sitting import Sitting
+from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.frames import Head, read_frame
-from spar_protocol.wire.greeting import Answer, Hello
-from spar_protocol.wire.journal import Chain, Moved, read_entry
-from spar_protocol.wire.signed import Message
+from spar_protocol.wire.signed import Header, Message
 from tests.node.party import address_of, finish, link_as
 
 
@@ -70,7 +71,7 @@ def listening_at(person, other):
         (limits.GREETING_FRAME + 1).to_bytes(2),
         b"GET / HTTP/1.1\r\n\r\n",
         Wire.framed(bytes.fromhex("dd7fffffff")),
-        Wire.framed(Hello("probe").write() + b"\0"),
+        Wire.framed(V1.hello("probe").write() + b"\0"),
         Wire.framed(b""),
     ],
     ids=["too long", "http", "huge array", "trailing byte", "empty"],
@@ -107,7 +108,7 @@ async def test_a_link_needs_both_the_link_key_and_a_seats_key(party, clock, held
     start = read_start(kofi.journal)
 
     async def secure(link_key, home):
-        call = Call(Hello("rejoin", start.terms.table))
+        call = Call(V1.hello("rejoin", start.terms.table))
         await call.try_all([await address_of(ama)])
         held.callback(call.greeted.wire.close)
         return await call.greeted.secure(link_key, signer_of(home))
@@ -139,7 +140,7 @@ async def test_a_peer_that_goes_silent_loses_its_link_and_is_shown_as_offline(pa
     assert not await closes(link, limits.SILENCE - 1)
     assert ama.all(Waiting)[-1].offline == ()
     assert await closes(link, 2)
-    await trio.sleep(2 * limits.HEARTBEAT)
+    await trio.sleep(2 * TICK)
     assert ama.all(Waiting)[-1].offline == ("Kofi",)
 
 
@@ -152,7 +153,7 @@ async def test_keepalives_hold_a_link_with_nothing_to_say_and_heads_come_on_the_
     with trio.move_on_after(4 * limits.SILENCE):
         while True:
             heads += isinstance(read_frame(await link.receive()), Head)
-    assert heads == pytest.approx(4 * limits.SILENCE / limits.HEARTBEAT, abs=5)
+    assert heads == pytest.approx(4 * limits.SILENCE / TICK, abs=5)
 
 
 async def test_a_laptop_that_wakes_catches_up_before_calling_anyone_late(party, clock):
@@ -184,7 +185,7 @@ async def test_of_two_links_that_cross_the_lower_seats_call_stays(party, clock, 
         return link
 
     door = Door(held.enter_context(listen(listening_at(kofi, ama))))
-    door.handlers["rejoin"] = lambda _: Reply(Answer("ok"), admit)
+    door.handlers["rejoin"] = lambda _: Reply("ok", admit)
     party.nursery.start_soon(door.serve)
     amas_call = await calls.receive()
     await amas_call.receive()
@@ -248,7 +249,7 @@ async def test_hanging_up_delivers_what_is_queued_and_waits_only_so_long(party, 
     class Plain:
         encrypt = staticmethod(bytes)
 
-    link = Link(Wire(trio.SocketStream(near)), Plain, b"", dialled=True)
+    link = Link(Wire(trio.SocketStream(near)), Plain, 1, dialled=True)
     party.nursery.start_soon(link.write_out)
     link.send(b"last words")
     with trio.fail_after(limits.CLOSING + 1):
@@ -277,13 +278,13 @@ async def test_a_flood_from_a_seat_is_read_no_faster_than_it_is_dealt_with(
         patch.setattr(Link, "receive", counted)
         patch.setattr(Sitting, "receive", taken)
         for step in range(300):
-            place = table, step, 1, os.urandom(32)
-            decoy = Message.sign(signer_of(kofi.home), *place, "ack", bytes(700))
+            place = Header(1, table, step, 1, os.urandom(32))
+            decoy = Message.sign(signer_of(kofi.home), place, "ack", bytes(700))
             link.send(decoy.frame)
         party.nursery.start_soon(link.write_out)
         while backlog.count(-1) < 300:  # noqa: ASYNC110
             await trio.sleep(0.01)
-    assert max(accumulate(backlog)) <= limits.QUEUED_INPUT + 2
+    assert max(accumulate(backlog)) <= 2
     await finish(ama, party.resume(kofi))
 
 
@@ -291,7 +292,7 @@ async def test_a_slow_handshake_that_ends_last_gives_the_link_that_is_used(party
     ama, kofi = await party.table()
     await kofi.kill()
     start = read_start(kofi.journal)
-    call = Call(Hello("rejoin", start.terms.table))
+    call = Call(V1.hello("rejoin", start.terms.table))
     await call.try_all([await address_of(ama)])
     wire, send, sent = call.greeted.wire, call.greeted.wire.send, []
     held.callback(wire.close)
@@ -306,6 +307,6 @@ async def test_a_slow_handshake_that_ends_last_gives_the_link_that_is_used(party
 
     wire.send = overtaken
     slow = await call.greeted.secure(start.link_key, signer_of(kofi.home))
-    with trio.fail_after(3 * limits.HEARTBEAT):
+    with trio.fail_after(3 * TICK):
         frames = [read_frame(await slow.receive()) for _ in range(2)]
     assert isinstance(frames[1], Head)

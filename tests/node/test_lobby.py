@@ -1,33 +1,36 @@
 """Sitting down: who gets a seat, under what name, and what everyone is told."""
 
 import socket
+from dataclasses import replace
 
 import pytest
 import trio
 
-from spar_node import Lobby, Notice, Offer, Opened, Unreachable, limits
+from spar_node import Lobby, Notice, Offer, Opened, Unreachable
 from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import Call
-from spar_node.net.door import Door, Reply, listen
+from spar_node.net.door import listen
 from spar_node.store.home import signer_of
-from spar_protocol import BadInput, Dealt, Seated
-from spar_protocol.codes import Code
+from spar_protocol import BadInput, Dealt, Seated, limits
+from spar_protocol.lobby.codes import Code
+from spar_protocol.versions import newest
+from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Answer, Hello
 from spar_protocol.wire.lobby import Refusal, Sit, read_lobby_frame
 from tests.node.party import address_of, finish
 
 
-async def refused(person, kind, words):
+async def refused(person, kind, code):
     error = await person.end()
     assert isinstance(error, kind), error
-    assert words in str(error)
+    assert error.code == code
 
 
 async def step_inside(party, opener, home="Yaw"):
     """A link that has proved the code, and has yet to give a name."""
     code = Code.parse((await opener.expect(Opened)).code)
-    call = Call(Hello("join", code.number))
+    call = Call(V1.hello("join", code.number))
     await call.try_all([await address_of(opener)])
     key = await call.greeted.key_from_code(code)
     link = await call.greeted.secure(key, signer_of(party.home(home)))
@@ -47,10 +50,10 @@ async def test_a_full_table_says_so_before_and_after_it_begins(party, clock):
     ama = party.open(accepts=None)
     await party.join(ama, "Kofi")
     await ama.expect(Offer)
-    await refused(await party.join(ama, "Esi"), Unreachable, "full")
+    await refused(await party.join(ama, "Esi"), Unreachable, "table-is-full")
     yaw = party.open(name="Yaw", held=True)
     await (await party.join(yaw, "Afia", held=True)).expect(Dealt)
-    await refused(await party.join(yaw, "Esi"), Unreachable, "full")
+    await refused(await party.join(yaw, "Esi"), Unreachable, "table-is-full")
 
 
 async def test_one_who_is_half_way_in_when_the_table_begins_is_told_it_is_full(party, clock):
@@ -59,7 +62,7 @@ async def test_one_who_is_half_way_in_when_the_table_begins_is_told_it_is_full(p
     with late.wire.stream.socket:
         await party.join(ama, "Kofi", held=True)
         await ama.expect(Dealt)
-        with trio.fail_after(limits.HANDSHAKE):
+        with trio.fail_after(limits.SITTING_DOWN):
             assert read_lobby_frame(await late.receive()) == Refusal("full")
 
 
@@ -80,7 +83,7 @@ async def test_someone_leaves_and_another_takes_the_seat(party, clock):
 async def test_refusing_the_terms_signs_nothing_and_frees_the_seat(party, clock):
     ama = party.open()
     kofi = await party.join(ama, "Kofi", accepts=False)
-    await refused(kofi, Unreachable, "gave up your seat")
+    await refused(kofi, Unreachable, "you-gave-up-your-seat")
     assert kofi.home.unfinished() == []
     await trio.sleep(1)
     await finish(ama, await party.join(ama, "Esi"))
@@ -89,13 +92,15 @@ async def test_refusing_the_terms_signs_nothing_and_frees_the_seat(party, clock)
 async def test_an_opener_who_refuses_closes_the_table_for_all(party, clock):
     ama = party.open(accepts=False)
     kofi = await party.join(ama, "Kofi")
-    await refused(kofi, Unreachable, "closed the table")
+    await refused(kofi, Unreachable, "opener-closed-the-table")
     assert kofi.home.unfinished() == []
 
 
 async def test_a_guest_who_never_answers_loses_the_seat(party, clock):
     ama = party.open(timeout=5)
-    await refused(await party.join(ama, "Kofi", accepts=None), Unreachable, "gave up waiting")
+    await refused(
+        await party.join(ama, "Kofi", accepts=None), Unreachable, "opener-gave-up-waiting"
+    )
     await finish(ama, await party.join(ama, "Esi"))
 
 
@@ -103,18 +108,20 @@ async def test_a_table_that_never_fills_closes(party, clock, monkeypatch):
     monkeypatch.setattr(limits, "LOBBY", 120)
     ama = party.open(3)
     kofi = await party.join(ama, "Kofi")
-    await refused(ama, Unreachable, "within 2 minutes")
+    await refused(ama, Unreachable, "table-did-not-fill")
+    assert ama.outcome.values == {"minutes": 2}
     assert isinstance(await kofi.end(), Unreachable)
 
 
 @pytest.mark.parametrize("name", ["AMA", "ama", "Ａｍａ"])
 async def test_names_alike_are_refused(party, clock, name):
-    await refused(await party.join(party.open(), name, home="other"), BadInput, "--name")
+    await refused(await party.join(party.open(), name, home="other"), BadInput, "name-is-taken")
 
 
 @pytest.mark.parametrize("name", ["\x1b[2J", "A\nB", "A\u202eB", "", "x" * 25])
 async def test_a_name_that_could_steer_a_terminal_is_refused(party, clock, name):
-    await refused(await party.join(party.open(), name, home="other"), BadInput, "a name")
+    code = "name-has-unsafe-characters" if 0 < len(name) < 25 else "name-empty-or-too-long"
+    await refused(await party.join(party.open(), name, home="other"), BadInput, code)
 
 
 async def test_names_in_other_scripts_and_markup_are_kept_as_they_are(party, clock):
@@ -145,11 +152,11 @@ async def test_a_guest_gets_only_so_many_tries_at_a_name(party, clock):
 
 async def test_one_key_holds_one_seat(party, clock):
     ama = party.open(3)
-    await refused(await party.join(ama, "Twin", home="Ama"), BadInput, "SPAR_HOME")
+    await refused(await party.join(ama, "Twin", home="Ama"), BadInput, "opener-has-your-key")
     first = await party.join(ama, "Kofi")
     await first.expect(Lobby)
     await (await party.join(ama, "Kojo", home="Kofi")).expect(Lobby)
-    await refused(first, Unreachable, "took your seat")
+    await refused(first, Unreachable, "seat-taken-with-your-key")
     assert ama.all(Lobby)[-1].players == ("Ama", "Kojo")
 
 
@@ -157,7 +164,7 @@ async def test_a_hosted_bots_seat_is_kept_and_everyone_is_told_who_runs_it(party
     ama = party.open(3, hosted=[party.home("Bot").key])
     kofi = await party.join(ama, "Kofi")
     await kofi.expect(Lobby)
-    await refused(await party.join(ama, "Esi"), Unreachable, "full")
+    await refused(await party.join(ama, "Esi"), Unreachable, "table-is-full")
     await finish(ama, kofi, await party.join(ama, "Bot"))
     assert kofi.all(Offer)[0].run_by == {"Bot": "Ama"}
 
@@ -183,26 +190,25 @@ async def test_a_known_name_with_a_new_key_is_pointed_out(party, clock):
     assert warned == [(), (), ("Kofi",)]
 
 
-async def test_another_version_is_named_at_both_ends(party, clock):
+async def test_another_version_is_named_at_both_ends(party, clock, monkeypatch):
     ama = party.open()
-    call = Call(Hello("join", 1, lowest=2, highest=3))
+    call = Call(Hello("join", 1, lowest=90, highest=91))
     await call.try_all([await address_of(ama)])
-    assert call.refusals == [Answer("version", 1)]
-    with listen(Address("127.0.0.1", 0)) as listener:
-        door = Door(listener)
-        door.handlers["join"] = lambda _: Reply(Answer("version", 2))
-        party.nursery.start_soon(door.serve)
-        kofi = await party.join(ama, "Kofi", at=str(door.bound))
-        await refused(kofi, Unreachable, "protocol version 2")
+    assert call.refusals == [Answer("version", newest().number)]
+    monkeypatch.setattr("spar_node.net.door.agreed_with", lambda _: None)
+    monkeypatch.setattr("spar_node.net.door.newest", lambda: replace(V1, number=90))
+    kofi = await party.join(ama, "Kofi")
+    await refused(kofi, Unreachable, "other-protocol-version")
+    assert kofi.outcome.values == {"theirs": 90, "ours": newest().number}
 
 
 async def test_a_port_in_use_and_one_that_nobody_listens_on(party, clock):
     with socket.create_server(("127.0.0.1", 0)) as taken, socket.socket() as closed:
         ama = party.open(listen=str(Address(*taken.getsockname())))
-        await refused(ama, BadInput, "the port is in use")
+        await refused(ama, BadInput, "port-is-in-use")
         closed.bind(("127.0.0.1", 0))
         kofi = await party.join(party.open(), "Kofi", at=str(Address(*closed.getsockname())))
-        await refused(kofi, Unreachable, "no table answers")
+        await refused(kofi, Unreachable, "no-table-answers")
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ async def test_a_write_that_the_system_cuts_short_is_a_clear_error(party, clock)
     entry = list(journal.entries())[-1]
     resource.setrlimit(resource.RLIMIT_FSIZE, (kofi.journal.stat().st_size + 40, before[1]))
     try:
-        with pytest.raises(StorageError, match=f"cannot use .*: {os.strerror(errno.EFBIG)}"):
+        with pytest.raises(StorageError, match=f"cannot use file .*: {os.strerror(errno.EFBIG)}"):
             journal.append(entry)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
@@ -155,7 +155,7 @@ async def test_a_journal_is_no_use_with_another_key(party, clock):
     await kofi.kill()
     (kofi.home.path / "key.json").unlink()
     kofi.home = party.home("Kofi")
-    assert "a key that this data folder lacks" in str(await party.resume(kofi).end())
+    assert (await party.resume(kofi).end()).code == "journal-of-another-key"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")

@@ -6,13 +6,13 @@ from spar_clients.conformance.cheats import CHEATS, stage
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.group import G, add
-from spar_protocol.table.audit import passes_audit
+from spar_protocol.match.audit import passes_audit
 
 
 def played_hand(seed=0):
     table = Rehearsal(seed=seed, stake=1, hands=1)
     table.play(lambda log: log.referee.kind == "open")
-    return table, table.log.referee.deck
+    return table, table.log.match.deck
 
 
 def spoil_key(deck):

@@ -8,6 +8,7 @@ import pytest
 from spar_clients.conformance.cheats import CHEATS, stage
 from spar_protocol.table.log import Log
 from spar_protocol.table.record import read_record
+from spar_protocol.table.result import result_of
 
 
 @pytest.mark.parametrize("seats", [2, 3])
@@ -22,7 +23,7 @@ def test_a_cheat_is_refused_as_it_is_tried(name, seats):
 
     assert log.add(sent[-1]) == []
 
-    verdict = log.result()
+    verdict = result_of(log)
     assert verdict.status == "cheated"
     assert verdict.cheat["fault"] == cheat.fault
     assert verdict.cheat["key"] == table.terms.members[-1].key.hex()

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from spar_protocol import BadInput
-from spar_protocol.codes import Code
+from spar_protocol.lobby.codes import Code
 from spar_protocol.words import WORDS
 
 
@@ -29,8 +29,8 @@ def test_a_code_is_the_same_however_it_is_typed(typed):
 @pytest.mark.parametrize(
     "typed", ["", "kente drum mango", "7 kente drum", "0 yam yam yam", "9" * 5000]
 )
-def test_what_is_no_code_shows_what_one_looks_like(typed):
-    with pytest.raises(BadInput, match="a number and three words"):
+def test_what_is_no_code_is_called_that(typed):
+    with pytest.raises(BadInput, match="not a table code"):
         Code.parse(typed)
 
 
@@ -39,7 +39,7 @@ def test_one_wrong_letter_in_any_word_is_caught_with_the_right_suggestion():
     for word in WORDS:
         for at in range(len(word)):
             slip = word[:at] + rng.choice([c for c in "aeinorst" if c != word[at]]) + word[at + 1 :]
-            with pytest.raises(BadInput, match=f"did you mean '{word}'"):
+            with pytest.raises(BadInput, match=f"nearest: {word}"):
                 Code.parse(f"7 kente {slip} mango")
 
 

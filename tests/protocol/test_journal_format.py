@@ -7,7 +7,7 @@ import pytest
 
 from spar_protocol import Malformed
 from spar_protocol.encoding import MAX_BYTES
-from spar_protocol.wire.journal import MAGIC, Chain
+from spar_protocol.table.journal import MAGIC, Chain
 
 # The length 255 ends its header with a zero byte, which a torn end could be taken for.
 ENTRIES = [b"first", bytes(9), b"x" * 255, b"last\0"]
@@ -41,17 +41,17 @@ def test_any_flipped_bit_is_refused():
 
 @pytest.mark.parametrize("order", [(0, 2, 3), (1, 0, 2, 3), (0, 1, 1, 2, 3), (0, 1, 2, 3, 3)])
 def test_entries_cannot_be_left_out_moved_or_repeated(order):
-    with pytest.raises(Malformed, match="damaged at byte"):
+    with pytest.raises(Malformed, match="journal damaged"):
         read(MAGIC + b"".join(FRAMED[index] for index in order))
 
 
 def test_a_hole_of_zeros_before_more_entries_is_damage():
-    with pytest.raises(Malformed, match=f"damaged at byte {ENDS[1]}"):
+    with pytest.raises(Malformed, match=f"damaged .byte: {ENDS[1]}"):
         read(MAGIC + FRAMED[0] + bytes(len(FRAMED[1])) + FRAMED[2])
 
 
 def test_an_entry_over_the_limit_and_a_later_version_are_refused():
     with pytest.raises(Malformed, match="damaged"):
         read(MAGIC + Chain().frame(b"x" * (MAX_BYTES + 1)))
-    with pytest.raises(Malformed, match="newer Spar"):
+    with pytest.raises(Malformed, match="unknown journal version"):
         read(b"spar-journal/2\n")

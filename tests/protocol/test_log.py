@@ -7,9 +7,10 @@ import pytest
 
 from spar_clients.conformance.rehearsal import SMALL, Rehearsal
 from spar_protocol import PRESETS, Dealt, Hand, Malformed, Played, Rules, Scored, Seated, TrickWon
+from spar_protocol.table.journal import Logged
 from spar_protocol.table.log import WINDOW, Log
 from spar_protocol.table.record import read_record, write_record
-from spar_protocol.wire.journal import Logged
+from spar_protocol.table.result import result_of
 from spar_protocol.wire.signed import MAX_BODY, Message
 
 
@@ -29,8 +30,8 @@ def test_any_order_within_the_window_gives_the_same_log_and_record(table):
     arrivals = sorted(table.messages * 2, key=lambda message: message.step + rng.uniform(0, 12))
     accepted = [each.message for message in arrivals for each in log.add(message)]
     assert accepted != table.messages
-    assert (log.prev, log.result()) == (table.log.prev, table.log.result())
-    assert b"".join(write_record(table.terms, map(Logged, accepted))) == table.record()
+    assert (log.prev, result_of(log)) == (table.log.prev, result_of(table.log))
+    assert b"".join(write_record(log, map(Logged, accepted))) == table.record()
 
 
 def test_only_a_window_of_messages_is_kept(table):
@@ -44,7 +45,7 @@ def test_only_a_window_of_messages_is_kept(table):
 def test_a_message_from_another_table_or_hand_blames_no_one(table):
     other = Rehearsal(SMALL, 3, stake=2, hands=2)  # the same keys
     log = Log(table.terms, os.urandom)
-    with pytest.raises(Malformed, match="another table"):
+    with pytest.raises(Malformed, match="for another table"):
         log.add(other.advance())
     for message in table.messages:
         log.add(message)
@@ -54,7 +55,7 @@ def test_a_message_from_another_table_or_hand_blames_no_one(table):
 
 def test_an_early_lie_is_judged_when_its_step_opens(table):
     log, due = Log(table.terms, os.urandom), table.messages[3]
-    lie = Message.sign(table.seats[0].signer, due.table, due.step, 0, due.prev, "lot", [bytes(32)])
+    lie = Message.sign(table.seats[0].signer, due.header._replace(seat=0), "lot", [bytes(32)])
     log.add(lie)
     assert not log.fault
     for message in table.messages[:3]:
@@ -79,14 +80,14 @@ def test_the_referee_agrees_with_the_rules_engine(game):
     rules = PRESETS[game]
     table = Rehearsal(rules, 3, seed=5, stake=1, hands=1)
     table.play()
-    referee, events = table.log.referee, events_of(table.record())
+    match, events = table.log.match, events_of(table.record())
     [seated], [dealt], [scored] = (
         [e for e in events if type(e) is t] for t in (Seated, Dealt, Scored)
     )
-    cards = [table.seats[seat].dealt(referee.deck) for seat in referee.order]
+    cards = [table.seats[seat].dealt(match.deck) for seat in match.order]
     hand = Hand(rules, [each.values() for each in cards], seated.players.index(dealt.dealer))
     for slot, played in zip(
-        referee.deck.spent, (e for e in events if type(e) is Played), strict=True
+        match.deck.spent, (e for e in events if type(e) is Played), strict=True
     ):
         assert played.player == seated.players[hand.turn]
         hand.play(cards[hand.turn][slot])
@@ -94,7 +95,7 @@ def test_the_referee_agrees_with_the_rules_engine(game):
     winners = [event.winner for event in events if type(event) is TrickWon]
     assert winners == [seated.players[place] for place, _ in hand.taken]
     assert [scored.points[name] for name in seated.players] == list(hand.score().points)
-    assert table.seats[referee.order[1]].view(referee) == replace(
+    assert table.seats[match.order[1]].view(match) == replace(
         hand.view(1, stake=1), players=seated.players
     )
 

@@ -11,7 +11,7 @@ def test_an_invisible_mark_makes_no_second_ama(mark):
     try:
         name = check_name(f"Ama{mark}")
     except BadInput as error:
-        assert "invisible" in str(error)
+        assert error.code == "name-has-unsafe-characters"
     else:
         assert likeness(name) == likeness("AMA")
 

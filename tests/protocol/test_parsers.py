@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from spar_protocol import Malformed
 from spar_protocol.encoding import MAX_BYTES, MAX_DEPTH, MAX_ITEMS, pack, unpack
 from spar_protocol.table import record
+from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.lobby import read_lobby_frame
 from spar_protocol.wire.signed import MAX_BODY
@@ -92,9 +93,9 @@ def test_each_limit_on_a_value_is_exact(make, most):
 
 
 def test_a_record_is_read_only_up_to_its_limit(monkeypatch):
-    data = b"".join(record.write_items([bytes(100)] * 3))
+    data = b"".join(record.write_items(V1, [bytes(100)] * 3))
     monkeypatch.setattr(record, "MAX_RECORD", len(data))
-    assert len(list(record.read_items(io.BytesIO(data)))) == 3
+    assert len(list(record.read_items(io.BytesIO(data))[1])) == 3
     monkeypatch.setattr(record, "MAX_RECORD", len(data) - 1)
     with pytest.raises(Malformed, match="size limit"):
-        list(record.read_items(io.BytesIO(data)))
+        list(record.read_items(io.BytesIO(data))[1])

@@ -10,7 +10,7 @@ from spar_protocol.crypto import cards, group
 from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.group import IDENTITY, G, Q, all_vanish, hash_to_point, negate
 from spar_protocol.crypto.shuffle import Shuffle
-from spar_protocol.table.faults import Lie
+from spar_protocol.match.faults import Lie
 from spar_protocol.table.log import Log
 
 P = [hash_to_point("test", i) for i in range(12)]
@@ -54,7 +54,7 @@ def test_changing_any_field_or_length_fails(rules, kind, void):
             continue  # a seat with none of the suit may put down any of its slots
         payload = changed([message.payload], (0, *path), change)[0]
         with pytest.raises(Lie):
-            log.referee.take(table.seats[message.seat].sign(log, kind, payload), os.urandom)
+            log.referee.take(table.seats[message.seat].sign(log, kind, payload), check_proofs=True)
         tried += 1
     assert tried >= 4
     assert log.add(message), "a refusal must change nothing"

@@ -8,6 +8,7 @@ from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol import PRESETS
 from spar_protocol.crypto.cards import card_point, decrypt
 from spar_protocol.crypto.group import add, negate, read_point, secret_times
+from spar_protocol.table.referee import Referee
 
 HONEST = 0
 
@@ -22,7 +23,7 @@ def leaves(value):
 
 def opened_by_the_others(table, slot):
     """Take off the colluders' keys, and then try every point and scalar the honest seat sent."""
-    deck = table.log.referee.deck
+    deck = table.log.match.deck
     U = deck.cut[slot].U
     Z = decrypt(deck.cut[slot], sum(seat.x(deck) for seat in table.seats[1:]))
     said = [m for m in table.messages if m.seat == HONEST and m.kind != "shuffle"]
@@ -35,8 +36,8 @@ def opened_by_the_others(table, slot):
 @pytest.mark.parametrize("game", ["spar", "sipa"])
 def test_unplayed_cards_and_the_stock_do_not_decrypt(game):
     table = Rehearsal(PRESETS[game], 3)
-    table.play(lambda log: log.referee.kind == "ack" and len(log.referee.tricks.taken) == 2)
-    deck = table.log.referee.deck
+    table.play(lambda log: log.referee.kind == "ack" and len(log.match.tricks.taken) == 2)
+    deck = table.log.match.deck
     hidden = [*deck.unspent(HONEST), *range(len(deck.owners), len(deck.cut))]
     assert len(hidden) > 3
     assert not any(opened_by_the_others(table, slot) for slot in hidden)
@@ -48,7 +49,7 @@ def test_unplayed_cards_and_the_stock_do_not_decrypt(game):
 def test_face_down_cards_stay_hidden_when_the_table_is_over():
     table = Rehearsal(PRESETS["sipa"], 3, seed=0, stake=1, hands=1)
     table.play()
-    deck = table.log.referee.deck
+    deck = table.log.match.deck
     down = [s for s, card in deck.spent.items() if card is None and deck.owners[s] == HONEST]
     assert down
     assert not any(opened_by_the_others(table, slot) for slot in down)
@@ -73,8 +74,8 @@ def test_opening_one_hand_gives_no_key_or_seed_of_another():
     seat, values = table.seats[HONEST], set()
     for hand in (1, 2):
         values |= {seat.value("seed", hand), seat.value("cut", hand)}
-    table.play(lambda log: log.referee.kind == "play" and log.referee.deck.hand == 2)
-    record, deck = table.record(), table.log.referee.deck
+    table.play(lambda log: log.referee.kind == "play" and log.match.deck.hand == 2)
+    record, deck = table.record(), table.log.match.deck
     assert len(values) == 4
     assert seat.value("seed", 1) in record
     for secret in (seat.secret, seat.value("seed", 2), seat.x(deck).to_bytes(32)):
@@ -82,9 +83,12 @@ def test_opening_one_hand_gives_no_key_or_seed_of_another():
     assert not opened_by_the_others(table, deck.unspent(HONEST)[0])
 
 
-def test_an_unknown_kind_of_step_is_not_answered_with_the_seed():
-    table = Rehearsal()
-    table.play(lambda log: log.referee.kind == "play")
-    table.log.referee.kind = "swap"
-    with pytest.raises(ValueError, match="swap"):
+def test_only_the_step_that_opens_a_hand_gives_its_seed():
+    table = Rehearsal(stake=1, hands=1)
+    table.play()
+    seed = table.seats[0].value("seed", 1)
+    assert [message.kind for message in table.messages if seed in message.body] == ["open"]
+    with pytest.raises(ValueError, match="no message is owed"):
         table.seats[0].payload(table.log)
+    with pytest.raises(KeyError, match="swap"):
+        Referee(table.log.match, "swap")

@@ -7,16 +7,20 @@ import pytest
 from spar_clients.conformance.cheats import CHEATS, stage
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol import Malformed
+from spar_protocol.effects import Drop, Send, Sync
+from spar_protocol.errors import RolledBack
+from spar_protocol.table.addresses import MAX_MOVES
+from spar_protocol.table.journal import Logged, Moved
 from spar_protocol.table.log import WINDOW
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import MAX_MOVES, Drop, RolledBack, Send, Sitting, Sync
+from spar_protocol.table.sitting import Sitting
+from spar_protocol.table.successor import Lineage
 from spar_protocol.wire.frames import Address, Addresses, Head, read_frame
-from spar_protocol.wire.journal import Logged, Moved
-from spar_protocol.wire.signed import Message
+from spar_protocol.wire.signed import Header, Message
 
 
 def seated(table, index, messages=(), peers=()):
-    sitting = Sitting(table.seats[index], os.urandom)
+    sitting = Sitting(table.seats[index], Lineage(), os.urandom)
     sitting.restore(map(Logged, messages))
     for peer in peers:
         sitting.link_up(peer)
@@ -47,9 +51,9 @@ def test_a_seat_is_silent_until_a_peer_shows_that_it_has_heard_no_more():
     table = Rehearsal()
     table.play(lambda log: log.step == 1)
     ama = seated(table, 0, peers=[1])
-    assert ama.owed is None
+    assert not ama.owes_message
     ama.receive(1, head(table, 1, table.log.prev))
-    assert ama.owed is None
+    assert not ama.owes_message
     with pytest.raises(RolledBack):
         ama.receive(1, table.messages[0].frame)
 
@@ -57,10 +61,10 @@ def test_a_seat_is_silent_until_a_peer_shows_that_it_has_heard_no_more():
 def test_a_forged_message_of_ours_costs_the_link_and_not_the_seat():
     table = Rehearsal()
     ama = seated(table, 0, peers=[1])
-    place = table.terms.table, 0, 0, table.terms.table
-    ama.receive(1, Message.sign(table.seats[1].signer, *place, "agree", [bytes(32)]).frame)
-    assert ama.effects() == [Drop(1)]
-    assert not ama.ended
+    place = Header(1, table.terms.table, 0, 0, table.terms.table)
+    ama.receive(1, Message.sign(table.seats[1].signer, place, "agree", [bytes(32)]).frame)
+    assert ama.effects() == [Drop(1, "wrong-signature")]
+    assert not ama.log.ended
 
 
 def test_asking_again_and_again_gets_each_message_once():
@@ -77,7 +81,9 @@ def test_early_messages_are_held_only_so_far_ahead():
     ama, held = seated(table, 0, peers=[1]), []
     for step in range(1, 3 * WINDOW):
         for prev in (bytes(32), b"\1" * 32):
-            early = Message.sign(table.seats[1].signer, table.terms.table, step, 1, prev, "", [])
+            early = Message.sign(
+                table.seats[1].signer, Header(1, table.terms.table, step, 1, prev), "", []
+            )
             ama.receive(1, early.frame)
             held += [step] * ama.log.holds(early)
     assert held == list(range(1, WINDOW + 1))
@@ -101,7 +107,7 @@ def test_a_cheat_cannot_claim_that_another_seat_already_has_the_proof():
     ama.receive(2, head(table, endings=[2, 2, 2]))
     ama.receive(2, lie.frame)
     assert ama.log.fault
-    assert ama.unconfirmed == [1]
+    assert ama._replica.unconfirmed == [1]
 
 
 def test_a_decoy_cannot_keep_the_proof_from_a_seat():
@@ -110,8 +116,8 @@ def test_a_decoy_cannot_keep_the_proof_from_a_seat():
     shuffles = [message for message in table.messages if message.kind == "shuffle"]
     ama = seated(table, 0, table.messages[: table.messages.index(shuffles[2])], peers=[1, 2])
     kofi = seated(table, 1, table.messages[: table.messages.index(shuffles[0])], peers=[0, 2])
-    place = table.terms.table, shuffles[2].step, 2, bytes(32)
-    kofi.receive(2, Message.sign(table.seats[2].signer, *place, "shuffle", []).frame)
+    place = shuffles[2].header._replace(prev=bytes(32))
+    kofi.receive(2, Message.sign(table.seats[2].signer, place, "shuffle", []).frame)
     ama.receive(1, head(table, ama.log.step + 1, linked=[1, 0, 0]))
     ama.receive(2, shuffles[2].frame)
     for item in sent(ama, 1):
@@ -157,7 +163,7 @@ def test_a_seats_own_head_corrects_a_rumour_that_it_has_ended():
     table.play()
     ama = seated(table, 0, table.messages, peers=[2])
     ama.receive(2, head(table, endings=[0, 1, 1]))
-    assert ama.unconfirmed == []
+    assert ama._replica.unconfirmed == []
     ama.link_up(1)
     ama.receive(1, head(table))
-    assert ama.unconfirmed == [1]
+    assert ama._replica.unconfirmed == [1]

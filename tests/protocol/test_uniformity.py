@@ -8,8 +8,8 @@ from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol import PRESETS
 from spar_protocol.crypto.hashing import permutation
 from spar_protocol.crypto.shuffle import Mix
-from spar_protocol.table.deck import cut_depth
-from spar_protocol.table.referee import draw_lot
+from spar_protocol.versions.v1.dealing import cut_depth
+from spar_protocol.versions.v1.lot import draw_lot
 
 TERMS = Rehearsal(PRESETS["spar"], 3).terms
 FIXED = [bytes(32), bytes(32)]

@@ -1,9 +1,9 @@
 """An honest node: it carries out its Sitting's effects, and may die between any two of them."""
 
 from spar_protocol import Event
+from spar_protocol.table.journal import Entry, Logged, Start
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Drop, RolledBack, Send, Sitting, Sync
-from spar_protocol.wire.journal import Entry, Logged, Start
 from tests.simulator.disk import Disk
 
 
@@ -79,7 +79,7 @@ class Actor:
             sitting.leave()
         elif sitting.owed == "play":
             # Chosen afresh after a crash, as a person might.
-            sitting.speak(self.rng.choice(sitting.seat.view(sitting.log.referee).legal))
+            sitting.speak(self.rng.choice(sitting.seat.view(sitting.log.match).legal))
         elif sitting.owed:
             sitting.speak()
         else:

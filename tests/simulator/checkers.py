@@ -70,7 +70,7 @@ class FairDeal(Checker):
 
     def spoke(self, actor, message):
         if message.kind == "deal":
-            cards = self.cards_in(actor.sitting.log.referee.deck)
+            cards = self.cards_in(actor.sitting.log.match.deck)
             how = f"seat {actor.index} dealt from a deck that is not the pack"
             self.require(set(cards) == set(self.plan.rules.pack), how)
 
@@ -86,7 +86,7 @@ class LegalPlay(Checker):
     def logged(self, actor, message):
         if message.kind != "play":
             return
-        deck = actor.sitting.log.referee.deck
+        deck = actor.sitting.log.match.deck
         key = actor.index, deck.hand
         if (face := tuple(deck.cut)) not in self._cards:
             self._cards[face] = self.cards_in(deck)

@@ -2,7 +2,7 @@
 
 import io
 
-from spar_protocol.wire.journal import MAGIC, Chain, Start, read_entry
+from spar_protocol.table.journal import MAGIC, Chain, Start, read_entry
 
 
 class Disk:

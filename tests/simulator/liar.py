@@ -109,7 +109,7 @@ class Liar(Actor):
         elif isinstance(item, Message):
             if self._has("selective") and outsider:
                 return
-            last = log.referee.standing.decided and item.step >= log.step - 1
+            last = log.match.tally.decided and item.step >= log.step - 1
             if last and self._has("withholding") and (outsider or self.scheme.aside):
                 return
         super()._send(peer, frame)

@@ -2,7 +2,7 @@
 
 from unittest.mock import patch
 
-from spar_protocol.table.deck import Deck
+from spar_protocol.match.deck import Deck
 from spar_protocol.table.log import Log
 from spar_protocol.table.sitting import Sitting, Sync
 

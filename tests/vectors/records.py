@@ -11,9 +11,10 @@ from spar_protocol.crypto.group import Q, write_point
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.encoding import pack, unpack
 from spar_protocol.table.record import write_items
+from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
 from spar_protocol.wire.frames import Fork, Head
-from spar_protocol.wire.signed import Goodbye, Message
+from spar_protocol.wire.signed import Goodbye, Header, Message
 
 
 def records():
@@ -22,7 +23,7 @@ def records():
 
 
 def _standing(table, **differences):
-    return outcome(table.log.result(), table.terms) | differences
+    return outcome(result_of(table.log), table.terms) | differences
 
 
 def _until(until, seats=2):
@@ -36,7 +37,7 @@ def _traced(table):
     log, hands = table.log, []
     while log.referee.kind:
         table.advance()
-        if log.referee.kind == "play" and len(hands) < (deck := log.referee.deck).hand:
+        if log.referee.kind == "play" and len(hands) < (deck := log.match.deck).hand:
             dealt = {slot: card for seat in table.seats for slot, card in seat.dealt(deck).items()}
             hands.append(
                 {
@@ -49,7 +50,7 @@ def _traced(table):
             )
     return {
         "table": table.terms.table,
-        "places": log.referee.order,
+        "places": log.match.order,
         "prev": [log.prev_at(step) for step in range(log.step + 1)],
         "hands": hands,
         "private_keys": table.key_seeds,
@@ -75,7 +76,7 @@ def _matches():
     for seed in count():
         table = Rehearsal(SMALL, 2, seed, stake=5, hands=2)
         table.play()
-        if table.log.referee.standing.totals == [0, 0]:
+        if table.log.match.tally.totals == (0, 0):
             expect = {"status": "finished", "hands": 2, "totals": [0, 0], "winner": None}
             yield "match/level-balances", "RULE-23", table.record(), expect
             return
@@ -113,7 +114,7 @@ def _cheats():
 
 def _signed(table, seat, step, prev, payload):
     return Message.sign(
-        table.seats[seat].signer, table.terms.table, step, seat, prev, "ack", payload
+        table.seats[seat].signer, Header(1, table.terms.table, step, seat, prev), "ack", payload
     )
 
 
@@ -138,7 +139,7 @@ def _endings():
     verdict = {"status": "cheated", "fault": "equivocation", "seat": 0, "step": 90}
     yield "ending/fork-alone", "FAULT-5", _until(lambda log: True).record(fork.frame), verdict
 
-    table = _until(lambda log: log.referee.standing.decided)
+    table = _until(lambda log: log.match.tally.decided)
     won = _standing(table)
     yield "ending/last-ack-withheld", "FAULT-8", table.record(), won | {"status": "unfinished"}
     goodbye = table.seats[1 - won["winner"]].goodbye(table.log).frame
@@ -162,7 +163,7 @@ def _damaged():
     goodbye = seat.goodbye(log)
 
     def items(*frames):
-        return b"".join(write_items([table.terms.encoded, *frames]))
+        return b"".join(write_items(table.terms.version, [table.terms.encoded, *frames]))
 
     def resigned(body, signer=seat.signer):
         return table.record(pack(["message", body, signer.sign(digest("message", body))]))
@@ -174,7 +175,9 @@ def _damaged():
         return table.record(Fork(first, second).frame)
 
     other = _signed(table, 0, log.step, log.prev, [1])
-    elsewhere = [Message.sign(seat.signer, bytes(32), 3, 0, log.prev, "ack", [n]) for n in (0, 1)]
+    elsewhere = [
+        Message.sign(seat.signer, Header(1, bytes(32), 3, 0, log.prev), "ack", [n]) for n in (0, 1)
+    ]
     long_table = Rehearsal(SMALL, stake=1, hands=2)
     long_table.play(lambda log: log.step == 18)
     old = _signed(long_table, 0, 1, long_table.log.prev_at(1), [])
@@ -225,7 +228,7 @@ def _damaged():
         "FAULT-6": {
             "goodbye-on-a-log-cut-short": items(*frames[:4], goodbye.frame),
             "goodbye-on-another-log": table.record(
-                Goodbye.sign(seat.signer, table.terms.table, 3, 0, bytes(32)).frame
+                Goodbye.sign(seat.signer, Header(1, table.terms.table, 3, 0, bytes(32))).frame
             ),
         },
     }.items():

@@ -10,7 +10,6 @@ from btclib_secp256k1 import keys
 
 from spar_protocol import Event
 from spar_protocol.crypto.group import Q, hash_to_point
-from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.table.referee import Referee
 from spar_protocol.wire.signed import Message
 
@@ -60,11 +59,10 @@ class Yardstick:
         """Sample after each of the costly messages. Take `seconds` off whatever is timed."""
         take = Referee.take
 
-        def take_and_sample(
-            referee: Referee, message: Message, entropy: Entropy | None
-        ) -> list[Event]:
-            events = take(referee, message, entropy)
-            if message.kind in ("shuffle", "deal", "open"):
+        def take_and_sample(referee: Referee, message: Message, check_proofs: bool) -> list[Event]:
+            costly = referee.step and referee.step.costly
+            events = take(referee, message, check_proofs)
+            if costly:
                 self.sample()
             return events
 

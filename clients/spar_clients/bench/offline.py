@@ -44,7 +44,7 @@ def _deal(seats: int) -> Cost:
     def deal() -> None:
         run_until("play")
         for seat, log in zip(table.seats, logs, strict=True):
-            seat.dealt(log.referee.deck)
+            seat.dealt(log.match.deck)
 
     run_until("commit")
     return cost_of(deal)

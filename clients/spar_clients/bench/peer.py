@@ -21,7 +21,7 @@ from spar_clients.cli.output import emit
 from spar_node import Home, Opened, Player, join_table, open_table
 from spar_protocol import Card, Dealt, Event, Played, View
 from spar_protocol.crypto import group, signing
-from spar_protocol.wire import signed
+from spar_protocol.match import terms
 
 THINKING = 0.04
 """In `latency` mode: long enough for every node to fall idle before each card."""
@@ -44,7 +44,7 @@ class Stopwatch(Player):
             if name.startswith(("secp256k1_ec_pubkey_", "secp256k1_ecdh")):
                 self._time(library, name)
         self._time(signing.Signer, "sign")
-        self._time(signed, "check_signature")
+        self._time(terms, "check_signature")
         self._time(hmac, "digest")
         self._time(hashlib, "sha256")
         self._time(NoiseConnection, "encrypt")

@@ -14,6 +14,7 @@ from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.group import G, Q, add, negate, read_point
 from spar_protocol.table.log import Log
 from spar_protocol.table.seat import Seat
+from spar_protocol.versions.v1.playing import play_slot
 from spar_protocol.wire.signed import Message
 
 Attempt = Callable[[Seat, Log], list[Message] | None]
@@ -45,7 +46,7 @@ def _lie(kind: str, forgery: f.Forgery, sent_as: str | None = None) -> Attempt:
 
 
 def _two_cards(seat: Seat, log: Log) -> list[Message] | None:
-    if log.referee.kind != "play" or len(legal := seat.view(log.referee).legal) < 2:
+    if log.referee.kind != "play" or len(legal := seat.view(log.match).legal) < 2:
         return None
     return [seat.speak(log, card) for card in legal[:2]]
 
@@ -56,20 +57,19 @@ def _two_agreements(seat: Seat, log: Log) -> list[Message] | None:
 
 
 def _out_of_turn(seat: Seat, log: Log) -> list[Message] | None:
-    referee = log.referee
-    if referee.kind != "play" or referee.tricks.led or seat.index in referee.owing:
+    referee, match = log.referee, log.match
+    if referee.kind != "play" or match.tricks.led or seat.index in referee.owing:
         return None
-    slots = referee.deck.unspent(seat.index)
-    return [seat.sign(log, "play", seat.play(referee, seat.context(log), slots[0]))]
+    slots = match.deck.unspent(seat.index)
+    return [seat.sign(log, "play", play_slot(match, seat, seat.context(log), slots[0]))]
 
 
 def _out_of_turn_earlier(seat: Seat, log: Log) -> list[Message] | None:
     step = log.step - 1
     if not log.spoken_in(step) or seat.index in log.spoken_in(step):
         return None
-    return [
-        Message.sign(seat.signer, seat.terms.table, step, seat.index, log.prev_at(step), "ack", [])
-    ]
+    header = seat.header(log)._replace(step=step, prev=log.prev_at(step))
+    return [Message.sign(seat.signer, header, "ack", [])]
 
 
 def _cheats() -> list[Cheat]:

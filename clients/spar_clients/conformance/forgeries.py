@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from spar_protocol.crypto.cards import (
@@ -30,11 +31,10 @@ from spar_protocol.crypto.group import (
 )
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.crypto.shuffle import Mix, Shuffle
+from spar_protocol.match.deck import Deck
 from spar_protocol.rules.cards import Card
-from spar_protocol.table.deck import Deck
 from spar_protocol.table.log import Log
 from spar_protocol.table.seat import Seat
-from spar_protocol.wire.signed import context_of
 
 Payload = list[Any]
 Forgery = Callable[[Seat, Log], Payload | None]
@@ -42,8 +42,8 @@ Forgery = Callable[[Seat, Log], Payload | None]
 
 
 def honest(seat: Seat, log: Log) -> Payload:
-    playing = log.referee.kind == "play"
-    return seat.payload(log, seat.view(log.referee).legal[0] if playing else None)
+    playing = log.referee.needs_card
+    return seat.payload(log, seat.view(log.match).legal[0] if playing else None)
 
 
 def nudge(value: bytes) -> bytes:
@@ -74,16 +74,15 @@ def from_elsewhere(place: str) -> Forgery:
 
     class Misplaced(Seat):
         def context(self, log: Log) -> bytes:
-            here: dict[str, Any] = {"table": self.terms.table, "step": log.step, "prev": log.prev}
-            there = {"table": bytes(32), "step": log.step + 1, "seat": 6, "prev": bytes(32)}
-            return context_of(**{**here, "seat": self.index, place: there[place]})
+            there: Any = {"table": bytes(32), "step": log.step + 1, "seat": 6, "prev": bytes(32)}
+            return self.header(log)._replace(**{place: there[place]}).context
 
     return lambda seat, log: honest(Misplaced(seat.terms, seat.signer, seat.secret), log)
 
 
 def rogue_key(seat: Seat, log: Log) -> Payload | None:
     """A key that cancels the others', which would leave the joint key known to this seat."""
-    deck = log.referee.deck
+    deck = log.match.deck
     if not deck.X:
         return None
     X = add(secret_times(seat.x(deck), G), negate(add(*deck.X.values())))
@@ -104,7 +103,7 @@ def shuffled(
     """`spoil` gives a new first card for the shuffled deck, before the proof is made."""
 
     def forge(seat: Seat, log: Log) -> Payload:
-        deck = log.referee.deck
+        deck = log.match.deck
         after = seat.mix(deck).apply(deck.decks[-1], deck.Y)
         if spoil:
             after[0] = spoil(after)
@@ -132,7 +131,7 @@ class ScaledProducts(NotAPermutation):
 
 def false_shares(*offsets: Point, key_offset: int = 0) -> Forgery:
     def forge(seat: Seat, log: Log) -> Payload:
-        deck = log.referee.deck
+        deck = log.match.deck
         x, U = seat.x(deck) + key_offset, [deck.cut[s].U for s in deck.others_slots(seat.index)]
         S = [add(secret_times(x, U_i), *offsets[i : i + 1]) for i, U_i in enumerate(U)]
         relation = shares_relation(seat.context(log), deck.X[seat.index], U, S)
@@ -142,21 +141,21 @@ def false_shares(*offsets: Point, key_offset: int = 0) -> Forgery:
 
 
 def _face_up(seat: Seat, log: Log, slot: int, card: Card) -> Payload:
-    deck = log.referee.deck
+    deck = log.match.deck
     relation = play_relation(seat.context(log), deck.X[seat.index], deck.slots[slot], card)
     return [slot, int(card), relation.prove([seat.x(deck)], seat.secret).write(), None]
 
 
 def _held(seat: Seat, log: Log, following: bool) -> list[int]:
     """Our unspent slots that do, or do not, hold the suit led."""
-    deck, led = log.referee.deck, log.referee.tricks.led
+    deck, led = log.match.deck, log.match.tricks.led
     return [
         s for s in deck.unspent(seat.index) if bool(led >> seat.dealt(deck)[s] & 1) == following
     ]
 
 
 def not_held(seat: Seat, log: Log) -> Payload | None:
-    deck, led = log.referee.deck, log.referee.tricks.led
+    deck, led = log.match.deck, log.match.tricks.led
     for card in seat.terms.rules.pack:
         if card not in seat.dealt(deck).values() and (not led or led >> card & 1):
             return _face_up(seat, log, deck.unspent(seat.index)[0], card)
@@ -164,7 +163,7 @@ def not_held(seat: Seat, log: Log) -> Payload | None:
 
 
 def spent_twice(seat: Seat, log: Log) -> Payload | None:
-    deck, led = log.referee.deck, log.referee.tricks.led
+    deck, led = log.match.deck, log.match.tricks.led
     for slot, card in seat.dealt(deck).items():
         if slot in deck.spent and (not led or led >> card & 1):
             return _face_up(seat, log, slot, card)
@@ -172,11 +171,11 @@ def spent_twice(seat: Seat, log: Log) -> Payload | None:
 
 
 def others_slot(seat: Seat, log: Log) -> Payload:
-    return changed(honest(seat, log), (0,), lambda _: log.referee.deck.others_slots(seat.index)[0])
+    return changed(honest(seat, log), (0,), lambda _: log.match.deck.others_slots(seat.index)[0])
 
 
 def face_down_lead(seat: Seat, log: Log) -> Payload | None:
-    return None if log.referee.tricks.led else [honest(seat, log)[0], None, None, None]
+    return None if log.match.tricks.led else [honest(seat, log)[0], None, None, None]
 
 
 def discard(seat: Seat, log: Log) -> Payload | None:
@@ -186,16 +185,16 @@ def discard(seat: Seat, log: Log) -> Payload | None:
 
 
 def discard_turned_over(seat: Seat, log: Log) -> Payload | None:
-    if not log.referee.tricks.led or _held(seat, log, True):
+    if not log.match.tricks.led or _held(seat, log, True):
         return None
     slot, card, _, void = honest(seat, log)
     if card is not None:
         return [slot, None, None, void]
-    return [*_face_up(seat, log, slot, seat.dealt(log.referee.deck)[slot])[:3], void]
+    return [*_face_up(seat, log, slot, seat.dealt(log.match.deck)[slot])[:3], void]
 
 
 def needless_void(seat: Seat, log: Log) -> Payload | None:
-    return None if log.referee.tricks.led else [*honest(seat, log)[:3], [[], [[], []]]]
+    return None if log.match.tricks.led else [*honest(seat, log)[:3], [[], [[], []]]]
 
 
 def revoke(how: str, *, hiding: bool = False) -> Forgery:
@@ -208,14 +207,14 @@ def revoke(how: str, *, hiding: bool = False) -> Forgery:
     """
 
     def forge(seat: Seat, log: Log) -> Payload | None:
-        deck, led = log.referee.deck, log.referee.tricks.led
+        deck = log.match.deck
         following, others = _held(seat, log, True), _held(seat, log, False)
         if not following or (len(following) > 1 if hiding else not others):
             return None
         slot = (following if hiding else others)[0]
         card = None if seat.terms.rules.discards == "down" else seat.dealt(deck)[slot]
         payload = [slot, None, None, None] if card is None else _face_up(seat, log, slot, card)
-        due = deck.void_due(seat.index, slot, card, led)
+        due = log.match.void_due(seat.index, slot, card)
         assert due
         if how != "unproved":
             payload[3] = _false_void(seat, log, *due, how)
@@ -227,7 +226,7 @@ def revoke(how: str, *, hiding: bool = False) -> Forgery:
 def _false_void(
     seat: Seat, log: Log, slots: list[Pair], cards: tuple[Card, ...], how: str
 ) -> Payload:
-    deck, context = log.referee.deck, seat.context(log)
+    deck, context = log.match.deck, seat.context(log)
     x, X = seat.x(deck), deck.X[seat.index]
     W, witness, guilty = [], [], 0
     for j, (slot, card) in enumerate((slot, card) for slot in slots for card in cards):
@@ -251,14 +250,15 @@ def false_winner(seat: Seat, log: Log) -> Payload:
 
 
 def false_score(seat: Seat, log: Log) -> Payload | None:
-    if not log.referee.tricks.over:
+    if not log.match.tricks.over:
         return None
-    totals = log.referee.standing.totals
-    totals[seat.index] += 1
+    tally = log.match.tally
+    totals = tuple(total + (s == seat.index) for s, total in enumerate(tally.totals))
+    log.match.tally = replace(tally, totals=totals)
     try:
         return honest(seat, log)
     finally:
-        totals[seat.index] -= 1
+        log.match.tally = tally
 
 
 class StrayShuffler(Seat):

@@ -14,10 +14,11 @@ from spar_clients.conformance.stage import Stage
 from spar_node.testing import LINK_ERRORS, Link
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.encoding import pack
-from spar_protocol.wire.frames import Head
+from spar_protocol.wire.frames import Ending, Head
 from spar_protocol.wire.signed import Message
 
 LINKS = Scenarios("links")
+_PLAYING = [Ending.NONE] * 2
 
 
 async def _to_the_cut(stage: Stage, seats: int = 2) -> None:
@@ -121,13 +122,13 @@ async def _supplied(stage: Stage, claim: Head, since: int) -> None:
 @LINKS.case("LINK-13")
 async def catch_up(stage: Stage) -> None:
     await _to_the_cut(stage)
-    await _supplied(stage, Head(2, stage.log.prev_at(2), [None, None], [0, 0], [0, 0]), 2)
+    await _supplied(stage, Head(2, stage.log.prev_at(2), [None, None], [0, 0], _PLAYING), 2)
 
 
 @LINKS.case("LINK-14")
 async def forked_head(stage: Stage) -> None:
     await _to_the_cut(stage)
-    await _supplied(stage, Head(stage.log.step, bytes(32), [None, None], [0, 0], [0, 0]), 0)
+    await _supplied(stage, Head(stage.log.step, bytes(32), [None, None], [0, 0], _PLAYING), 0)
 
 
 @LINKS.case("LINK-8")
@@ -172,7 +173,7 @@ async def heartbeat(stage: Stage) -> None:
 
     await stage.until("heads while the table is idle", lambda: len(current()) > 1)
     head, own = current()[-1], stage.log.spoken_in(step)[stage.subject]
-    wanted = Head(step, stage.log.prev, [None, own.digest], [1, 0], [0, 0])
+    wanted = Head(step, stage.log.prev, [None, own.digest], [1, 0], _PLAYING)
     if head != wanted:
         raise Failure(repr(wanted), repr(head))
     await stage.cut_short()
@@ -226,7 +227,7 @@ def _bad_signature(stage: Stage) -> bytes:
 
 def _other_table(stage: Stage) -> bytes:
     seat, log = stage.seats[stage.first], stage.log
-    return Message.sign(seat.signer, bytes(32), log.step, seat.index, log.prev, "ack", []).frame
+    return Message.sign(seat.signer, seat.header(log)._replace(table=bytes(32)), "ack", []).frame
 
 
 _JUNK: list[tuple[str, str, Callable[[Stage], bytes], bool]] = [

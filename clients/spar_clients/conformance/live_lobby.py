@@ -14,11 +14,12 @@ from spar_clients.conformance.scenario import Scenarios
 from spar_clients.conformance.stage import SUBJECT, Stage
 from spar_node import Unreachable
 from spar_node.testing import Call, Link, Spake
-from spar_protocol.codes import Code
 from spar_protocol.crypto.signing import Signer
+from spar_protocol.lobby.codes import Code
+from spar_protocol.match.terms import Member, Terms
+from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.greeting import Answer, Hello
 from spar_protocol.wire.lobby import Begin, Proposal, Ready, Refusal, Roster, Sit, read_lobby_frame
-from spar_protocol.wire.terms import Member, Terms
 
 LOBBY = Scenarios("lobby")
 F = TypeVar("F")
@@ -36,17 +37,17 @@ async def _greet(stage: Stage, hello: Hello) -> Answer | None:
 
 async def _greeting(hello: Callable[[int], Hello], status: str, stage: Stage) -> None:
     await stage.invite()
-    if (answer := await _greet(stage, hello(stage.code.number))) != Answer(status):
-        raise Failure(repr(Answer(status)), repr(answer))
+    if (answer := await _greet(stage, hello(stage.code.number))) != Answer(status, V1.number):
+        raise Failure(repr(Answer(status, V1.number)), repr(answer))
     await stage.cut_short()
 
 
 _GREETINGS: list[tuple[str, str, Callable[[int], Hello], str]] = [
     ("newer-version-only", "LINK-2", lambda number: Hello("join", number, 900, 901), "version"),
     ("range-of-versions", "LINK-2", lambda number: Hello("join", number, 0, 1), "ok"),
-    ("wrong-number", "LINK-3", lambda number: Hello("join", number % 999 + 1), "unknown"),
-    ("unknown-table", "LINK-3", lambda _: Hello("rejoin", bytes(32)), "unknown"),
-    ("unknown-purpose", "LINK-3", lambda _: Hello("watch"), "unknown"),
+    ("wrong-number", "LINK-3", lambda number: V1.hello("join", number % 999 + 1), "unknown"),
+    ("unknown-table", "LINK-3", lambda _: V1.hello("rejoin", bytes(32)), "unknown"),
+    ("unknown-purpose", "LINK-3", lambda _: V1.hello("watch"), "unknown"),
 ]
 for _name, _requirement, _hello, _status in _GREETINGS:
     LOBBY.add(_name, _requirement, partial(_greeting, _hello, _status), "opener")
@@ -55,7 +56,7 @@ for _name, _requirement, _hello, _status in _GREETINGS:
 @LOBBY.case("LINK-3", "opener")
 async def probe(stage: Stage) -> None:
     await stage.invite(3)
-    answer = await _greet(stage, Hello("probe"))
+    answer = await _greet(stage, V1.hello("probe"))
     listing = answer.listing._asdict() if answer and answer.listing else {}
     expect({"number": stage.code.number, "stake": 5, "seats": 3, "free": 2}, listing)
     await stage.cut_short()
@@ -65,8 +66,10 @@ async def probe(stage: Stage) -> None:
 async def full_table(stage: Stage) -> None:
     await stage.invite()
     await stage.seat()
-    if (answer := await _greet(stage, Hello("join", stage.code.number))) != Answer("full"):
-        raise Failure(repr(Answer("full")), repr(answer))
+    if (answer := await _greet(stage, V1.hello("join", stage.code.number))) != Answer(
+        "full", V1.number
+    ):
+        raise Failure(repr(Answer("full", V1.number)), repr(answer))
     await stage.cut_short()
 
 
@@ -80,7 +83,7 @@ async def wrong_code(stage: Stage) -> None:
     try:
         await stage.cast[0].enter(_wrong(stage.code), stage.address)
     except Unreachable as error:
-        if "wrong code" not in str(error):
+        if error.code != "wrong-code":
             raise Failure("an empty frame in place of the Noise message", str(error)) from None
     else:
         raise Failure("a wrong code to be refused", "the handshake succeeded")
@@ -94,7 +97,7 @@ async def guesses_in_parallel(stage: Stage) -> None:
     guess, calls = Spake(_wrong(stage.code), True).message, []
     try:
         for _ in range(10):
-            calls.append(call := Call(Hello("join", stage.code.number)))
+            calls.append(call := Call(V1.hello("join", stage.code.number)))
             await call.try_all([stage.address])
             if not call.greeted:
                 raise Failure("ten guesses to be taken", f"guess {len(calls)} was not")
@@ -143,7 +146,7 @@ async def seat_given_up(stage: Stage) -> None:
         await _hear(stage, link, Begin)
         raise Failure("no `begin` before we are ready for this proposal", "`begin`")
     link.close()
-    while await _greet(stage, Hello("join", stage.code.number)) != Answer("ok"):
+    while await _greet(stage, V1.hello("join", stage.code.number)) != Answer("ok", V1.number):
         stage.waiting_for = "the seat to come free"
         await trio.sleep(0.05)
     await stage.cut_short()

@@ -53,7 +53,7 @@ async def goodbye(stage: Stage) -> None:
 async def goodbye_after_losing(stage: Stage) -> None:
     await stage.invite()
     await stage.seat()
-    await stage.play(lambda log: log.referee.standing.decided)
+    await stage.play(lambda log: log.match.tally.decided)
     await stage.cut_short()
 
 
@@ -71,7 +71,7 @@ async def unknown_prev(stage: Stage) -> None:
     await stage.seat()
     await stage.play(lambda log: log.referee.kind == "commit")
     seat, log = stage.seats[stage.first], stage.log
-    stray = Message.sign(seat.signer, log.terms.table, log.step, seat.index, bytes(32), "ack", [])
+    stray = Message.sign(seat.signer, seat.header(log)._replace(prev=bytes(32)), "ack", [])
     stage.post(stray)
     await stage.play_out()
 
@@ -81,8 +81,9 @@ async def fork_from_a_witness(stage: Stage) -> None:
     await stage.invite(3)
     await stage.seat()
     await stage.play(lambda log: log.referee.kind == "commit")
-    signer, table = stage.seats[stage.last].signer, stage.log.terms.table
-    two = (Message.sign(signer, table, 40, stage.last, bytes(32), "ack", [n]) for n in (0, 1))
+    liar = stage.seats[stage.last]
+    header = liar.header(stage.log)._replace(step=40, prev=bytes(32))
+    two = (Message.sign(liar.signer, header, "ack", [n]) for n in (0, 1))
     stage.links[stage.first].send(Fork(*two).frame)
     await stage.finish(status="cheated", fault="equivocation", seat=stage.last, step=40)
 
@@ -95,7 +96,7 @@ async def _cheat(cheat: Cheat, stage: Stage) -> None:
     await stage.play(partial(cheat.attempt, liar))
     sent = cheat.attempt(liar, stage.log)
     assert sent
-    lie, counted = sent[-1], stage.log.referee.standing.hands
+    lie, counted = sent[-1], stage.log.match.tally.hands
     stage.resend(stage.last)
     for message in sent:
         stage.post(message)

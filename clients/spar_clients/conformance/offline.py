@@ -14,8 +14,9 @@ from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
 from spar_protocol.crypto.sigma import Proof
 from spar_protocol.crypto.signing import check_signature, read_key
 from spar_protocol.encoding import array, exactly, unpack
+from spar_protocol.match.terms import Terms
 from spar_protocol.table.record import read_items, read_record
-from spar_protocol.wire.terms import Terms
+from spar_protocol.versions import read_terms
 
 Json = dict[str, Any]
 _hex = bytes.fromhex
@@ -40,7 +41,7 @@ def outcome(result: Result, terms: Terms) -> Json:
 
 
 def terms_of(record: bytes) -> Terms:
-    return Terms.read(next(read_items(io.BytesIO(record))))
+    return read_terms(next(read_items(io.BytesIO(record))[1]))
 
 
 def _record(request: Json) -> Json:
@@ -121,7 +122,7 @@ def _below(request: Json) -> Json:
 
 def _spake2(request: Json) -> Json:
     from spar_node.testing import Spake  # it brings trio, which the rest can do without
-    from spar_protocol.codes import Code
+    from spar_protocol.lobby.codes import Code
 
     scalar = _hex(request["scalar"])
     spake = Spake(
@@ -156,7 +157,7 @@ OPERATIONS: dict[str, Callable[[Json], Json]] = {
         "point": group.write_point(group.hash_to_point(r["label"], r["index"])).hex()
     },
     "proof": _proof,
-    "terms": lambda r: {"valid": True, "table": Terms.read(_hex(r["bytes"])).table.hex()},
+    "terms": lambda r: {"valid": True, "table": read_terms(_hex(r["bytes"])).table.hex()},
     "record": _record,
     "spake2": _spake2,
 }

@@ -5,11 +5,14 @@ from random import Random
 
 from spar_protocol import Card, Rules
 from spar_protocol.crypto.signing import Signer
+from spar_protocol.match.secrets import nonce_of
+from spar_protocol.match.terms import Member, Terms
+from spar_protocol.match.version import Version
 from spar_protocol.table.log import Log
 from spar_protocol.table.record import write_items
-from spar_protocol.table.seat import Seat, nonce_of
+from spar_protocol.table.seat import Seat
+from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.signed import Message
-from spar_protocol.wire.terms import Member, Terms
 
 NAMES = ("Ama", "Kofi", "Ɛsi", "Yaw", "Adwoa", "Kwaku", "Afia")
 # Small packs keep vectors short and tests quick, and make voids common.
@@ -21,13 +24,15 @@ SMALL_DOWN = Rules(
 
 def any_card(seat: Seat, log: Log, rng: Random) -> Card | None:
     """A legal card, if the step calls for one."""
-    if log.referee.kind != "play":
+    if not log.referee.needs_card:
         return None
-    legal = seat.view(log.referee).legal
+    legal = seat.view(log.match).legal
     return legal[rng.getrandbits(32) % len(legal)]
 
 
 class Rehearsal:
+    """Honest seats that share one log, and speak in order of seat."""
+
     def __init__(
         self,
         rules: Rules = SMALL,
@@ -37,6 +42,7 @@ class Rehearsal:
         hands: int = 0,
         dealer: int | None = None,
         openings: tuple[int, ...] = (0,) * 7,
+        version: Version = V1,
     ) -> None:
         self._rng = Random(seed)
         self.key_seeds = [self._rng.randbytes(32) for _ in range(seats)]
@@ -45,7 +51,7 @@ class Rehearsal:
             Member(name, signer.key, nonce_of(secret), opening)
             for name, (signer, secret), opening in zip(NAMES, players, openings, strict=False)
         )
-        self.terms = Terms(rules, members, stake, hands, dealer=dealer)
+        self.terms = Terms(version, rules, members, stake, hands, dealer=dealer)
         self.seats = [Seat(self.terms, signer, secret) for signer, secret in players]
         self.log = Log(self.terms, Random(seed).randbytes)
         self.messages: list[Message] = []
@@ -65,4 +71,4 @@ class Rehearsal:
 
     def record(self, *more: bytes) -> bytes:
         frames = (message.frame for message in self.messages)
-        return b"".join(write_items([self.terms.encoded, *frames, *more]))
+        return b"".join(write_items(self.terms.version, [self.terms.encoded, *frames, *more]))

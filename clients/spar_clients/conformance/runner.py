@@ -22,6 +22,7 @@ from spar_clients.conformance.stage import Stage
 from spar_node import Unreachable
 from spar_node.testing import LINK_ERRORS, puppet
 from spar_protocol import BadInput
+from spar_protocol.versions.v1 import V1
 
 OURS = (sys.executable, "-P", "-m", "spar_clients.conformance.adapter")
 
@@ -109,7 +110,8 @@ async def _offline(vector: dict[str, Any], node: Implementation, seconds: float)
 async def _live(scenario: Scenario, node: Implementation, seconds: float) -> None:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="spar-conform-")))
-        cast = [await stack.enter_async_context(puppet(name, folder / name)) for name in NAMES[:3]]
+        puppets = (puppet(name, folder / name, V1) for name in NAMES[:3])
+        cast = [await stack.enter_async_context(each) for each in puppets]
         nursery = await stack.enter_async_context(trio.open_nursery())
         stage = Stage(node, scenario.opens, cast, nursery)
         try:

@@ -17,12 +17,14 @@ from spar_clients.conformance.rehearsal import SMALL, any_card
 from spar_node import Unreachable
 from spar_node.testing import LINK_ERRORS, Link, Puppet, parse_address
 from spar_protocol import BadInput, Malformed, Rules
-from spar_protocol.codes import Code
+from spar_protocol.lobby.codes import Code
+from spar_protocol.match.terms import Terms
 from spar_protocol.table.log import Log
+from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
-from spar_protocol.wire.frames import Address, Frame, Head, read_frame
+from spar_protocol.versions.v1 import V1
+from spar_protocol.wire.frames import Address, Ending, Frame, Head, read_frame
 from spar_protocol.wire.signed import Message
-from spar_protocol.wire.terms import Terms
 
 SUBJECT = "Subject"
 
@@ -51,10 +53,10 @@ class Stage:
         self.edit_head: Callable[[int, Head], Head] = lambda _, head: head
         self.result: dict[str, Any] | None = None
         self._news = trio.Event()
-        self._ending = 0
+        self._ending = Ending.NONE
         self._rng = Random(0)
         self._seats = 2
-        self._draft = Terms(SMALL, ())
+        self._draft = Terms(V1, SMALL, ())
 
     # The lobby
 
@@ -62,7 +64,7 @@ class Stage:
         self, seats: int = 2, rules: Rules = SMALL, hands: int = 1, patience: int = 600
     ) -> None:
         """Settle the table. Without `hands` it plays to the target, and otherwise for a stake."""
-        self._seats, self._draft = seats, Terms(rules, (), 5 if hands else 0, hands, patience)
+        self._seats, self._draft = seats, Terms(V1, rules, (), 5 if hands else 0, hands, patience)
         if not self.opens:
             return
         conditions = {"stake": self._draft.stake, "hands": hands, "timeout": patience}
@@ -181,7 +183,7 @@ class Stage:
         held = [spoken[seat].digest if seat in spoken else None for seat in seats]
         for puppet, link in self.links.items():
             linked = [int(seat != puppet) for seat in seats]
-            endings = [self._ending * (seat != self.subject) for seat in seats]
+            endings = [Ending.NONE if seat == self.subject else self._ending for seat in seats]
             link.send(self.edit_head(puppet, Head(log.step, log.prev, held, linked, endings)).frame)
 
     async def _keep_beating(self) -> None:
@@ -232,17 +234,17 @@ class Stage:
         self.resend(seat)
         self.links[seat].send(goodbye.frame)
 
-    def end(self, ending: int = 1) -> None:
+    def end(self, ending: Ending = Ending.OVER) -> None:
         """Let the node know that it need not wait for us."""
         self._ending = ending
         self.beat()
 
     async def finish(self, **differences: Any) -> None:
         """Expect the result that our own log gives, but for `differences`."""
-        self.end(2 if "fault" in differences else 1)
+        self.end(Ending.PROOF if "fault" in differences else Ending.OVER)
         await self.until("the node's result", lambda: self.result)
         assert self.result
-        expect(outcome(self.log.result(), self.log.terms) | differences, self.result)
+        expect(outcome(result_of(self.log), self.log.terms) | differences, self.result)
 
     async def play_out(self) -> None:
         await self.play()

@@ -19,9 +19,9 @@ def parse_address(text: str, *, lowest_port: int = 1) -> Address:
     bracketed = host.startswith("[") and host.endswith("]")
     sound = port.isascii() and port.isdigit() and len(port) <= 5 and host.isprintable()
     if not colon or not sound or (":" in host and not bracketed):
-        raise BadInput(f"{text[:80]!r} is not HOST:PORT; write IPv6 as [::1]:4000")
+        raise BadInput(code="not-a-host-and-port", typed=text[:80])
     if not lowest_port <= int(port) <= 65535:
-        raise BadInput(f"the port must be from {lowest_port} to 65535, not {port}")
+        raise BadInput(code="port-out-of-range", port=int(port), least=lowest_port, most=65535)
     return Address(host[1:-1] if bracketed else host, int(port))
 
 

@@ -1,17 +1,19 @@
 """Reaching a node that may be at any of several addresses."""
 
+import logging
 import socket
 from collections.abc import Iterable
 
 import trio
 
 from spar_node import limits
-from spar_node.errors import Unreachable
 from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Wire
-from spar_protocol.encoding import VERSION
+from spar_protocol.errors import Unreachable
 from spar_protocol.wire.frames import MAX_ADDRESSES, Address
 from spar_protocol.wire.greeting import Answer, Hello
+
+_log = logging.getLogger(__name__)
 
 
 async def resolve(address: Address) -> list[Address]:
@@ -23,7 +25,7 @@ async def resolve(address: Address) -> list[Address]:
         except (OSError, UnicodeError):
             found = []
     if not found:
-        raise Unreachable(f"no machine called {address.host!r} is known here; try its IP address")
+        raise Unreachable(code="unknown-host", host=address.host)
     return list(dict.fromkeys(Address(str(a[4][0]), address.port) for a in found))[:MAX_ADDRESSES]
 
 
@@ -48,7 +50,10 @@ class Call:
             wire = Wire(await trio.open_tcp_stream(*address))
             await wire.send(self.hello.write())
             answer = Answer.read(await wire.receive())
-            if answer.status != "ok" or answer.version != VERSION:
+            _log.debug(
+                "%s answered %r to our call to %s", address, answer.status, self.hello.purpose
+            )
+            if answer.status != "ok" or not self.hello.offers(answer.version):
                 self.refusals.append(answer)
                 if answer.status != "unknown":
                     race.cancel()
@@ -56,8 +61,8 @@ class Call:
                 self.greeted, self.address = Greeted(wire, self.hello, answer, True), address
                 wire = None
                 race.cancel()
-        except (OSError, *LINK_ERRORS):
-            pass
+        except (OSError, *LINK_ERRORS) as error:
+            _log.debug("no answer from %s: %r", address, error)
         finally:
             if wire:
                 wire.close()

@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING, Any
 import trio
 
 from spar_node import limits
-from spar_node.errors import Unreachable
 from spar_node.net.addresses import interfaces
-from spar_protocol.encoding import VERSION
+from spar_protocol.errors import Unreachable
 from spar_protocol.wire.frames import MAX_ADDRESSES, Address
 
 if TYPE_CHECKING:
@@ -26,8 +25,7 @@ Found = Callable[[dict[str, str | None], list[Address]], Awaitable[None]]
 
 
 class NoMulticast(Unreachable):
-    def __init__(self) -> None:
-        super().__init__("this machine cannot use multicast; use --at, or run `spar doctor`")
+    code = "no-multicast"
 
 
 async def load_mdns() -> None:
@@ -72,7 +70,7 @@ async def announce(
             SERVICE,
             f"{name}.{SERVICE}",
             port=addresses[0].port,
-            properties={"v": str(VERSION), **text},
+            properties={"v": "1", **text},
             server=f"{name}.local.",
             parsed_addresses=[address.host for address in addresses],
         )

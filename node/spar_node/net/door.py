@@ -1,6 +1,7 @@
 """The listening socket, and the strangers at it who have yet to prove a key."""
 
 import errno
+import logging
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -13,15 +14,18 @@ from spar_node.net.addresses import WILDCARDS, reachable_at
 from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Link, Wire
 from spar_protocol import BadInput
-from spar_protocol.encoding import VERSION
+from spar_protocol.versions import agreed_with, newest
 from spar_protocol.wire.frames import Address
-from spar_protocol.wire.greeting import Answer, Hello
+from spar_protocol.wire.greeting import Answer, Hello, Listing
+
+_log = logging.getLogger(__name__)
 
 
 class Reply(NamedTuple):
-    answer: Answer
+    status: str
     admit: Callable[[Greeted], Awaitable[Link | None]] | None = None
     """Finishes the handshake, and returns the link if it has kept it."""
+    listing: Listing | None = None
 
 
 def listen(address: Address) -> socket.socket:
@@ -35,13 +39,13 @@ def listen(address: Address) -> socket.socket:
         return socket.create_server(address, family=family, backlog=1024)
     except (OSError, UnicodeError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            why = "the port is in use; choose another, or port 0 for any free one"
-        else:
-            why = "this machine has no such address, or may not use that port"
-        raise BadInput(f"cannot listen on {address}: {why}") from None
+            raise BadInput(code="port-is-in-use", address=str(address)) from None
+        raise BadInput(code="cannot-listen", address=str(address)) from None
 
 
 class Door:
+    """Takes every call, and gives each that greets properly to the handler for its purpose."""
+
     def __init__(self, listener: socket.socket) -> None:
         self._socket = listener
         self._strangers: dict[trio.CancelScope, bool] = {}
@@ -81,7 +85,10 @@ class Door:
         try:
             with scope, suppress(*LINK_ERRORS):
                 hello = Hello.read(await wire.receive())
-                answer, admit = self._reply(hello)
+                version = agreed_with(hello)
+                status, admit, listing = self._reply(hello) if version else Reply("version")
+                answer = Answer(status, (version or newest()).number, listing)
+                _log.debug("answered %r to a call to %r", status, hello.purpose)
                 if admit and scope in self._strangers:
                     self._strangers[scope] = True
                 await wire.send(answer.write())
@@ -93,7 +100,5 @@ class Door:
                 wire.close()
 
     def _reply(self, hello: Hello) -> Reply:
-        if not hello.lowest <= VERSION <= hello.highest:
-            return Reply(Answer("version"))
         handler = self.handlers.get(hello.purpose)
-        return handler(hello) if handler else Reply(Answer("unknown"))
+        return handler(hello) if handler else Reply("unknown")

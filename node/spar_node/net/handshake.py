@@ -11,10 +11,10 @@ from noise.exceptions import NoiseValueError
 
 from spar_node.net.link import Link, Wire
 from spar_protocol import Malformed
-from spar_protocol.codes import Code
 from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.encoding import pack
+from spar_protocol.lobby.codes import Code
 from spar_protocol.wire.greeting import Answer, Hello, read_identity, write_identity
 
 _NOISE_MESSAGE = 48
@@ -22,6 +22,8 @@ _NOISE_MESSAGE = 48
 
 class WrongKey(Malformed):
     """The two ends do not share a code, or a link key."""
+
+    code = "wrong-key"
 
 
 class Spake:
@@ -37,11 +39,11 @@ class Spake:
     def finish(self, theirs: bytes) -> bytes:
         """A key. A wrong code gives one too: only the Noise handshake finds that out."""
         if len(theirs) != 33:  # the library would ignore what follows
-            raise Malformed("a SPAKE2 message is not 33 bytes")
+            raise Malformed(code="spake2-message-not-33-bytes")
         try:
             key: bytes = self._state.finish(theirs)
         except Exception:  # it raises several types that are not its own
-            raise Malformed("a SPAKE2 message is not valid") from None
+            raise Malformed(code="spake2-message-not-valid") from None
         return key
 
 
@@ -92,6 +94,6 @@ class Greeted:
             await wire.send(reply)
         hashed = noise.get_handshake_hash()
         await wire.send(noise.encrypt(write_identity(signer, hashed, dialler)))
-        link = Link(wire, noise, b"", dialler)
+        link = Link(wire, noise, self.answer.version, dialler)
         link.key = read_identity(await link.receive(), hashed, not dialler)
         return link

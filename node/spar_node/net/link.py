@@ -40,7 +40,7 @@ class Wire:
         while True:
             size = int.from_bytes(buffer[:2])
             if len(buffer) >= 2 and size > most:
-                raise Malformed(f"a frame of {size} bytes is over the limit of {most}")
+                raise Malformed(code="frame-too-long", size=size, most=most)
             if len(buffer) >= 2 + size:
                 data = bytes(buffer[2 : 2 + size])
                 del buffer[: 2 + size]
@@ -60,9 +60,11 @@ class Wire:
 class Link:
     """An encrypted connection to the holder of `key`. Something must run `write_out`."""
 
-    def __init__(self, wire: Wire, noise: Any, key: bytes, dialled: bool) -> None:
+    def __init__(self, wire: Wire, noise: Any, version: int, dialled: bool) -> None:
         self.wire = wire
-        self.key = key
+        self.version = version
+        """Of the protocol, as the greeting settled it."""
+        self.key = b""
         self.dialled = dialled
         """Whether this end dialled."""
         self.made = trio.current_time()
@@ -70,7 +72,7 @@ class Link:
         self._queue = bytearray()
         self._wake = trio.Event()
         self._finishing = False
-        self._written = trio.Event()
+        self._written, self._closed = trio.Event(), trio.Event()
 
     def seal(self, frame: bytes) -> bytes:
         return Wire.framed(self._noise.encrypt(frame))
@@ -107,7 +109,7 @@ class Link:
             try:
                 frame: bytes = self._noise.decrypt(sealed)
             except NoiseInvalidMessage:
-                raise Malformed("a frame does not decrypt") from None
+                raise Malformed(code="frame-does-not-decrypt") from None
             if frame:
                 return frame
 
@@ -130,3 +132,12 @@ class Link:
         self._queue.clear()
         self._wake.set()
         self.wire.close()
+        self._closed.set()
+
+    @property
+    def closed(self) -> bool:
+        return self._closed.is_set()
+
+    async def wait_closed(self) -> None:
+        with trio.move_on_after(limits.CLOSING):
+            await self._closed.wait()

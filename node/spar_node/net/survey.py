@@ -9,8 +9,8 @@ from spar_node.net.addresses import interfaces
 from spar_node.net.dialling import Call
 from spar_node.net.discovery import NoMulticast, announce, browse, load_mdns
 from spar_protocol import Event, printable
+from spar_protocol.versions import hello
 from spar_protocol.wire.frames import Address
-from spar_protocol.wire.greeting import Hello
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ async def find_tables(seconds: float = 2.5) -> list[OpenTable]:
     tables = []
 
     async def probe(text: dict[str, str | None], addresses: list[Address]) -> None:
-        call = Call(Hello("probe"))
+        call = Call(hello("probe"))
         await call.try_all(addresses if "n" in text else ())
         if call.greeted:
             call.greeted.wire.close()

@@ -19,7 +19,9 @@ def storing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise StorageError(f"cannot use {path}: {error.strerror or error}") from None
+        raise StorageError(
+            code="cannot-use-file", path=str(path), why=error.strerror or str(error)
+        ) from None
 
 
 def sync(descriptor: int) -> None:
@@ -82,12 +84,12 @@ def read_json(path: Path, **kinds: type) -> dict[str, Any] | None:
     try:
         fields = json.loads(data)
         if fields["version"] != 1:
-            raise StorageError(f"{path} needs a newer Spar")
+            raise StorageError(code="file-needs-a-newer-spar", path=str(path))
         if all(isinstance(fields[name], kind) for name, kind in kinds.items()):
             return dict(fields)
     except (ValueError, KeyError, TypeError, RecursionError):
         pass
-    raise StorageError(f"{path} is damaged; restore it, or move it away to start afresh")
+    raise StorageError(code="file-is-damaged", path=str(path))
 
 
 def try_lock(descriptor: int) -> bool:

@@ -1,7 +1,6 @@
 """The data folder: who we are, whom we have met, and our tables (specs/records.md)."""
 
 import getpass
-import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,12 +12,11 @@ from typing import Any
 
 from spar_node.errors import StorageError
 from spar_node.store.files import read_json, storing, write_json, write_whole
-from spar_node.store.journal import Journal, read_start
+from spar_node.store.journal import ENDED, UNFINISHED, Options, read_start
 from spar_protocol import BadInput, Result
 from spar_protocol.crypto.signing import Signer
+from spar_protocol.match.terms import Member, Terms
 from spar_protocol.names import check_name, likeness
-from spar_protocol.table.record import write_record
-from spar_protocol.wire.terms import Member
 
 MAX_KNOWN = 1000
 
@@ -33,7 +31,10 @@ class Saved:
 
 
 class Home:
-    """By default `$SPAR_HOME`, or else the user's data folder. Files are made when needed."""
+    """A player's data folder: by default `$SPAR_HOME`, or else the system's place for user data.
+
+    Files are made when they are needed.
+    """
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         path = path or os.environ.get("SPAR_HOME")
@@ -58,12 +59,25 @@ class Home:
             signer = Signer(bytes.fromhex(stored["seed"]))
             if signer.key.hex() == stored["key"]:
                 return signer
-        raise StorageError(f"{path} is damaged; restore it, or move it away to make a new key")
+        raise StorageError(code="key-file-is-damaged", path=str(path))
+
+    def knows(self, name: str, key: str) -> bool | None:
+        """Whether `key`, in hex, is ours or the one last met under this name. None for a stranger.
+
+        False means that we know the name under another key.
+        """
+        own = self.key.hex() if (self.path / "key.json").exists() else None
+        expected = _known(self).get(likeness(name))
+        if own and likeness(name) == likeness(name_of(self, None)[0]):
+            expected = expected or own
+        if key in (own, expected):
+            return True
+        return False if expected else None
 
     def saved(self, table: str | None = None) -> Saved:
         """The seat at the table whose id starts so; by default the latest unfinished one."""
         start = read_start(journal_path(self, table))
-        return Saved(start.terms.table.hex(), json.loads(start.options)["note"])
+        return Saved(start.terms.table.hex(), Options.of(start).note)
 
     def unfinished(self) -> list[str]:
         """The ids of the tables that can be resumed, oldest first."""
@@ -117,31 +131,44 @@ def remember(home: Home, members: Iterable[Member]) -> None:
 
 
 def new_journal_path(home: Home, table: bytes) -> Path:
-    return home.path / "tables" / f"{table.hex()}.journal"
+    return home.path / "tables" / f"{table.hex()}{UNFINISHED}"
 
 
 def journal_path(home: Home, table: str | None) -> Path:
     if table is None:
         if not (unfinished := home.unfinished()):
-            raise BadInput("you have no unfinished table; `spar history` lists past ones")
+            raise BadInput(code="no-unfinished-table")
         table = unfinished[-1]
     paths = [*home.path.glob("tables/*.journal"), *home.path.glob("tables/*.ended")]
     paths = [path for path in paths if path.stem.startswith(table.strip().lower())]
-    if len(paths) != 1:
-        how_many = "more than one" if paths else "no unfinished"
-        raise BadInput(f"{how_many} table starts with {table[:64]!r}; see `spar history`")
+    if not paths:
+        raise BadInput(code="no-unfinished-table-starts-so", start=table[:64])
+    if len(paths) > 1:
+        raise BadInput(code="several-tables-start-so", start=table[:64])
     return paths[0]
 
 
-def save_record(home: Home, journal: Journal, result: Result) -> Result:
-    terms = journal.start.terms
+def settle_stalled(home: Home, table: str, replaced: bool) -> None:
+    """A stalled table was set aside for a successor. Erase it if that began, or else restore it."""
+    path = home.path / "tables" / f"{table}{ENDED}"
+    with storing(path), suppress(FileNotFoundError):
+        if replaced:
+            for suffix in (ENDED, UNFINISHED, ".lock"):
+                path.with_suffix(suffix).unlink(missing_ok=True)
+        else:
+            path.replace(path.with_suffix(UNFINISHED))
+
+
+def save_record(
+    home: Home, terms: Terms, seat: int, record: Iterable[bytes], result: Result
+) -> Result:
     path = home.path / "records" / f"{result.table[:16]}.spar"
-    write_whole(path, write_record(terms, journal.entries()))
+    write_whole(path, record)
     result = replace(result, record=str(path))
     about = {
         "when": datetime.now(UTC).isoformat(timespec="milliseconds"),
         "game": terms.rules.title,
-        "you": terms.members[journal.start.seat].name,
+        "you": terms.members[seat].name,
     }
     write_json(path.with_suffix(".json"), {"table": result.to_json() | about})
     return result

@@ -1,16 +1,42 @@
 """A seat's journal on disk. It holds the table secret, which lives nowhere else."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, Any, NamedTuple, Self
 
 from spar_node.errors import StorageError
 from spar_node.store.files import make_folder, storing, sync, try_lock, write_whole
-from spar_protocol import BadInput, Malformed
-from spar_protocol.wire.journal import MAGIC, Chain, Entry, Start, read_entry
+from spar_protocol import BadInput, Malformed, SparError
+from spar_protocol.table.journal import MAGIC, Chain, Entry, Start, read_entry
+from spar_protocol.table.successor import Lineage
+from spar_protocol.wire.frames import Address
+
+UNFINISHED, ENDED = ".journal", ".ended"
+
+
+class Options(NamedTuple):
+    """What a node and its client need to sit down again as they were."""
+
+    listen: Address
+    discover: bool
+    note: dict[str, Any]
+    lineage: Lineage
+
+    def write(self) -> bytes:
+        lineage = {"lineage": asdict(self.lineage)} if self.lineage.parent else {}
+        fields = {"listen": self.listen, "discover": self.discover, "note": self.note, **lineage}
+        return json.dumps(fields).encode()
+
+    @classmethod
+    def of(cls, start: Start) -> Self:
+        fields = json.loads(start.options)
+        lineage = Lineage(**fields.get("lineage", {}))
+        return cls(Address(*fields["listen"]), fields["discover"], fields["note"], lineage)
 
 
 @contextmanager
@@ -19,7 +45,11 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
         with storing(path), path.open("rb") as file:
             yield file
     except Malformed as error:
-        raise StorageError(f"cannot play on from the journal {path}: {error}") from None
+        raise unusable(path, error) from None
+
+
+def unusable(path: Path, cause: SparError) -> StorageError:
+    return StorageError(code="cannot-play-on-from-journal", path=str(path), cause=cause)
 
 
 def read_start(path: Path) -> Start:
@@ -28,7 +58,7 @@ def read_start(path: Path) -> Start:
 
 
 class Journal:
-    """Open for appending, by this process alone. Get one from `create` or `open`."""
+    """A seat's journal file, which this process alone may append to. Use `create` or `open`."""
 
     start: Start
 
@@ -42,7 +72,7 @@ class Journal:
             self._lock = os.open(self._lock_path, os.O_RDWR | os.O_CREAT, 0o600)
             if not try_lock(self._lock):
                 os.close(self._lock)
-                raise BadInput("another process is playing this seat; stop it first")
+                raise BadInput(code="another-process-plays-this-seat")
 
     @classmethod
     def create(cls, path: Path, start: Start, entries: Iterable[Entry]) -> Self:
@@ -93,16 +123,20 @@ class Journal:
             os.close(self._lock)
             self._lock = -1
 
-    def retire(self, *, keep: bool) -> None:
-        """Erase the secret; or `keep` it, for a seat that has yet to hear how the table ended."""
+    def set_aside(self) -> None:
+        """Keep it for a seat that has yet to hear how the table ended, but not as unfinished."""
         assert self._file
-        self._file.close()  # Windows can neither rename nor remove an open file
+        if self.path.suffix != ENDED:
+            self._file.close()  # Windows can neither rename nor remove an open file
+            with storing(self.path):
+                self.path = self.path.replace(self.path.with_suffix(ENDED))
+                self._file = self.path.open("ab", buffering=0)
+
+    def erase(self) -> None:
+        assert self._file
+        self._file.close()
         with storing(self.path):
-            if keep:
-                self.path.replace(self.path.with_suffix(".ended"))
-            else:
-                self.path.unlink()
+            self.path.unlink()
         self.close()
-        if not keep:
-            with suppress(OSError):
-                self._lock_path.unlink()
+        with suppress(OSError):
+            self._lock_path.unlink()

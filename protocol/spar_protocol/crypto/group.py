@@ -35,7 +35,7 @@ _COPY_X_AND_Y = lib.btclib_secp256k1_ecdh_hash_function_xy
 def _load(encoded: bytes) -> Any:
     key = ffi.new(_KEY)
     if not lib.secp256k1_ec_pubkey_parse(ctx, key, encoded, len(encoded)):
-        raise Malformed("not a point of the curve")
+        raise Malformed(code="not-a-point-of-the-curve")
     return key
 
 
@@ -167,5 +167,5 @@ def write_scalar(scalar: int) -> bytes:
 def read_scalar(value: object) -> int:
     scalar = int.from_bytes(binary(value))
     if scalar >= Q:
-        raise Malformed("a scalar is not below the group's order")
+        raise Malformed(code="scalar-too-big")
     return scalar

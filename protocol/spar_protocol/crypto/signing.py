@@ -24,8 +24,10 @@ class Signer:
 def read_key(value: object) -> bytes:
     key = binary(value)
     y = int.from_bytes(key, "little") % 2**255
-    if y >= _P or y in _SMALL_ORDER:
-        raise Malformed("a signing key is of small order or not canonical")
+    if y >= _P:
+        raise Malformed(code="key-not-canonical")
+    if y in _SMALL_ORDER:
+        raise Malformed(code="key-of-small-order")
     return key
 
 
@@ -33,4 +35,4 @@ def check_signature(key: bytes, hashed: bytes, signature: bytes) -> None:
     try:
         Ed25519PublicKey.from_public_bytes(key).verify(signature, hashed)
     except InvalidSignature:
-        raise Malformed("a signature is wrong") from None
+        raise Malformed(code="wrong-signature") from None

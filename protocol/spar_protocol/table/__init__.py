@@ -1,1 +1,1 @@
-"""One table: the Log orders it, the Referee judges it, and a Seat plays at it."""
+"""One table: the Referee judges it, the Log orders it, and a Sitting takes a seat through it."""

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from spar_protocol.errors import Malformed
-from spar_protocol.table.log import WINDOW, Log
-from spar_protocol.wire.frames import Head
-from spar_protocol.wire.signed import Again, Message, Signed
+from spar_protocol.table.log import Log
+from spar_protocol.wire.frames import Ending, Head
+from spar_protocol.wire.signed import Message, Signed
 
 _MAX_KNOWN = 1024
 
@@ -19,19 +19,22 @@ class _Link:
 
 
 class Peers:
+    """Keeps the linked seats' logs in step with ours: relaying, catching up, and endings."""
+
     def __init__(self, log: Log, me: int, send: Callable[[int, bytes], None]) -> None:
         self._log, self._me, self._send_frame = log, me, send
         self._links: dict[int, _Link] = {}
-        self._endings = [0] * len(log.terms.members)
+        self._endings = [Ending.NONE] * len(log.terms.members)
         """What the others are known to know; our own entry is filled in as a head is sent."""
-        self._answers: dict[int, Again] = {}
 
     def __contains__(self, seat: int) -> bool:
         return seat in self._links
 
-    def link_up(self, peer: int) -> None:
+    def link_up(self, peer: int, *also: Signed) -> None:
         self._links[peer] = _Link()
         self._hand_over(peer)
+        for item in also:
+            self._send(peer, item)
         self.beat()
 
     def link_down(self, peer: int) -> None:
@@ -41,6 +44,10 @@ class Peers:
     def reaches(self, seat: int) -> bool:
         """Directly, or through one other seat."""
         return seat in self._links or any(head.linked[seat] for head in self._heads())
+
+    def awaits_head(self, seat: int) -> bool:
+        """Whether its link is so new that what it sends first has yet to arrive."""
+        return seat in self._links and not self._links[seat].head
 
     def _heads(self) -> list[Head]:
         return [link.head for link in self._links.values() if link.head]
@@ -53,10 +60,14 @@ class Peers:
         if len(known) > _MAX_KNOWN:
             known &= {message.digest for message in self._log.recent()}
 
+    def tell_all(self, item: Signed) -> None:
+        for peer in self._links:
+            self._send(peer, item)
+
     # Messages
 
     def came_from(self, peer: int, message: Message) -> None:
-        if self._log.holds(message):
+        if peer in self._links and self._log.holds(message):
             self._links[peer].known.add(message.digest)
 
     def spread(self, message: Message) -> None:
@@ -88,10 +99,10 @@ class Peers:
     def take_head(self, peer: int, head: Head) -> None:
         log = self._log
         if not len(head.held) == len(head.linked) == len(head.endings) == len(self._endings):
-            raise Malformed("a head is not of this table's size")
+            raise Malformed(code="head-of-another-size")
         self._links[peer].head = head
         if head.step <= log.step:
-            forked = head.prev != log.prev_at(head.step)
+            forked = not log.has_opened(head.step, head.prev)
             for message in log.recent():
                 if forked or (message.step >= head.step and message.digest not in head.held):
                     self._send(peer, message)
@@ -99,23 +110,26 @@ class Peers:
 
     def some_peer_awaits_us(self) -> bool:
         """Whether a head shows no message of ours for the open step or any later one."""
-        now = self._log.step, False
-        return any((head.step, bool(head.held[self._me])) <= now for head in self._heads())
+        step = self._log.step
+        return any(
+            head.step < step or (head.step == step and not head.held[self._me])
+            for head in self._heads()
+        )
 
     # Endings
 
     @property
-    def ending(self) -> int:
-        return 2 if self._log.fault else int(self._log.status != "unfinished")
+    def ending(self) -> Ending:
+        return Ending.PROOF if self._log.fault else Ending.OVER if self._log.ended else Ending.NONE
 
-    def _take_endings(self, peer: int, endings: list[int]) -> None:
+    def _take_endings(self, peer: int, endings: list[Ending]) -> None:
         before = self._endings[:]
         for seat, ending in enumerate(endings):
             if seat == peer:  # its own word outweighs any rumour
                 self._endings[seat] = ending
             elif seat != self._me and seat not in self._links:
                 # Never that it holds the proof: a cheat would say so to keep the proof from it.
-                self._endings[seat] = max(self._endings[seat], min(ending, 1))
+                self._endings[seat] = max(self._endings[seat], min(ending, Ending.OVER))
         if any(now > then for now, then in zip(self._endings, before, strict=True)):
             for other, link in self._links.items():
                 if other != peer and link.head and sum(link.head.linked) < len(before) - 1:
@@ -136,24 +150,7 @@ class Peers:
         if log.fault:
             self._links[peer].known.clear()  # a proof is worth sending everything twice
         if log.fault or log.goodbyes:
-            for message in log.recent():
-                self._send(peer, message)
-        for item in (*log.goodbyes.values(), *self._answers.values()):
-            self._send(peer, item)
+            for item in (*log.recent(), *log.goodbyes.values()):
+                self._send(peer, item)
         if log.fault:
             self._send_frame(peer, log.fault.evidence.frame)
-
-    # Playing again
-
-    def take_answer(self, answer: Again) -> None:
-        earlier = self._answers.get(answer.seat)
-        if (earlier.step if earlier else -1) < answer.step <= self._log.step + WINDOW:
-            self._answers[answer.seat] = answer
-            for peer in self._links:
-                self._send(peer, answer)
-
-    @property
-    def answers(self) -> dict[int, bytes | None]:
-        """By seat: a nonce for yes. Those given at some much earlier stall no longer count."""
-        fresh = self._log.window.start
-        return {seat: said.nonce for seat, said in self._answers.items() if said.step >= fresh}

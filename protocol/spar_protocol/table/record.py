@@ -1,91 +1,113 @@
 """Records: a table's public messages in a file that anyone can check (specs/records.md)."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import IO
 
 from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.encoding import MAX_BYTES
 from spar_protocol.errors import Malformed
 from spar_protocol.events import Event
-from spar_protocol.table.log import Log
+from spar_protocol.match.version import Version
+from spar_protocol.table.journal import Entry, Logged
+from spar_protocol.table.log import Accepted, Log
+from spar_protocol.table.result import result_of
+from spar_protocol.versions import VERSIONS, read_terms
 from spar_protocol.wire.frames import Fork, read_frame
-from spar_protocol.wire.journal import Entry, Evidence, Logged
 from spar_protocol.wire.signed import Goodbye, Message
-from spar_protocol.wire.terms import Terms
 
-MAGIC = b"spar-record/1\n"
 MAX_RECORD = 2**30
+_PREFIX = b"spar-record/"
 
 
-def write_items(items: Iterable[bytes]) -> Iterator[bytes]:
-    yield MAGIC
+def magic(version: Version) -> bytes:
+    return b"%s%d\n" % (_PREFIX, version.number)
+
+
+def write_items(version: Version, items: Iterable[bytes]) -> Iterator[bytes]:
+    yield magic(version)
     for item in items:
         yield len(item).to_bytes(4) + item
 
 
-def write_record(terms: Terms, journal: Iterable[Entry]) -> Iterator[bytes]:
-    """Seats are put in order within each step, so all who finish a table write the same bytes."""
-    evidence: list[bytes] = []
+def write_record(log: Log, journal: Iterable[Entry]) -> Iterator[bytes]:
+    """The log, with the steps that it no longer holds taken from the journal.
 
-    def messages() -> Iterator[Message]:
-        for entry in journal:
-            if isinstance(entry, Logged):
-                yield entry.message
-            elif isinstance(entry, Evidence):
-                evidence.append(entry.item.frame)
+    Seats are put in order within each step, so all who finish a table write the same bytes.
+    """
 
     def items() -> Iterator[bytes]:
-        yield terms.encoded
-        for _, step in groupby(messages(), lambda message: message.step):
+        yield log.terms.encoded
+        logged = (entry.message for entry in journal if isinstance(entry, Logged))
+        older = (message for message in logged if message.step < log.window.start)
+        for _, step in groupby(chain(older, log.recent()), lambda message: message.step):
             yield from (message.frame for message in sorted(step, key=lambda m: m.seat))
-        yield from evidence
+        yield from (goodbye.frame for goodbye in log.goodbyes.values())
+        if log.fault:
+            yield log.fault.evidence.frame
 
-    return write_items(items())
+    return write_items(log.terms.version, items())
 
 
-def read_items(file: IO[bytes]) -> Iterator[bytes]:
-    """The encoded terms, then each frame, unchecked."""
-    magic = file.read(len(MAGIC))
-    if magic != MAGIC:
-        other = magic.startswith(b"spar-record/")
-        raise Malformed("its format version is unknown" if other else "it is not a Spar record")
-    total = len(MAGIC)
+def read_items(file: IO[bytes]) -> tuple[Version, Iterator[bytes]]:
+    """The record's version; and its encoded terms and then each frame, unchecked."""
+    start = file.readline(len(_PREFIX) + 8)
+    for version in VERSIONS.values():
+        if start == magic(version):
+            return version, _items(file, len(start))
+    raise Malformed(code="unknown-record-version" if start.startswith(_PREFIX) else "not-a-record")
+
+
+def _items(file: IO[bytes], total: int) -> Iterator[bytes]:
     while header := file.read(4):
         size = int.from_bytes(header)
         total += 4 + size
         if size > MAX_BYTES or total > MAX_RECORD:
-            raise Malformed("an item, or the whole record, is over the size limit")
+            raise Malformed(code="record-over-the-size-limit")
         item = file.read(size)
         if len(header) < 4 or len(item) < size:
-            raise Malformed("it ends in the middle of an item")
+            raise Malformed(code="record-cut-short")
         yield item
+
+
+class RecordReader:
+    """Checks a record as a stream. Iterating gives each message as it joins `log`."""
+
+    def __init__(self, file: IO[bytes], entropy: Entropy) -> None:
+        version, self._items = read_items(file)
+        self.log = Log(read_terms(next(self._items, b"")), entropy)
+        if self.log.terms.version is not version:
+            raise Malformed(code="terms-of-another-version")
+
+    def __iter__(self) -> Iterator[Accepted]:
+        for number, item in enumerate(self._items, 1):
+            try:
+                yield from take_item(self.log, item)
+            except Malformed as error:
+                step = self.log.step
+                raise Malformed(code="bad-item", item=number, step=step, cause=error) from None
 
 
 def read_record(file: IO[bytes], entropy: Entropy) -> Iterator[Event]:
     """Check everything while streaming the table's public events. The last is its `Result`."""
-    items = read_items(file)
-    log = Log(Terms.read(next(items, b"")), entropy)
-    for number, item in enumerate(items, 1):
-        try:
-            yield from take_item(log, item)
-        except Malformed as error:
-            raise Malformed(f"item {number} (at step {log.step}): {error}") from None
-    yield log.result()
+    reader = RecordReader(file, entropy)
+    for _, events in reader:
+        yield from events
+    yield result_of(reader.log)
 
 
-def take_item(log: Log, item: bytes) -> list[Event]:
+def take_item(log: Log, item: bytes) -> list[Accepted]:
     """Every item must add to the log, or be a goodbye, or be the proof that ends the record."""
     if log.fault:
-        raise Malformed("something follows the proof of cheating")
+        raise Malformed(code="item-after-the-proof-of-cheating")
     match frame := read_frame(item):
         case Message() if frame.step <= log.step:
             accepted = log.add(frame)
             if accepted or log.fault:
-                return accepted[0].events if accepted else []
+                return accepted
         case Fork():
             log.add_fork(frame)
             return []
         case Goodbye() if log.add_goodbye(frame):
             return []
-    raise Malformed("it does not follow from the log before it")
+    raise Malformed(code="item-does-not-follow-from-the-log")

@@ -1,228 +1,404 @@
-"""One seat's part in a table, links and journal included, with no I/O (specs/links.md).
+"""One seat's whole part at one table, with no I/O. A node needs nothing else of the table.
 
-Call a method for each thing that happens, then carry out `effects()` in order. The node does
-so with sockets and a disk, and the simulator with imitations of them.
+    playing ── the log ends ──▶ lingering ── all know, or 15 s ──▶ deciding ──▶ over
+       │                                                           ▲    │
+       └───────────────────── nothing comes in time ───────────────┘    └──▶ playing
+
+While *deciding*, the result has been reported and the players are asked about a new table. A
+stalled table goes back to *playing* if the silent seat has returned and no new table comes of it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import Any, NamedTuple, Self
 
+from spar_protocol import limits
 from spar_protocol.crypto.hashing import Entropy
-from spar_protocol.errors import Malformed, SparError
-from spar_protocol.events import Dealt, Event, Played, Seated
-from spar_protocol.rules.cards import Card
+from spar_protocol.crypto.signing import Signer
+from spar_protocol.effects import Ask, Drop, Leaving, Outbox, Send, Sync, Withdraw
+from spar_protocol.errors import Malformed
+from spar_protocol.events import Event, Result
+from spar_protocol.match.secrets import nonce_of
+from spar_protocol.match.terms import Terms
+from spar_protocol.notices import PlayAgain, Waiting, notice
 from spar_protocol.rules.view import View
-from spar_protocol.table.log import Accepted, Log
-from spar_protocol.table.peers import Peers
-from spar_protocol.table.seat import Seat, nonce_of
-from spar_protocol.wire.frames import Address, Addresses, Fork, Frame, Head, read_frame
-from spar_protocol.wire.journal import Entry, Evidence, Logged, Moved
+from spar_protocol.table.addresses import AddressBook
+from spar_protocol.table.answers import Answers
+from spar_protocol.table.clocks import AwakeTime, StallClock
+from spar_protocol.table.journal import Entry, Evidence, Logged, Moved, Start
+from spar_protocol.table.poll import Poll
+from spar_protocol.table.record import write_record
+from spar_protocol.table.replica import Replica
+from spar_protocol.table.result import result_of
+from spar_protocol.table.seat import Seat
+from spar_protocol.table.successor import Lineage, Successor, company, is_rematch, successor
+from spar_protocol.wire.frames import Addresses, Fork, Frame, Head, read_frame
 from spar_protocol.wire.signed import Again, Goodbye, Message
 
-MAX_MOVES = 64
-"""Changes of address that one run writes down for a seat. It could reconnect without end."""
+_SMALL_FRAME = 600
 
 
-class RolledBack(SparError):
-    """A peer holds a message of ours that our journal lacks."""
+class Report(NamedTuple):
+    """Save the table's `record`, and tell the player the result."""
+
+    result: Result
 
 
-class Sync(NamedTuple):
-    """Wait until every entry so far is safe on disk."""
+class Began(NamedTuple):
+    """Every seat has signed the terms."""
 
 
-class Send(NamedTuple):
-    peer: int
-    frame: bytes
+class Over(NamedTuple):
+    """Hang up, and take a seat at the successor if there is one."""
+
+    successor: Successor | None
 
 
-class Drop(NamedTuple):
-    """Close the link."""
+class Keep(Enum):
+    """What the journal is still wanted for."""
 
-    peer: int
+    RESUMING = auto()
+    OTHERS = auto()
+    """The table is over for us, but some seat may yet need it."""
+    NOTHING = auto()
 
 
-Effect = Entry | Sync | Send | Drop | Event | View
+class _Phase(Enum):
+    PLAYING = auto()
+    LINGERING = auto()
+    DECIDING = auto()
+    OVER = auto()
+
+
+Effect = Entry | Sync | Send | Drop | Event | View | Report | Began | Over
 """An `Entry` is to be appended to the journal. Events and views are for the player."""
 
 
 class Sitting:
-    def __init__(self, seat: Seat, entropy: Entropy) -> None:
-        self.seat = seat
-        self.log = Log(seat.terms, entropy)
-        self.peers = Peers(self.log, seat.index, lambda *sent: self._effects.append(Send(*sent)))
-        self.addresses: dict[int, tuple[Address, ...]] = {}
-        self._moves = [0] * len(seat.terms.members)
-        self._gave_addresses: set[int] = set()
-        self._effects: list[Effect] = []
-        self._caught_up = False
-        self._announced = 0
+    """A `Machine` that takes a seat from the terms to the result, and on to the next table."""
 
-    def effects(self) -> list[Effect]:
-        effects, self._effects = self._effects, []
-        return effects
+    def __init__(self, seat: Seat, lineage: Lineage, entropy: Entropy) -> None:
+        self._seat, self._lineage, self._entropy = seat, lineage, entropy
+        self._out = Outbox[Effect]()
+        self._replica = Replica(seat, entropy, self._out.add)
+        self.log, self._peers = self._replica.log, self._replica.peers
+        self._answers = Answers(self.log, seat.index, self._peers)
+        self.addresses = AddressBook()
+        self.fallback = Successor(seat.terms, seat.secret, lineage).fallback()
+        self._time, self._stall_clock = AwakeTime(), StallClock()
+        self._phase = _Phase.PLAYING
+        self._accepted = lineage.accepted
+        self._began = self._left_out = False
+        self._told: Waiting | None = None
+        self._stalled_on: list[int] = []
+        self._heard_at_stop: list[Message] = []
+        self._reported: Result | None = None
+        self._poll: Poll | None = None
+        self._members_next: list[int] = []
+
+    @classmethod
+    def of(cls, start: Start, signer: Signer, lineage: Lineage, entropy: Entropy) -> Self:
+        return cls(Seat(start.terms, signer, start.secret), lineage, entropy)
 
     def restore(self, entries: Iterable[Entry]) -> None:
-        """Replay the journal, and tell the player again who sits where and the current hand."""
-        if nonce_of(self.seat.secret) != self.seat.terms.members[self.seat.index].nonce:
-            raise Malformed("its secret is not the one in the terms")
-        seated: list[Event] = []
-        hand: list[Event] = []
-        for entry in entries:
-            if isinstance(entry, Moved):
-                self.addresses[entry.seat] = entry.addresses
-            elif isinstance(entry, Evidence):
-                self._take_evidence(entry.item)
-            else:
-                accepted = self.log.add(entry.message, checked=True)
-                if not accepted:
-                    raise Malformed("it holds a message that does not belong there")
-                if entry.message.kind == "commit":
-                    hand.clear()
-                for event in accepted[0].events:
-                    (seated if isinstance(event, Seated) else hand).append(event)
-        referee = self.log.referee
-        if seated:
-            totals = referee.by_name(referee.standing.totals)
-            self._tell([replace(event, totals=totals) for event in seated if type(event) is Seated])
-        if hand and referee.deck.slots:
-            self._tell(hand)
-        self._announced = self.peers.ending
+        """Call first, with the journal. Raises `Malformed` if it cannot be played on from."""
 
-    # What we say
+        def signed() -> Iterator[Logged | Evidence]:
+            for entry in entries:
+                if isinstance(entry, Moved):
+                    self.addresses[entry.seat] = entry.addresses
+                else:
+                    yield entry
 
-    @property
-    def owed(self) -> str | None:
-        """The kind of message that we should send now, if any."""
-        if self.ended or self.seat.index not in self.log.referee.owing:
-            return None
-        # After a start, keep silent until one peer shows that it has not heard us say more.
-        self._caught_up = self._caught_up or self.peers.some_peer_awaits_us()
-        return self.log.referee.kind if self._caught_up else None
+        self._replica.restore(signed())
+        self._accepted |= self.log.agreed or self._seat.index not in self.log.referee.owing
+        self._advance()
 
-    def speak(self, card: Card | None = None) -> None:
-        """Send what is `owed`. A `play` needs the card."""
-        assert self.owed
-        self._absorb(self.log.add(self.seat.speak(self.log, card), checked=True))
+    def effects(self) -> list[Effect | Ask | Withdraw]:
+        return self._out.take()
 
-    def leave(self) -> None:
-        if not self.ended:
-            self._receive_evidence(self.seat.goodbye(self.log))
+    # What happens
 
-    def answer(self, nonce: bytes | None) -> None:
-        """Say whether we would sit at a new table."""
-        self.peers.take_answer(self.seat.again(self.log, nonce))
-
-    def beat(self) -> None:
-        self.peers.beat()
-
-    # What we hear
+    def tick(self, now: float) -> None:
+        self._time.tick(now)
+        self._peers.beat()
+        self._advance()
 
     def link_up(self, peer: int) -> None:
-        self._gave_addresses.discard(peer)
-        self.peers.link_up(peer)
+        self.addresses.link_up(peer)
+        self._answers.link_up(peer)
+        self._peers.link_up(peer, *self._answers.latest.values())
 
     def link_down(self, peer: int) -> None:
-        self.peers.link_down(peer)
+        self._peers.link_down(peer)
+        self._advance()
 
     def receive(self, peer: int, data: bytes) -> None:
-        if peer not in self.peers:
+        """Raises `RolledBack` if the frame shows that our journal is an old copy."""
+        if peer not in self._peers:
             return
         try:
             self._receive(peer, read_frame(data))
-        except Malformed:
-            self._effects.append(Drop(peer))
-            self.link_down(peer)
+        except Malformed as error:
+            self._out.add(Drop(peer, error.code))
+            self._peers.link_down(peer)
+        self._advance()
 
     def _receive(self, peer: int, frame: Frame) -> None:
         match frame:
             case Message():
-                self._check_not_rolled_back(frame)
-                faultless = not self.log.fault
-                accepted = self.log.add(frame)
-                self.peers.came_from(peer, frame)
-                if faultless:
-                    self._absorb(accepted)
+                self._replica.receive(peer, frame)
             case Head():
-                self.peers.take_head(peer, frame)
+                self._peers.take_head(peer, frame)
             case Goodbye() | Fork():
-                self._receive_evidence(frame)
+                self._replica.receive_evidence(frame)
             case Again():
-                frame.authenticate(self.seat.terms)
-                self.peers.take_answer(frame)
-            case Addresses(addresses) if peer not in self._gave_addresses:
-                self._gave_addresses.add(peer)
-                if self.addresses.get(peer) != addresses:
-                    self.addresses[peer] = addresses
-                    self._moves[peer] += 1
-                    if self._moves[peer] <= MAX_MOVES:
-                        self._effects.append(Moved(peer, addresses))
+                self.log.terms.authenticate(frame)
+                self._answers.take(peer, frame)
+            case Addresses(addresses):
+                self._out.add(*self.addresses.take(peer, addresses))
 
-    def _check_not_rolled_back(self, message: Message) -> None:
-        ours = message.seat == self.seat.index and message.step >= self.log.window.start
-        if ours and not self.log.fault and not self.log.holds(message):
-            message.authenticate(self.seat.terms)
-            raise RolledBack(
-                "another player holds a message of yours that your journal lacks, so the journal "
-                "is an old copy; playing on from it could give your cards away"
-            )
+    def reply(self, question: Ask, answer: Any) -> None:
+        if not self._out.answered(question):
+            return
+        match question.about:
+            case View():
+                self._replica.speak(answer)
+            case PlayAgain():
+                self._answer(answer)
+            case Terms() if answer:
+                self._accepted = True
+            case Terms() | Leaving():
+                self._replica.leave()
+        self._advance()
 
-    def _absorb(self, accepted: list[Accepted]) -> None:
-        """Store, pass on and tell what has joined the log, and any fault found on the way."""
-        for message, _ in accepted:
-            self._effects.append(Logged(message))
-            if message.seat == self.seat.index:
-                self._effects.append(Sync())
-            self.peers.spread(message)
-        self._tell([event for _, events in accepted for event in events])
-        if self.log.fault:
-            self._effects.append(Evidence(self.log.fault.evidence))
-        self._note_ending()
+    def fall_back(self) -> None:
+        """Someone has dialled us for the table in `fallback`, so they will not come to this one."""
+        if self._phase is _Phase.PLAYING and not self.log.agreed:
+            self._close(self.fallback)
 
-    def _tell(self, events: list[Event]) -> None:
-        referee = self.log.referee
-        for event in events:
-            if isinstance(event, Dealt):
-                event = replace(event, cards=tuple(self.seat.dealt(referee.deck).values()))
-            self._effects.append(event)
-        if any(isinstance(event, Dealt | Played) for event in events):
-            self._effects.append(self.seat.view(referee))
-
-    def _receive_evidence(self, item: Goodbye | Fork) -> None:
-        if self._take_evidence(item):
-            self._effects.append(Evidence(item))
-            self._note_ending(news=True)
-
-    def _take_evidence(self, item: Message | Goodbye | Fork) -> bool:
-        if self.log.fault:
-            return False
-        if isinstance(item, Goodbye):
-            return self.log.add_goodbye(item)
-        if isinstance(item, Fork):
-            self.log.add_fork(item)
+    @property
+    def owes_message(self) -> bool:
+        """If so, call `speak`. It is a call of its own so that earlier effects need not wait."""
+        if self._phase is _Phase.DECIDING:
+            # A late last card has its hand certified, unless we have answered on the old tally.
+            willing = self.log.match.hand_is_over and not (self._poll and self._poll.answered)
         else:
-            self.log.add(item)
-        return True
+            willing = self._phase is _Phase.PLAYING and self._accepted
+        return willing and not self.log.referee.needs_card and self._replica.owes
 
-    # Ending
+    def speak(self) -> None:
+        self._replica.speak()
+        self._advance()
 
-    @property
-    def ended(self) -> bool:
-        return self.log.status != "unfinished"
+    def is_quick(self, frame: bytes) -> bool:
+        """Whether `receive` should take under a millisecond over it."""
+        step = self.log.referee.step
+        cheap = step is not None and not step.costly and not self.log.has_early
+        return cheap and len(frame) < _SMALL_FRAME and self._phase is _Phase.PLAYING
 
-    def _note_ending(self, news: bool = False) -> None:
-        if news or self._announced != self.peers.ending:
-            self._announced = self.peers.ending
-            self._effects.append(Sync())
-            self.peers.announce_ending()
+    # What a node stores
 
-    @property
-    def forfeited(self) -> set[int]:
-        cheat = {self.log.fault.message.seat} if self.log.fault else set()
-        return cheat | set(self.log.goodbyes)
+    def record(self, journal: Iterable[Entry]) -> Iterator[bytes]:
+        return write_record(self.log, journal)
 
     @property
-    def unconfirmed(self) -> list[int]:
-        """Seats that may not yet know how the table ended."""
-        return [seat for seat in self.peers.behind_on_ending() if seat not in self.forfeited]
+    def never_began(self) -> bool:
+        """Whether this is a table that followed another, and that we gave up before all signed."""
+        given_up = self._phase is not _Phase.PLAYING
+        return given_up and bool(self._lineage.parent) and not self.log.agreed
+
+    @property
+    def keep(self) -> Keep:
+        if self._left_out or self.never_began:
+            return Keep.NOTHING
+        if self._reported and self.log.ended:
+            return Keep.OTHERS if self._replica.unconfirmed else Keep.NOTHING
+        return Keep.OTHERS if self._members_next else Keep.RESUMING
+
+    def farewell(self, still_wanted: bool) -> list[bytes]:
+        """Once we have gone on to a successor: the frames that tell a seat which still calls."""
+        answers = [self._answers.latest[seat] for seat in self._members_next]
+        without = [] if still_wanted else [self._seat.again(self.log, None)]
+        signed = *self.log.recent(), *self.log.goodbyes.values(), *answers, *without
+        proof = [self.log.fault.evidence.frame] if self.log.fault else []
+        return [item.frame for item in signed] + proof
+
+    # What follows from it
+
+    def _advance(self) -> None:
+        if self.log.agreed and not self._began:
+            self._began = True
+            self._out.add(Began())
+        if self._answers.latest and self._phase is not _Phase.OVER:
+            self._answers.note_absences(self._time.now, bool(self._poll and self._poll.secret))
+            if gone := self._answers.gone_on(self._time.now):
+                self._be_left_out(gone)
+        if self._phase is _Phase.PLAYING:
+            self._play()
+        if self._phase is _Phase.LINGERING:
+            self._linger()
+        if self._phase is _Phase.DECIDING:
+            self._decide()
+
+    def _play(self) -> None:
+        log, me = self.log, self._seat.index
+        if log.ended:
+            return self._enter(_Phase.LINGERING)
+        self._ask_the_player()
+        others = [seat for seat in log.terms.seats if seat != me]
+        # When the word is ours but no peer has let us catch up, we are waiting for them all.
+        awaited = sorted(log.referee.owing - {me}) or ([] if self._replica.owes else others)
+        waited = self._wait_for(awaited, log.referee.kind or "")
+        if awaited and waited >= self._patience(awaited):
+            self._stalled_on = awaited
+            self._stop()
+        return None
+
+    def _ask_the_player(self) -> None:
+        out, log = self._out, self.log
+        if not self._accepted:
+            if self._time.now >= limits.ANSWER:
+                self._replica.leave()
+            elif not out.is_asking(Terms):
+                out.ask(log.terms)
+            return
+        if not out.is_asking(Leaving):
+            out.ask(Leaving())
+        if log.referee.needs_card and self._replica.owes and not out.is_asking(View):
+            out.ask(self._seat.view(log.match))
+
+    def _patience(self, awaited: list[int]) -> float:
+        if self._lineage.parent and not self.log.agreed:
+            return limits.NEW_TABLE
+        if self._answers.latest and self._answers.willing() & set(awaited):
+            # They are not silent: they gave up on us, and are deciding whether to play on.
+            return max(self.log.terms.timeout, limits.ALL_ANSWERS)
+        return self.log.terms.timeout
+
+    def _wait_for(self, seats: list[int], step: str) -> float:
+        waited = self._stall_clock.waited((self.log.step, step, seats), self._time.now)
+        if not seats or waited < limits.TICK:
+            self._told = None
+            return waited
+        names = self.log.terms.names
+        offline = names(seat for seat in seats if not self._peers.reaches(seat))
+        if (waiting := Waiting(names(seats), step, offline)) != self._told:
+            self._told = waiting
+            self._out.add(waiting)
+        return waited
+
+    def _linger(self) -> None:
+        unconfirmed = self._replica.unconfirmed
+        if not unconfirmed or self._wait_for(unconfirmed, "end") >= limits.LINGER - limits.TICK:
+            self._stop()
+
+    def _stop(self) -> None:
+        self._enter(_Phase.DECIDING)
+        self._heard_at_stop = list(self.log.recent())
+        if self.never_began:
+            missing = sorted(self.log.forfeited) or self._stalled_on
+            self._out.add(notice("new-table-never-began", players=self.log.terms.names(missing)))
+        self._report()
+        self._open_poll()
+
+    def _report(self) -> None:
+        """Unless there is nothing new to tell."""
+        result = replace(
+            result_of(self.log), parent=self._lineage.parent, departed=self._lineage.departed
+        )
+        if not self.log.ended:
+            awaited = self.log.terms.names(self._stalled_on)
+            result = replace(result, status="stalled", awaited=awaited)
+        before = self._reported and replace(self._reported, unaudited=result.unaudited)
+        if result != before and not self.never_began:
+            self._reported = result
+            self._out.add(Sync(), Report(result))
+
+    def _open_poll(self) -> None:
+        log, me, self._poll = self.log, self._seat.index, None
+        self._out.withdraw(PlayAgain)
+        silent = () if log.ended else self._stalled_on
+        invited = company(log.terms, set(log.terms.seats) - log.forfeited - set(silent))
+        earlier = self._answers.latest.get(me)
+        may_answer = not earlier or earlier.step < log.step  # a seat has one answer for each step
+        if me in invited and len(invited) > 1 and may_answer and self._is_open_to_a_successor:
+            self._poll = Poll(log, me, invited, self._peers, self._answers, self._time.now)
+            rematch = is_rematch(log, self._lineage)
+            self._out.ask(PlayAgain(log.terms.names(invited), rematch, limits.ANSWER))
+
+    @property
+    def _is_open_to_a_successor(self) -> bool:
+        return self.log.ended or not self.log.match.tally.decided
+
+    def _answer(self, yes: bool) -> None:
+        poll = self._poll
+        assert poll
+        self._out.withdraw(PlayAgain)
+        poll.answered, poll.secret = True, self._entropy(32) if yes else None
+        self._answers.give(self._seat.again(self.log, poll.secret and nonce_of(poll.secret)))
+        # Others may now act on our answer, so only one who has yet to answer may move the tally.
+        self._replica.heed(poll.invited)
+
+    def _decide(self) -> None:
+        if self._poll and self._poll.tally != self.log.match.tally:
+            self._poll = None
+            self._replica.heed(self.log.terms.seats)
+            self._report()
+            self._open_poll()
+        self._report()
+        poll, now = self._poll, self._time.now
+        if poll and not poll.answered and now - poll.began >= limits.ANSWER + limits.TICK:
+            self._answer(False)
+        nonces = poll.outcome(now) if poll else {}
+        if nonces is None:
+            return
+        if poll and poll.secret and nonces:
+            self._members_next = sorted(nonces)
+            same = self._members_next == poll.invited
+            self._close(successor(self.log, self._lineage, nonces, poll.secret, accepted=same))
+        else:
+            self._give_up_on_a_successor()
+
+    def _give_up_on_a_successor(self) -> None:
+        if self._poll and self._poll.secret:
+            self._out.add(notice("nobody-else-is-staying"))
+        self._poll = None
+        self._replica.heed(self.log.terms.seats)
+        has_moved = list(self.log.recent()) != self._heard_at_stop
+        if has_moved and self._reported and self._reported.status == "stalled":
+            self._out.add(notice("stalled-table-carries-on"))
+            self._reported = None
+            self._enter(_Phase.PLAYING)
+            self._advance()
+        else:
+            self._report()
+            self._close(None)
+
+    def _be_left_out(self, gone: list[int]) -> None:
+        log, others = self.log, set(self.log.terms.seats) - {*gone, self._seat.index}
+        too_late = all(self._answers.latest[seat].step <= log.counted_at for seat in gone)
+        witnessed = log.fault or any(map(self._peers.reaches, others - log.forfeited))
+        if too_late and not witnessed and log.counted_at == log.step - 1:
+            log.take_back_last_card()  # they play this hand again, and it must not count twice
+        if not self._reported:
+            self._stalled_on = [self._seat.index]
+        self._left_out = True
+        self._enter(_Phase.DECIDING)
+        self._report()
+        self._out.add(notice("others-played-on-without-you", players=log.terms.names(gone)))
+        self._close(None)
+
+    def _close(self, following: Successor | None) -> None:
+        self._enter(_Phase.OVER)
+        if self._members_next:
+            last_word = self._seat.again(self.log, None).frame
+            left_out = (seat for seat in self.log.terms.seats if seat not in self._members_next)
+            self._out.add(*(Send(seat, last_word) for seat in left_out if seat in self._peers))
+        self._out.add(Over(following))
+
+    def _enter(self, phase: _Phase) -> None:
+        self._phase, self._stall_clock = phase, StallClock()
+        self._replica.in_play = phase is _Phase.PLAYING
+        self._out.withdraw(View, Leaving, Terms, PlayAgain)

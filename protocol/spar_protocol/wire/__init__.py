@@ -1,1 +1,1 @@
-"""Bytes: what is sent on links and kept in files. Every parser raises only `Malformed`."""
+"""Bytes: what is sent on links, in every version. Every parser raises only `Malformed`."""

@@ -1,6 +1,7 @@
 """What seats send each other once a table has started (specs/links.md, Table frames)."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from ipaddress import ip_address
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ def read_addresses(value: object) -> tuple[Address, ...]:
                 raise ValueError
             ip_address(host)
         except ValueError:
-            raise Malformed("an address is not a numeric IP address") from None
+            raise Malformed(code="address-not-numeric") from None
         return Address(host, integer(port, 1, 65535))
 
     return tuple(up_to(MAX_ADDRESSES, one, value))
@@ -47,6 +48,13 @@ class Addresses:
         return pack(["addresses", self.addresses])
 
 
+class Ending(IntEnum):
+    NONE = 0
+    OVER = 1
+    PROOF = 2
+    """Over, and with a proof of cheating."""
+
+
 @dataclass(frozen=True)
 class Head:
     """Where the sender's log stands. Also the heartbeat. Lists run by seat."""
@@ -57,8 +65,8 @@ class Head:
     """Digests of the messages that it holds for the open step."""
     linked: list[int]
     """1 for each seat that it has a link to."""
-    endings: list[int]
-    """As far as it knows: 0 still playing, 1 has ended, 2 holds a proof of cheating."""
+    endings: list[Ending]
+    """How far each seat has got, as far as the sender knows."""
 
     @property
     def frame(self) -> bytes:
@@ -100,8 +108,8 @@ def read_frame(data: bytes) -> Frame:
             binary(prev),
             up_to(MAX_SEATS, lambda item: None if item is None else binary(item), held),
             up_to(MAX_SEATS, lambda item: integer(item, 0, 1), linked),
-            up_to(MAX_SEATS, lambda item: integer(item, 0, 2), endings),
+            up_to(MAX_SEATS, lambda item: Ending(integer(item, 0, 2)), endings),
         )
     if tag == "addresses":
         return Addresses(read_addresses(array(fields, 1)[0]))
-    raise Malformed("a frame has an unknown tag")
+    raise Malformed(code="unknown-frame")

@@ -3,21 +3,27 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from spar_protocol.codes import MAX_NUMBER
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.crypto.signing import Signer, check_signature, read_key
-from spar_protocol.encoding import VERSION, array, binary, integer, pack, string, unpack
+from spar_protocol.encoding import array, binary, integer, pack, string, unpack
 from spar_protocol.errors import Malformed
 from spar_protocol.rules.games import MAX_SEATS
+
+MAX_NUMBER = 999
+"""Of a table's code."""
 
 
 @dataclass(frozen=True)
 class Hello:
     purpose: str
-    target: object = None
+    target: object
     """The code's number to `join`, the table id to `rejoin`, and nothing for a `probe`."""
-    lowest: int = VERSION
-    highest: int = VERSION
+    lowest: int
+    highest: int
+    """The range of versions that the dialler speaks."""
+
+    def offers(self, version: int) -> bool:
+        return self.lowest <= version <= self.highest
 
     def write(self) -> bytes:
         return pack(["spar", self.lowest, self.highest, self.purpose, self.target])
@@ -26,7 +32,7 @@ class Hello:
     def read(cls, data: bytes) -> Self:
         word, lowest, highest, purpose, target = array(unpack(data), 5)
         if word != "spar":
-            raise Malformed("not a Spar greeting")
+            raise Malformed(code="not-a-greeting")
         return cls(string(purpose), target, integer(lowest), integer(highest))
 
 
@@ -44,7 +50,7 @@ class Listing(NamedTuple):
 class Answer:
     status: str
     """`ok`, `version`, `unknown` or `full`."""
-    version: int = VERSION
+    version: int
     listing: Listing | None = None
 
     def write(self) -> bytes:
@@ -53,11 +59,11 @@ class Answer:
     @classmethod
     def read(cls, data: bytes) -> Self:
         status, version, listing = array(unpack(data), 3)
-        if listing is not None and version == VERSION:
+        if listing is not None and status == "ok":
             number, game, stake, seats, free = array(listing, 5)
             room = integer(seats, 2, MAX_SEATS), integer(free, 0, MAX_SEATS)
             listing = Listing(integer(number, 1, MAX_NUMBER), string(game), integer(stake), *room)
-            return cls(string(status), VERSION, listing)
+            return cls(status, integer(version), listing)
         return cls(string(status), integer(version))
 
 

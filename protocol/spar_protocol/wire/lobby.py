@@ -6,7 +6,6 @@ from spar_protocol.encoding import (
     array,
     binary,
     blob,
-    exactly,
     integer,
     pack,
     string,
@@ -17,7 +16,6 @@ from spar_protocol.errors import BadInput, Malformed
 from spar_protocol.names import check_name
 from spar_protocol.rules.games import MAX_SEATS
 from spar_protocol.wire.frames import Address, read_addresses
-from spar_protocol.wire.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -46,13 +44,14 @@ class Roster:
 class Proposal:
     """It stands until a roster shows a free seat, or another proposal comes."""
 
-    terms: Terms
+    terms: bytes
+    """Encoded."""
     link_key: bytes = field(repr=False)
     addresses: list[tuple[Address, ...]]
 
     @property
     def frame(self) -> bytes:
-        return pack(["proposal", self.terms.encoded, self.link_key, self.addresses])
+        return pack(["proposal", self.terms, self.link_key, self.addresses])
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def _name(value: object) -> str:
     try:
         return check_name(string(value))
     except BadInput as error:
-        raise Malformed(str(error)) from None
+        raise Malformed(code=error.code, **error.values) from None
 
 
 def read_lobby_frame(data: bytes) -> LobbyFrame:
@@ -98,13 +97,12 @@ def read_lobby_frame(data: bytes) -> LobbyFrame:
             names, deciding = (tuple(up_to(MAX_SEATS, _name, each)) for each in (names, deciding))
             return Roster(integer(seats, 2, MAX_SEATS), names, deciding)
         case "proposal", [encoded, link_key, addresses]:
-            terms = Terms.read(blob(encoded))
-            addresses = exactly(len(terms.members), read_addresses, addresses)
-            return Proposal(terms, binary(link_key), addresses)
+            addresses = up_to(MAX_SEATS, read_addresses, addresses)
+            return Proposal(blob(encoded), binary(link_key), addresses)
         case "ready", fields:
             return Ready(binary(array(fields, 1)[0]))
         case "begin", []:
             return Begin()
         case "refusal", [reason]:
             return Refusal(string(reason))
-    raise Malformed("not a frame of the lobby")
+    raise Malformed(code="unknown-lobby-frame")

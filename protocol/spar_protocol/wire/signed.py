@@ -2,26 +2,40 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 from spar_protocol.crypto.hashing import digest
-from spar_protocol.crypto.signing import Signer, check_signature
-from spar_protocol.encoding import VERSION, array, binary, blob, integer, pack, string, unpack
-from spar_protocol.errors import Malformed
+from spar_protocol.crypto.signing import Signer
+from spar_protocol.encoding import array, binary, blob, integer, pack, string, unpack
 from spar_protocol.rules.games import MAX_SEATS
-from spar_protocol.wire.terms import Terms
 
 MAX_BODY = 16_384
 
 
+class Header(NamedTuple):
+    """What every signed body starts with: who speaks, and at which point of which log."""
+
+    version: int
+    table: bytes
+    step: int
+    seat: int
+    prev: bytes
+
+    @property
+    def context(self) -> bytes:
+        """Every proof hashes this, so that it fits one place in one log."""
+        return digest("context", self.table, self.step, self.seat, self.prev)
+
+
 @dataclass(frozen=True)
 class Signed:
-    """A body that starts [version, table, step, seat, prev], and a signature under `tag`."""
+    """A body of a `Header` and `extra` more items, and a signature under `tag`."""
 
     tag: ClassVar[str]
     extra: ClassVar[int]
     body: bytes = field(repr=False)
     signature: bytes = field(repr=False)
+    version: int = field(repr=False)
     table: bytes = field(repr=False)
     step: int
     seat: int
@@ -29,26 +43,26 @@ class Signed:
     rest: list[object] = field(repr=False, compare=False)
 
     @classmethod
-    def sign(
-        cls, signer: Signer, table: bytes, step: int, seat: int, prev: bytes, *rest: object
-    ) -> Self:
-        body = pack([VERSION, table, step, seat, prev, *rest])
+    def sign(cls, signer: Signer, header: Header, *rest: object) -> Self:
+        body = pack([*header, *rest])
         return cls.read(body, signer.sign(digest(cls.tag, body)))
 
     @classmethod
     def read(cls, body: object, signature: object) -> Self:
-        """Checks the shape only: see `authenticate`."""
+        """Checks the shape only: see `Terms.authenticate`."""
         body = blob(body, MAX_BODY)
         version, table, step, seat, prev, *rest = array(unpack(body), 5 + cls.extra)
-        if version != VERSION:
-            raise Malformed(f"a {cls.tag} is not of protocol version {VERSION}")
         place = binary(table), integer(step), integer(seat, 0, MAX_SEATS - 1), binary(prev)
         cls._check(rest)
-        return cls(body, binary(signature, 64), *place, rest)
+        return cls(body, binary(signature, 64), integer(version), *place, rest)
 
     @classmethod
     def _check(cls, rest: list[object]) -> None:
         pass
+
+    @property
+    def header(self) -> Header:
+        return Header(self.version, self.table, self.step, self.seat, self.prev)
 
     @cached_property
     def digest(self) -> bytes:
@@ -57,13 +71,6 @@ class Signed:
     @cached_property
     def frame(self) -> bytes:
         return pack([self.tag, self.body, self.signature])
-
-    def authenticate(self, terms: Terms) -> None:
-        if self.table != terms.table:
-            raise Malformed(f"a {self.tag} belongs to another table")
-        if self.seat not in terms.seats:
-            raise Malformed(f"a {self.tag} names a seat that the table does not have")
-        check_signature(terms.members[self.seat].key, self.digest, self.signature)
 
 
 class Message(Signed):
@@ -84,7 +91,7 @@ class Message(Signed):
 
     @property
     def context(self) -> bytes:
-        return context_of(self.table, self.step, self.seat, self.prev)
+        return self.header.context
 
 
 class Goodbye(Signed):
@@ -109,8 +116,3 @@ class Again(Signed):
     def nonce(self) -> bytes | None:
         """For the new table's terms. None says no."""
         return None if self.rest[0] is None else binary(self.rest[0])
-
-
-def context_of(table: bytes, step: int, seat: int, prev: bytes) -> bytes:
-    """Every proof hashes this, so that it fits one place in one log."""
-    return digest("context", table, step, seat, prev)

@@ -1,8 +1,10 @@
 """One link to every other seat, kept up for as long as the table lasts (specs/links.md)."""
 
+import logging
 import random
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from typing import Protocol
 
 import trio
 
@@ -13,26 +15,38 @@ from spar_node.net.door import Reply
 from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Link
 from spar_node.node import Node
+from spar_protocol.table.journal import Start
 from spar_protocol.wire.frames import Address, Addresses
-from spar_protocol.wire.greeting import Answer, Hello
-from spar_protocol.wire.journal import Start
+from spar_protocol.wire.greeting import Hello
 
-Deliver = Callable[[int, Link, bytes | None], Awaitable[None]]
-"""Given a seat, its link and a frame: empty when the link comes up, and None when it ends."""
+_log = logging.getLogger(__name__)
+
+
+class Listener(Protocol):
+    """Whom the mesh tells of its links."""
+
+    async def link_up(self, seat: int, link: Link) -> None: ...
+    async def receive(self, seat: int, link: Link, frame: bytes) -> None: ...
+    async def link_down(self, seat: int, link: Link) -> None: ...
+
+    def other_table(self, hello: Hello) -> Reply:
+        """The answer to a call for some table that is not this one."""
 
 
 class Mesh:
+    """Dials and answers until there is one link to each other seat, and again when one breaks."""
+
     def __init__(
         self,
         node: Node,
         start: Start,
         book: Mapping[int, tuple[Address, ...]],
         hints: Sequence[Address],
-        deliver: Deliver,
+        listener: Listener,
     ) -> None:
         """`book` is kept current by its owner. `hints` are where some seat might be."""
         self._node, self._start, self._book = node, start, book
-        self._hints, self._deliver = hints, deliver
+        self._hints, self._listener = hints, listener
         self._seats = {
             member.key: seat
             for seat, member in enumerate(start.terms.members)
@@ -66,8 +80,8 @@ class Mesh:
 
     def _on_rejoin(self, hello: Hello) -> Reply:
         if hello.target != self._start.terms.table:
-            return Reply(Answer("unknown"))
-        return Reply(Answer("ok"), self._secure)
+            return self._listener.other_table(hello)
+        return Reply("ok", self._secure)
 
     async def _secure(self, greeted: Greeted) -> Link | None:
         link = await greeted.secure(self._start.link_key, self._node.signer)
@@ -97,15 +111,20 @@ class Mesh:
         # Tasks start in any order, and the last link to come up must be the one that we kept.
         if self._links.get(seat) is not link:
             return
-        await self._deliver(seat, link, b"")
-        with suppress(*LINK_ERRORS):
-            while True:
-                await self._deliver(seat, link, await link.receive())
+        _log.info("link to seat %d is up", seat)
+        await self._listener.link_up(seat, link)
+        while True:
+            try:
+                frame = await link.receive()
+            except LINK_ERRORS as error:
+                _log.info("link to seat %d is down: %r", seat, error)
+                break
+            await self._listener.receive(seat, link, frame)
         link.close()
         if self._links.get(seat) is link:
             del self._links[seat]
             self._lost[seat].set()
-        await self._deliver(seat, link, None)
+        await self._listener.link_down(seat, link)
 
     async def _keep_up(self, seat: int) -> None:
         # The higher seat holds back a little, so that calls seldom cross.
@@ -130,7 +149,8 @@ class Mesh:
                 nursery.start_soon(self._call, addresses)
 
     async def _call(self, addresses: Iterable[Address]) -> None:
-        call, kept = Call(Hello("rejoin", self._start.terms.table)), None
+        terms = self._start.terms
+        call, kept = Call(terms.version.hello("rejoin", terms.table)), None
         # Two machines can each have a bridge at one address, and our own door would answer first.
         own = self._node.door.addresses()
         try:

@@ -7,9 +7,10 @@ from typing import IO, Self
 
 from spar_protocol.encoding import MAX_BYTES, array, binary, blob, integer, pack, tagged
 from spar_protocol.errors import Malformed
+from spar_protocol.match.terms import Terms
+from spar_protocol.versions import read_terms
 from spar_protocol.wire.frames import Address, Fork, read_addresses, read_frame
 from spar_protocol.wire.signed import Goodbye, Message
-from spar_protocol.wire.terms import Terms
 
 MAGIC = b"spar-journal/1\n"
 _CHECK = 8
@@ -34,9 +35,9 @@ class Start:
     def read(cls, data: bytes) -> Self:
         tag, fields = tagged(data)
         if tag != "start":
-            raise Malformed("it does not begin with the table's terms")
+            raise Malformed(code="journal-has-no-terms")
         encoded, seat, secret, link_key, options = array(fields, 5)
-        terms = Terms.read(blob(encoded))
+        terms = read_terms(blob(encoded))
         seat = integer(seat, 0, terms.seats[-1])
         return cls(terms, seat, binary(secret), binary(link_key), blob(options))
 
@@ -82,7 +83,7 @@ def read_entry(data: bytes) -> Entry:
         item = read_frame(blob(array(fields, 1)[0]))
         if isinstance(item, Message | Goodbye | Fork):
             return Evidence(item)
-    raise Malformed("an entry is of an unknown kind")
+    raise Malformed(code="unknown-journal-entry")
 
 
 class Chain:
@@ -104,7 +105,7 @@ class Chain:
         magic = file.read(len(MAGIC))
         if magic != MAGIC:
             newer = magic.startswith(b"spar-journal/")
-            raise Malformed("it needs a newer Spar" if newer else "it is not a Spar journal")
+            raise Malformed(code="unknown-journal-version" if newer else "not-a-journal")
         while framed := file.read(8):
             size = int.from_bytes(framed[:4])
             whole = 8
@@ -118,7 +119,7 @@ class Chain:
                 self._check, self.length = before
             # A crash cuts a file short, or leaves zeros where the data never landed.
             if len(framed.rstrip(b"\0")) == whole or not _only_zeros_left(file):
-                raise Malformed(f"it is damaged at byte {self.length}")
+                raise Malformed(code="journal-damaged", byte=self.length)
             return
 
 

@@ -1,40 +1,19 @@
 """`spar decode`: any record, frame or body, field by field. It checks nothing but the encoding."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
 from spar_protocol import printable
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.encoding import MAX_BYTES, unpack
-from spar_protocol.rules.games import CHOICES
+from spar_protocol.match.version import Version
 from spar_protocol.table.record import read_items
+from spar_protocol.versions import VERSIONS, newest
 
 MAX_HEX = 10_000_000
 
-# A shape is a dict of named fields in order, a one-item list for "each like this", or None.
-_PROOF = {"T": None, "z": None}
-_SHUFFLE = dict.fromkeys(("A", "B", "P", "v", "p", "t", "r")) | {"relation": _PROOF}
-_PAYLOADS: dict[str, Any] = {
-    "agree": {"commitment": None},
-    "lot": {"value": None},
-    "commit": {"X": None, "proof": _PROOF, "seed_commitment": None, "cut_commitment": None},
-    "shuffle": {"deck": [{"U": None, "V": None}], "proof": _SHUFFLE},
-    "cut": {"nonce": None},
-    "deal": {"S": None, "proof": _PROOF},
-    "play": {"slot": None, "card": None, "proof": _PROOF, "void": {"W": None, "proof": _PROOF}},
-    "ack": {"winner": None, "state": None},
-    "open": {"seed": None},
-}
-_TERMS = {
-    "version": None,
-    "game": dict.fromkeys(
-        ("name", "ranks", "without", "cards", *CHOICES, "bonus", "run", "target")
-    ),
-    **dict.fromkeys(("stake", "hands", "timeout", "dealer")),
-    "members": [dict.fromkeys(("name", "key", "nonce", "opening", "runner"))],
-}
 _HEADER = dict.fromkeys(("version", "table", "step", "seat", "prev"))
 _FRAMES = {
     "head": ("step", "prev", "held", "linked", "endings"),
@@ -55,16 +34,21 @@ def _named(value: Any, shape: Any = None) -> Any:
         return value.hex()
     if not isinstance(value, list):
         return value
-    if isinstance(shape, dict) and len(shape) == len(value):
+    if isinstance(shape, Mapping) and len(shape) == len(value):
         return {name: _named(item, shape[name]) for name, item in zip(shape, value, strict=True)}
     return [_named(item, shape[0] if isinstance(shape, list) else None) for item in value]
 
 
+def _version_of(value: Sequence[object]) -> Version:
+    return VERSIONS.get(value[0], newest()) if isinstance(value[0], int) else newest()
+
+
 def _body(tag: str, body: bytes) -> dict[str, Any]:
     value: Any = unpack(body)
-    shape = _HEADER | {"nonce": None} if tag == "again" else _HEADER
+    shape: dict[str, Any] = _HEADER | {"nonce": None} if tag == "again" else _HEADER
     if tag == "message" and isinstance(value, list) and len(value) == 7:
-        shape = _HEADER | {"kind": None, "payload": _PAYLOADS.get(str(value[5]))}
+        step = _version_of(value).steps.get(str(value[5]))
+        shape = _HEADER | {"kind": None, "payload": step and step.fields}
     return {"id": digest(tag, body).hex(), "body": _named(value, shape)}
 
 
@@ -81,7 +65,8 @@ def describe(data: bytes) -> dict[str, Any]:
         case [str(tag), *fields] if tag in _FRAMES and len(_FRAMES[tag]) == len(fields):
             return {"type": tag, **_named(fields, dict.fromkeys(_FRAMES[tag]))}
         case [int(), list(), _, _, _, _, _]:
-            return {"type": "terms", "table": digest("table", data).hex(), **_named(value, _TERMS)}
+            fields = _named(value, _version_of(value).terms_fields)
+            return {"type": "terms", "table": digest("table", data).hex(), **fields}
         case [int(), bytes(), _, _, _, _, _]:
             return {"type": "body", **_body("message", data)}
     return {"type": "value", "value": _named(value)}
@@ -98,7 +83,7 @@ def decode(file: io.BufferedReader) -> Iterator[dict[str, Any]]:
             yield describe(data)
             return
         source = io.BytesIO(data)
-    yield from map(describe, read_items(source))
+    yield from map(describe, read_items(source)[1])
 
 
 def lines(value: Any, path: str = "") -> Iterator[str]:

@@ -1,14 +1,11 @@
 """The check on an opened seed. It rests on no proof, so it would catch a flaw in them."""
 
 from spar_protocol.crypto.cards import card_point
-from spar_protocol.crypto.group import IDENTITY, G, Point, draw_scalar, public_sum
+from spar_protocol.crypto.group import IDENTITY, G, Point, public_sum
 from spar_protocol.crypto.shuffle import Mix
-from spar_protocol.rules.tricks import SUIT_OF
-from spar_protocol.table.deck import Deck
-
-
-def hand_key(seed: bytes) -> int:
-    return draw_scalar(seed, "key")
+from spar_protocol.match.deck import Deck
+from spar_protocol.match.secrets import hand_key
+from spar_protocol.rules.tricks import SUIT_OF, off_suit
 
 
 def passes_audit(deck: Deck, seat: int, seed: bytes) -> bool:
@@ -39,11 +36,12 @@ def _played_fairly(deck: Deck, seat: int, x: int) -> bool:
     lacks = led = 0
     for turn, (slot, card) in enumerate(deck.spent.items()):
         assert card is not None, "only games played face up are opened"
-        if turn % len(deck.terms.members) == 0:
+        if turn % len(deck.X) == 0:
             led = SUIT_OF[card]
         if deck.owners[slot] == seat:
             U, Z = deck.slots[slot]
             if _plus(x, U, card_point(card)) != Z or lacks & SUIT_OF[card]:
                 return False
-            lacks |= led & ~SUIT_OF[card]
+            if off_suit(led, card):
+                lacks |= led
     return True

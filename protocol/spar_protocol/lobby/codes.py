@@ -8,9 +8,8 @@ from typing import Self
 
 from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.errors import BadInput
+from spar_protocol.wire.greeting import MAX_NUMBER
 from spar_protocol.words import WORDS
-
-MAX_NUMBER = 999
 
 
 @dataclass(frozen=True)
@@ -27,12 +26,13 @@ class Code:
         """Case, spacing and punctuation do not matter. A slip is caught here, and costs nothing."""
         parts = re.findall(r"[0-9]+|[^\W\d_]+", unicodedata.normalize("NFKC", typed[:200]).lower())
         if len(parts) != 4 or not parts[0].isdecimal() or not 1 <= int(parts[0]) <= MAX_NUMBER:
-            raise BadInput("a code is a number and three words, such as 7-kente-drum-mango")
+            raise BadInput(code="not-a-table-code")
         for word in parts[1:]:
             if word not in WORDS:
                 near = _one_letter_off(word) or get_close_matches(word, WORDS, 1, 0.6)
-                hint = f"did you mean {near[0]!r}?" if near else "ask for the code again"
-                raise BadInput(f"{word!r} is not a code word; {hint}")
+                if near:
+                    raise BadInput(code="misspelt-code-word", word=word, nearest=near[0])
+                raise BadInput(code="not-a-code-word", word=word)
         return cls(int(parts[0]), tuple(parts[1:]))
 
     def __str__(self) -> str:

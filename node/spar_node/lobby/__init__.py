@@ -1,0 +1,1 @@
+"""Carries out the lobby on real links: finding a table, hosting one, and joining one."""

@@ -1,0 +1,185 @@
+"""One table: feeds the Sitting what happens, and carries out its effects."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import trio
+
+from spar_node.driver import Action, Driver
+from spar_node.errors import StorageError
+from spar_node.net.door import Reply
+from spar_node.net.link import Link
+from spar_node.node import Node
+from spar_node.store.home import save_record, settle_stalled
+from spar_node.store.journal import Journal, Options, unusable
+from spar_node.table.mesh import Mesh
+from spar_protocol import Malformed, Result
+from spar_protocol.effects import Drop, Send, Sync
+from spar_protocol.errors import RolledBack
+from spar_protocol.lobby.booking import Booking
+from spar_protocol.table.journal import Entry, Logged
+from spar_protocol.table.sitting import Began, Keep, Over, Report, Sitting
+from spar_protocol.table.successor import Successor
+from spar_protocol.wire.frames import Address
+from spar_protocol.wire.greeting import Hello
+
+_log = logging.getLogger(__name__)
+
+
+class Table(Driver):
+    """Runs the `Sitting` of one journal, on the links of a `Mesh`."""
+
+    def __init__(self, node: Node, journal: Journal, earlier: Callable[[Hello], Reply]) -> None:
+        """`earlier` answers calls for the tables before this one."""
+        self.start = start = journal.start
+        if start.terms.members[start.seat].key != node.signer.key:
+            raise StorageError(code="journal-of-another-key", path=str(journal.path))
+        self._lineage = Options.of(start).lineage
+        self.sitting = Sitting.of(start, node.signer, self._lineage, os.urandom)
+        super().__init__(node, self.sitting)
+        self._journal, self._earlier = journal, earlier
+        self._links: dict[int, Link] = {}
+        """As the Sitting knows them. Only actions change this."""
+        self._keep = Keep.RESUMING
+        """As of the effects carried out so far: a result may be known and not yet saved."""
+        self.result: Result | None = None
+        self.followed = False
+        """Whether the node now holds the journal of a successor."""
+
+    async def play(self, links: Sequence[Link], hints: Sequence[Address]) -> None:
+        mesh = Mesh(self.node, self.start, self.sitting.addresses, hints, self)
+        try:
+            async with self.running():
+                await self.do(self._restore, lambda: False)
+                await self.nursery.start(mesh.run, links)
+            await mesh.hang_up()
+        finally:
+            if self._keep is Keep.NOTHING:
+                self._journal.erase()
+                if self.sitting.never_began and not self.followed:
+                    self._settle_parent(replaced=False)
+            self._journal.close()
+
+    def _restore(self) -> None:
+        try:
+            self.sitting.restore(self._journal.entries())
+        except Malformed as error:
+            raise unusable(self._journal.path, error) from None
+
+    # What the mesh tells us
+
+    async def link_up(self, seat: int, link: Link) -> None:
+        def action() -> None:
+            self._links[seat] = link
+            self.sitting.link_up(seat)
+
+        await self.do(action)
+
+    async def receive(self, seat: int, link: Link, frame: bytes) -> None:
+        def action() -> None:
+            if self._links.get(seat) is link:
+                self.sitting.receive(seat, frame)
+
+        await self.do(action, partial(self.sitting.is_quick, frame))
+
+    async def link_down(self, seat: int, link: Link) -> None:
+        def action() -> None:
+            if self._links.get(seat) is link:
+                self.sitting.link_down(seat)
+
+        await self.do(action)
+
+    def other_table(self, hello: Hello) -> Reply:
+        if self.sitting.fallback and hello.target == self.sitting.fallback.terms.table:
+            self.nursery.start_soon(self.do, self.sitting.fall_back)
+        return self._earlier(hello)
+
+    # Effects
+
+    async def perform(self, action: Action, quick: bool) -> None:
+        await self._perform(action, quick)
+        while not self.finished and self.sitting.owes_message:
+            await self._perform(self.sitting.speak, quick=False)
+
+    async def _perform(self, action: Action, quick: bool) -> None:
+        """Proofs and fsyncs go to a thread, so that they hold up neither timers nor links.
+
+        A `quick` action takes under a millisecond, and the hop would cost as much again.
+        """
+        effects = self._act(action) if quick else []
+        if not quick:
+            outward = await trio.to_thread.run_sync(lambda: self._store(self._act(action)))
+        elif any(isinstance(effect, Sync) for effect in effects):
+            outward = await trio.to_thread.run_sync(self._store, effects)
+        else:
+            outward = self._store(effects)
+        await self.carry_out_all(outward)
+        self._update_journal()
+
+    def _act(self, action: Action) -> list[Any]:
+        try:
+            action()
+        except RolledBack as error:
+            raise unusable(self._journal.path, error) from None
+        return self.sitting.effects()
+
+    def _store(self, effects: list[Any]) -> list[Any]:
+        """Carry out the journal's effects, so that whatever is left to send is already saved."""
+        outward = []
+        for effect in effects:
+            if isinstance(effect, Logged):
+                said = effect.message
+                _log.debug("step %d: %s from seat %d", said.step, said.kind, said.seat)
+            if isinstance(effect, Entry):
+                self._journal.append(effect)
+            elif isinstance(effect, Sync):
+                self._journal.sync()
+            else:
+                outward.append(effect)
+        return outward
+
+    async def carry_out(self, effect: Any) -> None:
+        match effect:
+            case Send(peer, frame):
+                self._links[peer].send(frame)
+            case Drop(peer, cause):
+                _log.warning("hung up on seat %d: %s", peer, cause)
+                self._links[peer].close()
+            case Report(result):
+                await self._report(result)
+            case Began():
+                self._settle_parent(replaced=True)
+            case Over(following):
+                if following:
+                    await self._book(following)
+                self.finish()
+
+    async def _report(self, result: Result) -> None:
+        start, record = self.start, self.sitting.record(self._journal.entries())
+        self.result = await trio.to_thread.run_sync(
+            save_record, self.node.home, start.terms, start.seat, record, result
+        )
+        _log.info("table %s is %s after %d hands", result.table[:16], result.status, result.hands)
+        self._update_journal()
+        self.node.player.notice(self.result)
+
+    def _update_journal(self) -> None:
+        """At once, so that however this process ends, the table is not left looking unfinished."""
+        self._keep = self.sitting.keep
+        if self._keep is not Keep.RESUMING:
+            self._journal.set_aside()
+
+    def _settle_parent(self, replaced: bool) -> None:
+        if self._lineage.parent and self._lineage.parent_stalled:
+            settle_stalled(self.node.home, self._lineage.parent, replaced)
+
+    async def _book(self, following: Successor) -> None:
+        terms, known = following.terms, self.sitting.addresses
+        old_seats = (self.start.terms.seat_of(member.key) for member in terms.members)
+        addresses = {new: known.get(old, ()) for new, old in enumerate(old_seats)}
+        booking = Booking(terms, following.secret, self.start.link_key, addresses)
+        await self.node.book(booking, following.lineage)
+        self.followed = True

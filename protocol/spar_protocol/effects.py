@@ -1,0 +1,88 @@
+"""How the lobby and the table act without doing any I/O.
+
+Each is a `Machine`. Its driver calls a method for everything that happens, the passing of time
+included, and then carries out `effects()` in order. The node does so with sockets, files and a
+player, and the simulator with imitations of them.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+E = TypeVar("E")
+
+
+class Send(NamedTuple):
+    peer: int
+    frame: bytes
+
+
+class Sync(NamedTuple):
+    """Wait until every entry of the journal so far is safe on disk."""
+
+
+class Drop(NamedTuple):
+    """Close the link."""
+
+    peer: int
+    cause: str = ""
+    """An error's code, for the log."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ask:
+    """Put a question to the player, and pass the answer to the machine's `reply`."""
+
+    about: object
+    """A `View` wants a card; `Terms` and `PlayAgain` a yes or no; `Leaving` any answer at all."""
+
+
+class Withdraw(NamedTuple):
+    """The answer no longer matters."""
+
+    question: Ask
+
+
+class Leaving(NamedTuple):
+    """The question that stands while a table is in play. To answer it is to leave."""
+
+
+class Outbox(Generic[E]):
+    """A machine's effects, and its open questions: one of each type at most."""
+
+    def __init__(self) -> None:
+        self._effects: list[E | Ask | Withdraw] = []
+        self._questions: dict[type, Ask] = {}
+
+    def add(self, *effects: E) -> None:
+        self._effects += effects
+
+    def take(self) -> list[E | Ask | Withdraw]:
+        effects, self._effects = self._effects, []
+        return effects
+
+    def ask(self, about: object) -> None:
+        self.withdraw(type(about))
+        self._questions[type(about)] = question = Ask(about)
+        self._effects.append(question)
+
+    def is_asking(self, kind: type) -> bool:
+        return kind in self._questions
+
+    def withdraw(self, *kinds: type) -> None:
+        self._effects += [Withdraw(self._questions.pop(k)) for k in kinds if k in self._questions]
+
+    def answered(self, question: Ask) -> bool:
+        """False for an answer that crossed with the withdrawal of its question."""
+        if self._questions.get(type(question.about)) is not question:
+            return False
+        del self._questions[type(question.about)]
+        return True
+
+
+class Machine(Protocol):
+    def tick(self, now: float) -> None:
+        """Call at the start and then every `limits.TICK` seconds, by any steady clock."""
+
+    def reply(self, question: Ask, answer: Any) -> None: ...
+
+    def effects(self) -> list[Any]: ...

@@ -1,0 +1,19 @@
+"""How long the lobby and a table wait, and for how many tries (specs/limits.md). In seconds."""
+
+TICK = 1
+"""How often the lobby and a table must be told the time. A table sends its head each time."""
+
+GUESSES_PER_CODE = 10
+CODES = 5
+NAME_TRIES = 8
+SITTING_DOWN = 10
+LOBBY = 3600
+
+LINGER = 15
+ANSWER = 60
+"""For a player to answer on playing again, or on the terms of the table that follows."""
+ALL_ANSWERS = ANSWER + LINGER
+ABSENCE = 10
+"""After which a seat that agreed to play again, and has been out of reach since, has gone."""
+NEW_TABLE = ALL_ANSWERS + LINGER
+"""For everyone to sign the terms of a table that follows another."""

@@ -1,0 +1,256 @@
+"""The opener's side of the lobby (specs/lobby.md). It only introduces the players."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from math import inf
+from typing import NamedTuple
+
+from spar_protocol import limits
+from spar_protocol.crypto.hashing import Entropy
+from spar_protocol.effects import Ask, Drop, Outbox, Send, Withdraw
+from spar_protocol.errors import Malformed, Unreachable
+from spar_protocol.events import Event
+from spar_protocol.lobby.booking import Booking, Fail, SitDown
+from spar_protocol.lobby.codes import Code
+from spar_protocol.match.secrets import nonce_of
+from spar_protocol.match.terms import Member, Terms
+from spar_protocol.names import likeness
+from spar_protocol.notices import Lobby, notice
+from spar_protocol.wire.frames import Address
+from spar_protocol.wire.greeting import MAX_NUMBER, Listing
+from spar_protocol.wire.lobby import Begin, Proposal, Ready, Refusal, Roster, Sit, read_lobby_frame
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """The table that an opener wants."""
+
+    draft: Terms
+    """The terms without their members."""
+    seats: int
+    name: str
+    key: bytes
+    dealer: str | None = None
+    hosted: Collection[bytes] = ()
+    """The keys of the bots that the opener runs. Their seats are kept for them."""
+
+
+class NewCode(NamedTuple):
+    """Tell the player the code that now opens the table."""
+
+    code: Code
+
+
+@dataclass
+class _Guest:
+    """Someone who has proved the code."""
+
+    key: bytes
+    deadline: float
+    sit: Sit | None = None
+    """Set once they have a seat."""
+    tries: int = 0
+    ready: bool = False
+
+
+Effect = Send | Drop | Event | NewCode | Booking | SitDown | Fail
+
+
+class Opener:
+    """A `Machine` that counts guesses, seats joiners, and begins once all accept the same terms.
+
+    Its driver does each handshake, and numbers the links as it likes. A `Drop` here must deliver
+    what was sent before it.
+    """
+
+    def __init__(
+        self, invitation: Invitation, addresses: tuple[Address, ...], entropy: Entropy, now: float
+    ) -> None:
+        self._wanted, self._entropy, self._now = invitation, entropy, now
+        self.addresses = addresses
+        """Where we listen. The driver keeps it current."""
+        self.code = Code.draw(1 + int.from_bytes(entropy(8)) % MAX_NUMBER, entropy)
+        self._out = Outbox[Effect]()
+        self._secret = entropy(32)
+        self._closes = now + limits.LOBBY
+        self._codes, self._guesses = 1, 0
+        self._guests: dict[int, _Guest] = {}
+        self._proposal: Booking | None = None
+        self._accepted = False
+        self._open = True
+        self._out.add(NewCode(self.code))
+        self._changed()
+
+    def effects(self) -> list[Effect | Ask | Withdraw]:
+        return self._out.take()
+
+    # At the door
+
+    @property
+    def listing(self) -> Listing:
+        draft = self._wanted.draft
+        free = self._wanted.seats - 1 - len(self._seated)
+        return Listing(self.code.number, draft.rules.title, draft.stake, self._wanted.seats, free)
+
+    def status_for(self, number: object) -> str:
+        """The answer to a greeting that asks to join."""
+        if number != self.code.number:
+            return "unknown"
+        return "ok" if self._open and self.listing.free else "full"
+
+    def count_guess(self) -> Code | None:
+        """The code to try a joiner's guess against, or None if no more are taken.
+
+        A guess is counted as it starts: waiting for the outcome would let them run in parallel.
+        """
+        if self._open and self._guesses == limits.GUESSES_PER_CODE:
+            self._change_code()
+        self._guesses += 1
+        return self.code if self._open else None
+
+    def _change_code(self) -> None:
+        if self._codes == limits.CODES:
+            guesses = limits.CODES * limits.GUESSES_PER_CODE
+            self.close(Unreachable(code="too-many-wrong-codes", guesses=guesses))
+            return
+        self._codes, self._guesses = self._codes + 1, 0
+        self.code = Code.draw(self.code.number, self._entropy)
+        self._out.add(notice("code-changed-after-wrong-guesses"), NewCode(self.code))
+
+    # What happens
+
+    def link_up(self, peer: int, key: bytes, code: Code) -> None:
+        """A joiner with this key has proved `code`, so that guess is taken back."""
+        self._guesses -= code is self.code
+        self._guests[peer] = _Guest(key, self._now + limits.TICK + limits.SITTING_DOWN)
+
+    def link_down(self, peer: int) -> None:
+        if peer in self._guests:
+            self._dismiss(peer)
+
+    def receive(self, peer: int, data: bytes) -> None:
+        if not (guest := self._guests.get(peer)):
+            return
+        try:
+            frame = read_lobby_frame(data)
+        except Malformed:
+            frame = None
+        if isinstance(frame, Sit) and not guest.sit:
+            self._hear_name(peer, guest, frame)
+        elif not isinstance(frame, Ready) or not guest.sit:
+            self._dismiss(peer)
+        elif self._proposal and frame.table == self._proposal.terms.table and not guest.ready:
+            guest.ready, guest.deadline = True, inf
+            self._progress()
+
+    def reply(self, question: Ask, answer: bool) -> None:
+        if not self._out.answered(question):
+            return
+        if not answer:
+            self.close(Unreachable(code="you-closed-the-table"))
+            return
+        self._accepted = True
+        patience = max(self._wanted.draft.timeout, limits.ANSWER)
+        for guest in self._seated.values():
+            guest.deadline = inf if guest.ready else self._now + limits.TICK + patience
+        self._progress()
+
+    def tick(self, now: float) -> None:
+        self._now = now
+        if self._open and now >= self._closes:
+            self.close(Unreachable(code="table-did-not-fill", minutes=limits.LOBBY // 60))
+        for peer in [peer for peer, guest in self._guests.items() if now >= guest.deadline]:
+            self._dismiss(peer, "slow" if peer in self._seated else None)
+
+    def close(self, error: Unreachable) -> None:
+        self._turn_away(list(self._guests), "closed")
+        self._out.add(Fail(error))
+
+    # Seats
+
+    @property
+    def _seated(self) -> dict[int, _Guest]:
+        return {peer: guest for peer, guest in self._guests.items() if guest.sit}
+
+    def _hear_name(self, peer: int, guest: _Guest, sit: Sit) -> None:
+        wanted = self._wanted
+        others = [other for other in self._seated.values() if other.key != guest.key]
+        spoken_for = {wanted.key, *wanted.hosted, *(other.key for other in others)} - {guest.key}
+        names = [wanted.name, *(other.sit.name for other in others if other.sit)]
+        if guest.key == wanted.key:
+            self._dismiss(peer, "key")
+        elif len(spoken_for) == wanted.seats:
+            self._dismiss(peer, "full")
+        elif likeness(sit.name) in map(likeness, names):
+            self._out.add(Send(peer, Refusal("name").frame))
+            guest.tries += 1
+            if guest.tries == limits.NAME_TRIES:
+                self._dismiss(peer)
+        else:
+            for earlier in [p for p, other in self._seated.items() if other.key == guest.key]:
+                self._refuse(earlier, "replaced")
+            guest.sit = sit
+            self._guests[peer] = self._guests.pop(peer)  # seats go in order of sitting down
+            self._changed()
+
+    def _refuse(self, peer: int, reason: str | None) -> None:
+        del self._guests[peer]
+        self._out.add(*([Send(peer, Refusal(reason).frame)] if reason else []), Drop(peer))
+
+    def _dismiss(self, peer: int, reason: str | None = None) -> None:
+        had_a_seat = peer in self._seated
+        self._refuse(peer, reason)
+        if had_a_seat:
+            self._changed()
+
+    def _turn_away(self, peers: list[int], reason: str) -> None:
+        self._open = False
+        self._out.withdraw(Terms)
+        for peer in peers:
+            self._refuse(peer, reason)
+
+    def _changed(self) -> None:
+        """Someone came or went, which voids any proposal."""
+        self._out.withdraw(Terms)
+        self._accepted = False
+        for guest in self._seated.values():
+            guest.ready, guest.deadline = False, inf
+        self._proposal = proposal = None if self.listing.free else self.propose()
+        self._progress()
+        if proposal:
+            addresses = list(proposal.addresses.values())
+            self._tell_all(Proposal(proposal.terms.encoded, proposal.link_key, addresses).frame)
+            self._out.ask(proposal.terms)
+
+    def propose(self) -> Booking:
+        wanted, book = self._wanted, [self.addresses]
+        members = [Member(wanted.name, wanted.key, nonce_of(self._secret))]
+        for guest in self._seated.values():
+            assert guest.sit
+            runner = 0 if guest.key in wanted.hosted else None
+            members.append(Member(guest.sit.name, guest.key, guest.sit.nonce, 0, runner))
+            book.append(guest.sit.addresses)
+        names, dealer = [likeness(member.name) for member in members], None
+        if wanted.dealer and likeness(wanted.dealer) in names:
+            dealer = names.index(likeness(wanted.dealer))
+        elif wanted.dealer:
+            self._out.add(notice("first-dealer-is-not-here", dealer=wanted.dealer))
+        terms = replace(wanted.draft, members=tuple(members), dealer=dealer)
+        return Booking(terms, self._secret, self._entropy(32), dict(enumerate(book)))
+
+    def _progress(self) -> None:
+        seated = self._seated
+        ready = {self._wanted.name: self._accepted}
+        ready |= {guest.sit.name: guest.ready for guest in seated.values() if guest.sit}
+        deciding = tuple(name for name in ready if self._proposal and not ready[name])
+        if self._proposal and not deciding:
+            self._turn_away([peer for peer in self._guests if peer not in seated], "full")
+            self._out.add(self._proposal)
+            self._tell_all(Begin().frame)
+            self._out.add(SitDown(tuple(seated)))
+        else:
+            self._out.add(Lobby(self._wanted.seats, tuple(ready), deciding))
+            self._tell_all(Roster(self._wanted.seats, tuple(ready), deciding).frame)
+
+    def _tell_all(self, frame: bytes) -> None:
+        self._out.add(*(Send(peer, frame) for peer in self._seated))

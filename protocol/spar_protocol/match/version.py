@@ -1,0 +1,70 @@
+"""What a version of the protocol is made of: an encoding of the terms, and a table of steps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+from spar_protocol.events import Event
+from spar_protocol.match.secrets import Secrets
+from spar_protocol.match.state import Match
+from spar_protocol.match.terms import Terms
+from spar_protocol.rules.cards import Card
+from spar_protocol.wire.greeting import Hello
+from spar_protocol.wire.signed import Message
+
+Fields = Mapping[str, Any]
+"""Names for an array's items, in order. Each has None, `Fields`, or `[Fields]` for a list."""
+
+
+class Then(NamedTuple):
+    """What follows a step that has closed."""
+
+    kind: str | None
+    """None when the table is complete."""
+    events: Sequence[Event] = ()
+
+
+class Step(ABC):
+    """One kind of message, whole: who speaks, what they say, how it is checked, what follows."""
+
+    kind: ClassVar[str]
+    fields: ClassVar[Fields]
+    """Of the payload, for `spar decode`."""
+    needs_card: ClassVar[bool] = False
+    """Whether the speaker's player has to choose."""
+    costly: ClassVar[bool] = False
+    """Whether checking even a short message can take over a millisecond."""
+
+    def speakers(self, match: Match) -> tuple[int, ...]:
+        return tuple(match.terms.seats)
+
+    @abstractmethod
+    def payload(self, match: Match, own: Secrets, context: bytes, card: Card | None) -> list[Any]:
+        """What an honest seat sends. Its proofs are bound to `context`."""
+
+    @abstractmethod
+    def take(self, match: Match, message: Message, check_proofs: bool) -> Event | None:
+        """Check a speaker's message, and only then apply it. Raises `Lie` or `Malformed`."""
+
+    @abstractmethod
+    def close(self, match: Match) -> Then:
+        """Called once every speaker has spoken."""
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """A version of the protocol, as a value that terms carry, and with them logs and records."""
+
+    number: int
+    steps: Mapping[str, Step] = field(repr=False)
+    """By kind. A table starts with the first, in which the seats sign the terms."""
+    check_draft: Callable[[Terms], None] = field(repr=False)
+    """Raises `BadInput` if this version cannot offer the game and conditions, whoever plays."""
+    write_terms: Callable[[Terms], bytes] = field(repr=False)
+    read_terms: Callable[["Version", bytes], Terms] = field(repr=False)
+    terms_fields: Fields = field(repr=False)
+
+    def hello(self, purpose: str, target: object = None) -> Hello:
+        """A greeting that offers this version alone."""
+        return Hello(purpose, target, self.number, self.number)

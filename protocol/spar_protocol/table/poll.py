@@ -1,0 +1,50 @@
+"""Asking who will sit at a new table (specs/lobby.md, Playing again)."""
+
+from spar_protocol import limits
+from spar_protocol.table.answers import Answers
+from spar_protocol.table.log import Log
+from spar_protocol.table.peers import Peers
+from spar_protocol.table.successor import company
+
+
+class Poll:
+    """One round of the question, about the tally as it stands. If that moves, a new one starts."""
+
+    def __init__(
+        self, log: Log, me: int, invited: list[int], peers: Peers, answers: Answers, now: float
+    ) -> None:
+        self._log, self._me, self._peers, self._answers = log, me, peers, answers
+        self.invited = invited
+        self.tally = log.match.tally
+        self.began = now
+        self.secret: bytes | None = None
+        """Ours for the new table, once we have said yes."""
+        self.answered = False
+        # A verdict freezes each log where it stands, and the sides of a fork can be a trick apart.
+        self._earliest = log.step - len(log.terms.members) if log.fault else log.step
+
+    def _heard(self) -> dict[int, bytes | None]:
+        """By seat, a nonce for yes. Only answers given at this tally, and at this stop, count."""
+        log = self._log
+        return {
+            seat: said.nonce
+            for seat, said in self._answers.latest.items()
+            if said.step >= self._earliest and said.step > log.counted_at
+            if (log.fault or said.step <= log.step) and not self._peers.awaits_head(seat)
+        }
+
+    def outcome(self, now: float) -> dict[int, bytes] | None:
+        """The new table's seats with their nonces; empty if we get none; None while it is open."""
+        if self.answered and not self.secret:
+            return {}
+        heard, others = self._heard(), set(self.invited) - self._log.forfeited - {self._me}
+        willing = {seat for seat in others if heard.get(seat)}
+        undecided = {seat for seat in others - heard.keys() if self._peers.reaches(seat)}
+        if now - self.began >= limits.ALL_ANSWERS:
+            undecided = set()
+        members = company(self._log.terms, {self._me, *willing, *undecided})
+        if self._me not in members or len(members) < 2:
+            return {}
+        if not self.answered or undecided or self._answers.in_doubt(members, now):
+            return None
+        return {seat: nonce for seat in members if (nonce := self._answers.latest[seat].nonce)}
