@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from spar_clients.arena.standings import Standing
     from spar_clients.bots.errors import BotError
     from spar_clients.bots.seat import BotPlayer
-    from spar_clients.house_rules import load_rules
+    from spar_clients.reading.house_rules import load_rules
 
 __all__ = ["BotError", "BotPlayer", "Standing", "load_rules", "run_arena"]
 
@@ -20,7 +20,7 @@ _HOMES = {
     "BotError": "bots.errors",
     "BotPlayer": "bots.seat",
     "Standing": "arena.standings",
-    "load_rules": "house_rules",
+    "load_rules": "reading.house_rules",
     "run_arena": "arena.contest",
 }
 

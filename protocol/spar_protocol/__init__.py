@@ -7,13 +7,18 @@ from spar_protocol.errors import BadInput, IllegalPlay, Malformed, SparError
 from spar_protocol.events import Dealt, Event, Played, Result, Scored, Seated, TrickWon
 from spar_protocol.printing import printable
 from spar_protocol.rules.cards import Card
-from spar_protocol.rules.games import PRESETS, Rules
-from spar_protocol.rules.hand import Hand
-from spar_protocol.rules.scoring import Score
-from spar_protocol.rules.view import Play, Trick, View
+from spar_protocol.rules.games import CHOICES, LIMITS, PRESETS, Rules
+from spar_protocol.rules.scoring import Score, awards, closing_run
+from spar_protocol.rules.view import Hand, Play, Trick, View
+
+PROTOCOL_VERSIONS: tuple[int, ...] = (1,)
+"""The versions of the wire protocol that this release speaks."""
 
 __all__ = [
+    "CHOICES",
+    "LIMITS",
     "PRESETS",
+    "PROTOCOL_VERSIONS",
     "BadInput",
     "Card",
     "Dealt",
@@ -32,5 +37,7 @@ __all__ = [
     "Trick",
     "TrickWon",
     "View",
+    "awards",
+    "closing_run",
     "printable",
 ]

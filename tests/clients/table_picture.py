@@ -9,10 +9,11 @@ from rich.console import CONSOLE_SVG_FORMAT, Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-from spar_clients.narrator import Narrator
-from spar_clients.terminal.drawing import Scene, draw, turn_status
-from spar_clients.terminal.state import State
-from spar_clients.wording import Signs
+from spar_clients.session.state import TableState
+from spar_clients.terminal.drawing import Scene, draw
+from spar_clients.text.narrator import Narrator
+from spar_clients.text.signs import Signs
+from spar_clients.text.status import turn_status
 from spar_node import Player
 from spar_protocol import PRESETS, Dealt
 from tests.clients.fake_table import NAMES, play_match
@@ -25,14 +26,14 @@ class Sitter(Player):
     """Plays until a moment with something to see: mid-trick, with a choice but not a free one."""
 
     def __init__(self):
-        self.state, self.narrator, self.account = State(), Narrator(SIGNS), []
+        self.state, self.narrator, self.account = TableState(), Narrator(SIGNS), []
         self.posed = trio.Event()
 
     def notice(self, event):
         if not self.posed.is_set():
             shown = Dealt(event.number, event.dealer) if isinstance(event, Dealt) else event
             self.account += self.narrator.tell(shown)
-            self.state.note(event, [])
+            self.state.note(event)
 
     async def choose(self, view):
         mid_trick = self.state.hand > 1 and len(view.tricks) == 1 and len(view.trick) > 1

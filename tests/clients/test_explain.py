@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from spar_clients.cli import run
-from spar_clients.explain import explain, why
+from spar_clients.text.rules import explain
+from spar_clients.text.scores import why
 from spar_protocol import PRESETS, Card
 
 
@@ -28,7 +29,7 @@ from spar_protocol import PRESETS, Card
 )
 def test_why_a_hand_scored_what_it_did(game, tricks, reason):
     taken = [(int(trick[0]), Card.parse(trick[1:])) for trick in tricks.split()]
-    assert why(PRESETS[game], taken, 0) == reason
+    assert why(PRESETS[game], taken, 0, "Ama") == f"Ama took {reason}."
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spar_clients.cli import run
-from spar_clients.house_rules import (
+from spar_clients.reading.house_rules import (
     MAX_FILE,
     OPTIONS,
     load_rules,
     parse_rules,
-    rules_from_json,
     to_toml,
 )
-from spar_protocol import PRESETS, BadInput, Card
+from spar_protocol import PRESETS, BadInput, Card, Rules
 from tests.protocol.test_rules import games
 
 SEEDED = settings(derandomize=True, deadline=None, database=None)
@@ -118,7 +117,7 @@ def test_loading_by_name_and_by_path(tmp_path):
 @given(games())
 def test_any_game_survives_toml_and_json(rules):
     assert parse_rules(to_toml(rules).encode()) == rules
-    assert rules_from_json(json.loads(json.dumps(rules.to_json()))) == rules
+    assert Rules.from_json(json.loads(json.dumps(rules.to_json()))) == rules
 
 
 ATOMS = [
@@ -156,7 +155,7 @@ SPLICED = st.builds(
 def test_only_bad_input_leaves_the_parser(data):
     with suppress(BadInput):
         rules = parse_rules(data)
-        assert rules_from_json(rules.to_json()) == rules
+        assert Rules.from_json(rules.to_json()) == rules
 
 
 @pytest.mark.parametrize("name", PRESETS)

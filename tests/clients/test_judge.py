@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spar_clients.cli import run
-from spar_clients.judge import MAX_LINE, judge, judge_file
+from spar_clients.reading.judge import MAX_LINE, judge, judge_file
 from spar_protocol import PRESETS
 
 ROOT = Path(__file__).parents[2]

@@ -9,13 +9,13 @@ from types import SimpleNamespace
 import pytest
 
 from spar_clients import run_arena
-from spar_clients.bots import search as search_module
-from spar_clients.bots import steady
-from spar_clients.bots.beliefs import Beliefs
-from spar_clients.bots.deals import Deals
-from spar_clients.bots.playout import Playout
-from spar_clients.bots.search import DEFAULT, UNTIMED, Budget, search, suggest
-from spar_clients.bots.worth import Worth
+from spar_clients.bots.strategies import search as search_module
+from spar_clients.bots.strategies import steady
+from spar_clients.bots.strategies.beliefs import Beliefs
+from spar_clients.bots.strategies.deals import Deals
+from spar_clients.bots.strategies.playout import Playout
+from spar_clients.bots.strategies.search import DEFAULT, UNTIMED, Budget, search, suggest
+from spar_clients.bots.strategies.worth import Worth
 from spar_protocol import PRESETS, Card, Hand, Rules
 
 

@@ -9,8 +9,8 @@ import pytest
 import trio
 import trio.testing
 
-from spar_clients.terminal import TerminalPlayer
 from spar_clients.terminal.dialogue import MAX_MISTAKES
+from spar_clients.terminal.player import TerminalPlayer
 from spar_node import PlayAgain, Unreachable
 from spar_protocol import PRESETS
 from tests.clients.fake_table import NAMES, parse, play_match, sit_down

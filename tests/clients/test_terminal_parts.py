@@ -7,9 +7,10 @@ import pytest
 from rich.cells import cell_len
 
 from spar_clients.terminal.answers import read_play
-from spar_clients.terminal.drawing import Scene, draw, turn_status
+from spar_clients.terminal.drawing import Scene, draw
 from spar_clients.terminal.keyboard import MAX_LINE, Keyboard
-from spar_clients.wording import Signs
+from spar_clients.text.signs import Signs
+from spar_clients.text.status import turn_status
 from spar_protocol import PRESETS, BadInput, Card, Hand
 from tests.clients import table_picture
 

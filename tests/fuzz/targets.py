@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
-from spar_clients.house_rules import parse_rules, to_toml
+from spar_clients.reading.house_rules import parse_rules, to_toml
 from spar_protocol import PRESETS, BadInput, Malformed
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.encoding import pack, unpack

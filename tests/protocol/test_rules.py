@@ -207,3 +207,16 @@ def test_a_match_ends_exactly_when_a_total_reaches_the_target(hand, short):
         assert score.match_winner is None
     else:
         assert score.totals[score.match_winner] == max(score.totals)
+
+
+@SEEDED
+@given(positions())
+def test_a_view_knows_who_is_winning_and_what_each_seat_lacks(hand):
+    view = hand.view(hand.turn)
+    following = [play for play in view.trick if play.card and play.card.suit == view.led]
+    assert view.winning == max(following, key=lambda play: play.card, default=None)
+    assert view.taken == hand.taken
+    lacks = [set() for _ in range(hand.seats)]
+    for at, (seat, card) in enumerate(hand.plays):
+        lacks[seat] |= {hand.plays[at - at % hand.seats][1].suit} - {card.suit}
+    assert list(view.lacks) == lacks

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from spar_clients.arena.standings import Estimate, Standing
-from spar_clients.bots.runner import quoted
+from spar_clients.text import arena as text
 from spar_protocol import Rules, printable
 
 
@@ -20,7 +20,7 @@ def progress_bar(hands: int, wanted: bool) -> Iterator[Callable[[], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = ("hands", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    columns = (text.progress_label(), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=hands)
         yield lambda: bar.advance(task)
@@ -61,29 +61,17 @@ def json_lines(standings: Sequence[Standing], rules: Rules, seed: int) -> list[d
 
 def text_lines(standings: Sequence[Standing], rules: Rules, seed: int) -> Iterator[str]:
     hands, seats = standings[0].hands, len(standings)
-    yield f"{rules.title}, seed {seed}: {hands} hands, each deal played {seats} times"
-    yield "In brackets: 95% intervals."
+    yield from text.heading(rules, seed, hands, seats)
     for standing in standings:
-        failures = ", ".join(f"{n} {kind}" for kind, n in standing.failures.items() if n)
-        yield ""
-        yield printable(standing.bot)
-        yield "  hands won      {:6.1%}  ({:.1%} to {:.1%})".format(*standing.win_rate)
-        yield "  points a hand  {:6.2f}  ({:.2f} to {:.2f})".format(*standing.points)
-        yield "  lead in points {:+6.2f}  ({:+.2f} to {:+.2f})".format(*standing.lead)
-        yield f"  ms a move      {standing.mean_ms:6.2f}  slowest {standing.max_ms:.1f}"
-        yield f"  failures       {failures or 'none':>6}"
-    yield ""
+        yield from ("", printable(standing.bot))
+        yield from text.estimates(standing.win_rate, standing.points, standing.lead)
+        yield from text.conduct(standing.mean_ms, standing.max_ms, standing.failures)
     best = max(standings, key=lambda standing: standing.lead.mean)
-    if best.lead.low > 0:
-        rest = "the other bot" if seats == 2 else "the others' average"
-        yield f"{printable(best.bot)} scores more than {rest}."
-    else:
-        yield "Too close to call: more --hands would narrow the intervals."
+    yield from ("", text.verdict(best.bot if best.lead.low > 0 else None, seats))
 
 
 def complaints(standings: Sequence[Standing]) -> Iterator[str]:
     for standing in standings:
         yield from standing.reports.values()
         if standing.stray_output and not standing.reports:
-            yield f"bot {printable(standing.bot)} should print debug text on standard error:"
-            yield from quoted("stdout, not an answer", list(standing.stray_output))
+            yield from text.stray_output(standing.bot, standing.stray_output)

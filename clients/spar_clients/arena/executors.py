@@ -1,4 +1,4 @@
-"""Where sittings are played: in worker processes here, or on a Dask cluster."""
+"""Where batches are played: in worker processes here, or on a Dask cluster."""
 
 import multiprocessing
 import os
@@ -10,7 +10,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from spar_protocol import BadInput, printable
+from spar_clients.text.errors import bad_input
 
 MAX_JOBS = 61  # the most that Windows allows a pool
 CONNECT_SECONDS = 10
@@ -60,29 +60,26 @@ def cluster(address: str) -> Iterator[Executor]:
     try:
         import distributed
     except ImportError:
-        raise BadInput("--scheduler needs Dask: pip install distributed") from None
+        raise bad_input("dask-missing") from None
 
     dask: Any = distributed
-    shown = printable(address)
     try:
         # A Client that fails on a misspelt address hangs later, in its finaliser.
         host, port = dask.comm.get_address_host_port(address)
     except (ValueError, NotImplementedError):
         host, port = "", 0
     if not host or not 0 < port < 65536:
-        raise BadInput(f"--scheduler needs an address such as tcp://127.0.0.1:8786, not '{shown}'")
+        raise bad_input("bad-scheduler-address", address=address)
     try:
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
-        raise BadInput(f"no Dask scheduler at {shown}: {printable(str(error))}") from None
+        raise bad_input("no-scheduler", address=address, reason=str(error)) from None
     with client:
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
-            raise BadInput(f"the Dask scheduler at {shown} has no workers") from None
+            raise bad_input("no-workers", address=address) from None
         try:
             yield client.get_executor(pure=False)
         except (ImportError, dask.KilledWorker) as error:
-            raise BadInput(
-                f"the cluster could not play (is Spar on every worker?): {printable(str(error))}"
-            ) from None
+            raise bad_input("cluster-failed", reason=str(error)) from None

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from spar_clients.arena.sitting import Log, Outcome
+from spar_clients.arena.batch import BotStats, Outcome
 
 FAILURE_KINDS = ("crash", "timeout", "illegal")
 
@@ -39,6 +39,8 @@ class Standing:
 
 
 class Mean:
+    """A running mean, with its interval."""
+
     def __init__(self) -> None:
         self._count = 0
         self._sum = self._squares = 0.0
@@ -67,12 +69,14 @@ def _student(freedom: int) -> float:
     return 1.95996 + 2.37227 / freedom + 2.82250 / freedom**2 + 2.55585 / freedom**3
 
 
-class Tally:
+class Scorer:
+    """Adds up one bot's hands into its `Standing`."""
+
     def __init__(self, number: int, name: str, most_points: int) -> None:
         self._number, self._name, self._most = number, name, most_points
         self._hands = 0
         self._wins, self._points, self._lead = Mean(), Mean(), Mean()
-        self._log = Log()
+        self._stats = BotStats()
         self._failures: Counter[str] = Counter()
         self._reports: dict[str, str] = {}
 
@@ -92,12 +96,12 @@ class Tally:
         self._points.add(own / seats)
         self._lead.add((own - (everyone - own) / (seats - 1)) / seats)
 
-    def add_log(self, log: Log) -> None:
-        self._log.moves += log.moves
-        self._log.seconds += log.seconds
-        self._log.slowest = max(self._log.slowest, log.slowest)
-        self._log.stray_output = self._log.stray_output or log.stray_output
-        for failure in log.failures:
+    def add_stats(self, bot_stats: BotStats) -> None:
+        self._stats.moves += bot_stats.moves
+        self._stats.seconds += bot_stats.seconds
+        self._stats.slowest = max(self._stats.slowest, bot_stats.slowest)
+        self._stats.stray_output = self._stats.stray_output or bot_stats.stray_output
+        for failure in bot_stats.failures:
             self._failures[failure.kind] += 1
             self._reports.setdefault(failure.kind, str(failure))
 
@@ -110,7 +114,7 @@ class Tally:
             lead=self._lead.estimate(-self._most, self._most),
             failures={kind: self._failures[kind] for kind in FAILURE_KINDS},
             reports=self._reports,
-            stray_output=tuple(self._log.stray_output),
-            mean_ms=1000 * self._log.seconds / max(self._log.moves, 1),
-            max_ms=1000 * self._log.slowest,
+            stray_output=tuple(self._stats.stray_output),
+            mean_ms=1000 * self._stats.seconds / max(self._stats.moves, 1),
+            max_ms=1000 * self._stats.slowest,
         )

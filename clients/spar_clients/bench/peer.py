@@ -17,7 +17,7 @@ import trio
 from noise.connection import NoiseConnection
 
 from spar_clients.bench.figures import Yardstick
-from spar_clients.cli.output import emit
+from spar_clients.terminal.output import emit
 from spar_node import Home, Opened, Player, join_table, open_table
 from spar_protocol import Card, Dealt, Event, Played, View
 from spar_protocol.crypto import group, signing

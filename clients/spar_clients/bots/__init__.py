@@ -1,1 +1,1 @@
-"""Bots: ours, and ways to load yours."""
+"""Hosting bots, ours and yours. Ours think in `strategies`."""

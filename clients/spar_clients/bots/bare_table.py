@@ -47,7 +47,7 @@ def play_hand(
     for seat in listeners:
         tell(Dealt(1, names[hand.dealer], hand.cards(seat)), [seat])
     while not hand.over:
-        seat, led = hand.turn, hand.led
+        seat = hand.turn
         card = hand.legal()[0]
         if not conduct[seat].failure:
             view = hand.view(seat, totals, stake)
@@ -60,9 +60,9 @@ def play_hand(
                 conduct[seat].failure = error
         hand.play(card)
         if listeners:
-            hidden = hand.rules.discards == "down" and led and not led >> card & 1
-            tell(Played(names[seat], None if hidden else card))
-            if not hand.led:
+            seen = hand.view(seat)  # which hides a face-down card as it does for everyone
+            tell(Played(names[seat], seen.plays[-1].card))
+            if not seen.trick:
                 tell(TrickWon(len(hand.taken), names[hand.turn], hand.taken[-1][1]))
     if listeners:
         score = hand.score(totals, stake)

@@ -9,19 +9,11 @@ from spar_clients.bots.bare_table import derived_seed, play_hand
 from spar_clients.bots.errors import BotError
 from spar_clients.bots.loading import start
 from spar_clients.bots.program import EXIT_SECONDS, ProgramRunner
-from spar_clients.bots.runner import Runner, quoted
+from spar_clients.bots.runner import Runner
+from spar_clients.text import bots as text
 from spar_protocol import PRESETS, Hand, Result, Rules, Seated
 
 MAX_TIMEOUTS = 2
-ADVICE = {
-    "start": "It must start, and answer hello, before it can play.",
-    "crash": "Mend the error above. A face-down card is null (None), a lead meets an empty "
-    "trick, and a program must skip the types and keys that it does not know.",
-    "timeout": "Answer each turn on one line, with its id, within its seconds, and flush.",
-    "illegal": "Play one of the legal cards. Return the card itself, not its position.",
-    "stray-output": "Standard output is for answers only: print the rest on standard error.",
-    "no-exit": f"Exit within {EXIT_SECONDS:g} s when standard input ends.",
-}
 
 
 @dataclass(frozen=True)
@@ -31,7 +23,7 @@ class Problem:
 
     @property
     def advice(self) -> str:
-        return ADVICE[self.kind]
+        return text.advice(self.kind, EXIT_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -80,8 +72,7 @@ def _try(runner: Runner, rules: Rules, seconds: float) -> Trial:
             after = dict(zip(names, hand.score(totals, stake).totals, strict=True))
             runner.notice(Result(status="stalled", table=table, hands=1, totals=after, winner=None))
     if not problems and (stray := runner.stray_output()):
-        lines = ["it wrote lines that are no answer", *quoted("stdout", stray)]
-        problems.append(Problem("stray-output", "\n".join(lines)))
+        problems.append(Problem("stray-output", text.wrote_stray_lines(stray)))
     if isinstance(runner, ProgramRunner) and runner.lingered:
-        problems.append(Problem("no-exit", "it was still running after its input had ended"))
+        problems.append(Problem("no-exit", text.did_not_exit()))
     return Trial(rules.name, hands, slowest, tuple(problems), tuple(runner.standard_error()))

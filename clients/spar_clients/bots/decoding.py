@@ -4,7 +4,6 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from spar_clients.house_rules import rules_from_json
 from spar_protocol import (
     Card,
     Dealt,
@@ -68,4 +67,4 @@ def _rules(data: dict[str, Any]) -> Rules:
 
 @lru_cache(maxsize=16)
 def _same_rules(written: str) -> Rules:
-    return rules_from_json(json.loads(written))
+    return Rules.from_json(json.loads(written))

@@ -1,4 +1,4 @@
-"""How a bot can fail."""
+"""How a bot can fail. `values["bot"]` is the bot, as it was named."""
 
 from typing import ClassVar
 

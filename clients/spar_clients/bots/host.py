@@ -20,7 +20,10 @@ _MODULE = "spar_bot"
 
 
 class _Unusable(Exception):
-    pass
+    """The file holds no bot that can play. Our parent words it, in the person's language."""
+
+    def __init__(self, code: str, /, **values: str) -> None:
+        self.code, self.values = code, values
 
 
 def _take_pipes() -> tuple[TextIO, TextIO]:
@@ -51,7 +54,7 @@ def _import(path: str) -> ModuleType:
 def _find(module: ModuleType, name: str, file: str) -> object:
     if name:
         if not hasattr(module, name):
-            raise _Unusable(f"{file} has no function or class named {name}")
+            raise _Unusable("no-such-name-in-bot-file", file=file, name=name)
         return getattr(module, name)
     if hasattr(module, "choose"):
         return module.choose
@@ -63,11 +66,9 @@ def _find(module: ModuleType, name: str, file: str) -> object:
     found = [k for k, value in own.items() if inspect.isclass(value) and hasattr(value, "choose")]
     found = found or [key for key, value in own.items() if callable(value)]
     if not found:
-        raise _Unusable(f"{file} holds no bot: define choose(view), or a class with that method")
+        raise _Unusable("no-bot-in-file", file=file)
     if len(found) > 1:
-        raise _Unusable(
-            f"{file} could mean any of {', '.join(found)}: name one, as in {file}:{found[0]}"
-        )
+        raise _Unusable("several-bots-in-file", file=file, names=", ".join(found), first=found[0])
     return own[found[0]]
 
 
@@ -79,9 +80,9 @@ def _load(path: str, name: str) -> tuple[Callable[..., object], Callable[..., ob
     choose = getattr(bot, "choose", bot)
     notice = getattr(module if inspect.isfunction(bot) else bot, "notice", None)
     if not callable(choose):
-        raise _Unusable(f"the bot in {file} must be a function, or have a method choose")
+        raise _Unusable("bot-in-file-cannot-choose", file=file)
     if inspect.iscoroutinefunction(choose) or inspect.iscoroutinefunction(notice):
-        raise _Unusable(f"the bot in {file} must use plain def, not async def")
+        raise _Unusable("async-bot-in-file", file=file)
     return choose, notice if callable(notice) else None
 
 
@@ -93,7 +94,7 @@ def _serve(path: str, name: str, incoming: TextIO, outgoing: TextIO) -> None:
     try:
         choose, notice = _load(path, name)
     except _Unusable as error:
-        say(type="ready", unusable=str(error))
+        say(type="ready", unusable=error.code, values=error.values)
         return
     say(type="ready", listens=notice is not None)
     for line in incoming:

@@ -29,11 +29,11 @@ def _built_in(name: str, spec: BuiltIn, repeatable: bool) -> Runner:
     if spec.name == "random":
         return BuiltInRunner(name, lambda view, rng: rng.choice(view.legal))
     if spec.name == "steady":
-        from spar_clients.bots.steady import choose
+        from spar_clients.bots.strategies.steady import choose
 
         return BuiltInRunner(name, lambda view, _: choose(view))
 
-    from spar_clients.bots.search import DEFAULT, UNTIMED, Budget, search
+    from spar_clients.bots.strategies.search import DEFAULT, UNTIMED, Budget, search
 
     if spec.samples or spec.seconds:
         budget = Budget(samples=spec.samples, seconds=spec.seconds)

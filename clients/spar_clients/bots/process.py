@@ -7,13 +7,16 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from spar_protocol import BadInput, printable
+from spar_clients.text.bots import process_ending
+from spar_clients.text.errors import bad_input
 
 # However we die, our end of the guard's input closes, and it kills its process group.
 _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 
 class Child:
+    """A bot's process, in a process group that a guard kills when we end."""
+
     def __init__(self, words: Sequence[str]) -> None:
         self._guard: subprocess.Popen[bytes] | None = None
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
@@ -32,10 +35,7 @@ class Child:
             )
         except OSError as error:
             self._kill_group()
-            raise BadInput(
-                f"cannot run '{printable(words[0])}': {error.strerror}. Give a program on the "
-                "PATH or the path of an executable file, in quotes if it has spaces"
-            ) from None
+            raise bad_input("cannot-run-bot", program=words[0], reason=error.strerror) from None
 
     def kill(self) -> None:
         self._kill_group()
@@ -50,10 +50,8 @@ class Child:
 
     def ending(self) -> str:
         """How the process ended, in words."""
-        status = self.process.poll()
-        if status is None:
-            return "it closed its standard output"
-        if status < 0:
+        status, ended_by = self.process.poll(), None
+        if status is not None and status < 0:
             with suppress(ValueError):
-                return f"it was ended by {signal.Signals(-status).name}"
-        return f"it exited with status {status}"
+                ended_by = signal.Signals(-status).name
+        return process_ending(status, ended_by)

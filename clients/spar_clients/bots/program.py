@@ -5,6 +5,7 @@ that never reads, or never stops writing, holds up nothing but itself.
 """
 
 import json
+import logging
 import subprocess
 import threading
 import time
@@ -16,7 +17,8 @@ from typing import Any
 from spar_clients.bots.errors import BotCrashed, BotTimedOut
 from spar_clients.bots.process import Child
 from spar_clients.bots.runner import Runner
-from spar_protocol import BadInput, Card, Event, View, printable
+from spar_clients.text.errors import bad_input
+from spar_protocol import Card, Event, View
 
 PROTOCOL = 1
 START_SECONDS = 10.0
@@ -27,10 +29,14 @@ KEPT_STDERR = 4096
 KEPT_STRAY_LINES = 3
 _POLL_SECONDS = 0.25
 
+logger = logging.getLogger(__name__)
+
 Message = dict[str, Any]
 
 
 class ProgramRunner(Runner):
+    """A bot in another process: a program, or a Python file that `host` runs."""
+
     listens = True
 
     def __init__(
@@ -49,6 +55,7 @@ class ProgramRunner(Runner):
         self._stderr = b""
         self._stopping = threading.Lock()
         self._child = Child(words)
+        logger.debug("started a bot as process %d", self._child.process.pid)
         self._threads = [
             threading.Thread(target=work, daemon=True)
             for work in (self._write, self._read, self._drain)
@@ -57,10 +64,10 @@ class ProgramRunner(Runner):
             thread.start()
         try:
             hello = {"type": "hello", "protocol": PROTOCOL, "seconds": seconds}
-            ready = self._ask(hello, '{"type":"ready"}', max(seconds, START_SECONDS))
+            ready = self._ask(hello, max(seconds, START_SECONDS))
             if hosted:
                 if "unusable" in ready:
-                    raise BadInput(printable(ready["unusable"], 900))
+                    raise bad_input(ready["unusable"], bot=self.name, **ready["values"])
                 self.listens = ready["listens"]
         except BaseException:
             self._stop(0)
@@ -72,7 +79,7 @@ class ProgramRunner(Runner):
         turn = {"type": "turn", "id": self._turns, "legal": seen["legal"], "view": seen}
         turn |= {"seconds": self._seconds} | ({} if seed is None else {"seed": seed})
         self._awaited = ("id", self._turns)
-        play = self._ask(turn, f'{{"id":{self._turns},"play":CARD}}', self._seconds)["play"]
+        play = self._ask(turn, self._seconds)["play"]
         if play not in seen["legal"]:
             self._stop(EXIT_SECONDS)  # so that the report has all of its standard error
         return self.checked(play, view)
@@ -94,9 +101,9 @@ class ProgramRunner(Runner):
     def _send(self, message: Message) -> None:
         self._outbox.put(json.dumps(message, separators=(",", ":")).encode() + b"\n")
 
-    def _ask(self, message: Message, shape: str, seconds: float) -> Message:
+    def _ask(self, message: Message, seconds: float) -> Message:
         self._send(message)
-        deadline = time.monotonic() + seconds
+        turn, deadline = message.get("id"), time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
             # Its children may keep the pipe open, so look at the process as well.
             exited = self._child.process.poll() is not None
@@ -110,12 +117,23 @@ class ProgramRunner(Runner):
                 self._child.process.wait(EXIT_SECONDS)
             ending = self._child.ending()
             self._stop(0)
-            raise BotCrashed(self.report(f"crashed before it answered {_label(message)}: {ending}"))
+            if turn is None:
+                raise self.failure(BotCrashed, "bot-crashed-at-hello", ending=ending)
+            raise self.failure(BotCrashed, "bot-crashed-on-turn", turn=turn, ending=ending)
         self._stop(0)
-        what = f"timed out: no answer to {_label(message)} in {seconds:g} s"
-        if not self._hosted:
-            what += f". It must write {shape} and a newline, then flush its standard output"
-        raise BotTimedOut(self.report(what))
+        # Only the author of a program writes the answers, and so needs to hear their form.
+        if turn is None:
+            raise self.failure(
+                BotTimedOut,
+                "bot-silent-at-hello" if self._hosted else "program-silent-at-hello",
+                seconds=seconds,
+            )
+        raise self.failure(
+            BotTimedOut,
+            "bot-silent-on-turn" if self._hosted else "program-silent-on-turn",
+            turn=turn,
+            seconds=seconds,
+        )
 
     def _stop(self, grace: float) -> None:
         with self._stopping:
@@ -172,7 +190,3 @@ class ProgramRunner(Runner):
         with pipe:
             while chunk := pipe.read1(MAX_LINE):
                 self._stderr = (self._stderr + chunk)[-KEPT_STDERR:]
-
-
-def _label(message: Message) -> str:
-    return f"turn {message['id']}" if "id" in message else "hello"

@@ -5,14 +5,16 @@ import random
 import reprlib
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, TypeVar
 
-from spar_clients.bots.errors import BotCrashed, BotPlayedIllegally
-from spar_protocol import BadInput, Card, Event, View, printable
+from spar_clients.bots.errors import BotCrashed, BotError, BotPlayedIllegally
+from spar_clients.text.bots import quoted
+from spar_clients.text.errors import bad_input, sentence
+from spar_protocol import Card, Event, View
 
 MAX_SECONDS = 3600
-QUOTED_LINES = 12
+Failure = TypeVar("Failure", bound=BotError)
 
 
 class Chooser(Protocol):
@@ -54,30 +56,35 @@ class Runner(ABC):
             for card in view.legal:
                 if str(card) == written:
                     return card
-        if not isinstance(answer, Card | str) or str(answer) not in map(str, view.rules.pack):
-            fault = f"{reprlib.repr(answer)} is not a card of this pack, written like 6C or TD"
-        elif str(answer) in map(str, view.cards):
-            fault = f"{answer} does not follow suit"
-        else:
-            fault = f"it does not hold {answer}"
         legal = " ".join(map(str, view.legal))
-        raise BotPlayedIllegally(self.report(f"played an illegal card: {fault} (legal: {legal})"))
-
-    def report(self, what: str) -> str:
-        return "\n".join(
-            [
-                f"bot {printable(self.name)} {printable(what, 600)}",
-                *quoted("stdout, not an answer", self.stray_output()),
-                *quoted("stderr", self.standard_error()),
-            ]
+        if not isinstance(answer, Card | str) or str(answer) not in map(str, view.rules.pack):
+            raise self.failure(
+                BotPlayedIllegally, "bot-played-no-card", answer=reprlib.repr(answer), legal=legal
+            )
+        held = str(answer) in map(str, view.cards)
+        raise self.failure(
+            BotPlayedIllegally,
+            "bot-revoked" if held else "bot-card-not-held",
+            answer=str(answer),
+            legal=legal,
         )
 
-
-def quoted(source: str, lines: list[str]) -> list[str]:
-    return [f"  {source} | {printable(line.expandtabs(4))}" for line in lines[-QUOTED_LINES:]]
+    def failure(
+        self, kind: type[Failure], code: str, frames: Sequence[str] = (), **values: Any
+    ) -> Failure:
+        """The error to raise: its sentence, then whatever the bot wrote or raised."""
+        lines = [
+            sentence(code, bot=self.name, **values),
+            *quoted("stray", self.stray_output()),
+            *quoted("stderr", self.standard_error()),
+            *quoted("raised", frames),
+        ]
+        return kind("\n".join(lines), code=code, bot=self.name, **values)
 
 
 class BuiltInRunner(Runner):
+    """One of our own strategies."""
+
     def __init__(self, name: str, choose: Callable[[View, random.Random], Card]) -> None:
         self.name = name
         self._choose = choose
@@ -100,9 +107,9 @@ class ObjectRunner(Runner):
             bot = self._call(bot)
         choose = getattr(bot, "choose", bot)
         if not callable(choose):
-            raise BadInput(f"{self.name} is no bot: it needs a method choose(self, view)")
+            raise bad_input("object-is-no-bot", bot=self.name)
         if inspect.iscoroutinefunction(choose):
-            raise BadInput(f"{self.name} must use plain def; for async, subclass spar_node.Player")
+            raise bad_input("async-bot-object", bot=self.name)
         self._choose: Callable[[View], object] = choose
         self._notice: Callable[[Event], object] | None = getattr(bot, "notice", None)
         self.listens = callable(self._notice)
@@ -121,8 +128,7 @@ class ObjectRunner(Runner):
             return function(*arguments)
         except (Exception, SystemExit) as error:
             *frames, cause = own_traceback(error)
-            lines = [self.report(f"crashed: {cause}"), *quoted("raised", frames)]
-            raise BotCrashed("\n".join(lines)) from error
+            raise self.failure(BotCrashed, "bot-raised", frames, cause=cause) from error
 
 
 def own_traceback(error: BaseException) -> list[str]:
@@ -142,4 +148,4 @@ def name_of(bot: object) -> str:
 
 def check_seconds(seconds: float) -> None:
     if not 0 < seconds <= MAX_SECONDS:
-        raise BadInput(f"a bot's time for a move must be above 0 and at most {MAX_SECONDS} seconds")
+        raise bad_input("bad-bot-seconds", most=MAX_SECONDS)

@@ -22,8 +22,9 @@ T = TypeVar("T")
 
 
 class BotPlayer(Player):
-    """Use as `async with BotPlayer("steady") as player:`, which starts the bot and stops it.
+    """A bot as the player of a seat.
 
+    Use as `async with BotPlayer("steady") as player:`, which starts the bot and stops it.
     `bot` is a BOT argument, a function of the view, or a class or object with `choose`. It
     thinks in another thread or process, for `seconds` at most. A failure raises `BotError`.
     """
@@ -92,7 +93,7 @@ class BotPlayer(Player):
         own_clock = not isinstance(runner, ObjectRunner | BuiltInRunner)
         with trio.move_on_after(float("inf") if own_clock else self._seconds):
             return await trio.to_thread.run_sync(in_order, abandon_on_cancel=True)
-        raise BotTimedOut(runner.report(f"timed out: no answer in {self._seconds:g} s"))
+        raise runner.failure(BotTimedOut, "bot-timed-out", seconds=self._seconds)
 
     def _started(self) -> Runner:
         if self._runner is None:

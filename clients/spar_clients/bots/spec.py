@@ -1,12 +1,12 @@
 """What a BOT argument names (docs/bots.md, Naming a bot)."""
 
-import difflib
 import os
 import re
 import shlex
 from dataclasses import dataclass
 
-from spar_protocol import BadInput, printable
+from spar_clients.reading.notation import closest
+from spar_clients.text.errors import bad_input
 
 BUILT_IN = ("random", "steady", "search")
 MAX_SAMPLES = 1_000_000
@@ -34,7 +34,7 @@ class Command:
 
 def parse(spec: str) -> BuiltIn | PythonFile | Command:
     if "\0" in spec:
-        raise BadInput("a bot's name may not hold a null character")
+        raise bad_input("null-in-bot-name")
     if spec in BUILT_IN:
         return BuiltIn(spec)
     if spec.startswith("cmd:"):
@@ -42,17 +42,15 @@ def parse(spec: str) -> BuiltIn | PythonFile | Command:
     if found := re.fullmatch(r"(?is)(.+\.py)(?::([^:/\\]+))?", spec):
         path = os.path.abspath(os.path.expanduser(found[1]))
         if not os.path.isfile(path):
-            raise BadInput(f"there is no bot file {printable(found[1])}")
+            raise bad_input("no-bot-file", path=found[1])
         return PythonFile(path, found[2] or "")
     if spec.startswith("search:"):
         return _budgeted(spec.removeprefix("search:"))
     if os.path.isfile(spec):
-        advice = "to run a program, write cmd: and its command line, as in 'cmd:node bot.js'"
-    elif close := difflib.get_close_matches(spec.lower(), BUILT_IN, 1):
-        advice = f"did you mean {close[0]}?"
-    else:
-        advice = f"give {', '.join(BUILT_IN)}, FILE.py[:Name] or cmd:COMMAND"
-    raise BadInput(f"unknown bot '{printable(spec)}': {advice}")
+        raise bad_input("program-without-cmd", bot=spec)
+    if meant := closest(spec.lower(), BUILT_IN):
+        raise bad_input("misspelt-bot", bot=spec, meant=meant)
+    raise bad_input("unknown-bot", bot=spec, built_in=BUILT_IN)
 
 
 def absolute(spec: str) -> str:
@@ -86,9 +84,9 @@ def _words(line: str) -> tuple[str, ...]:
     try:
         words = tuple(map(os.path.expanduser, lexer))
     except ValueError:
-        raise BadInput(f"a quote is not closed in cmd:{printable(line)}") from None
+        raise bad_input("unclosed-quote", line=line) from None
     if not words or not words[0]:
-        raise BadInput("cmd: needs a command line after it, as in 'cmd:node bot.js'")
+        raise bad_input("empty-bot-command")
     return words
 
 
@@ -99,7 +97,4 @@ def _budgeted(budget: str) -> BuiltIn:
             return BuiltIn("search", seconds=amount / 1000)
         if not found[2] and amount <= MAX_SAMPLES:
             return BuiltIn("search", samples=amount)
-    raise BadInput(
-        f"search takes 1 to {MAX_SAMPLES} samples, as in search:500, "
-        f"or 1 to {MAX_MILLISECONDS} ms, as in search:50ms"
-    )
+    raise bad_input("bad-search-budget", samples=MAX_SAMPLES, ms=MAX_MILLISECONDS)

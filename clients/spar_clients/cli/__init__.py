@@ -4,16 +4,49 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import Annotated, Any
 
 import typer
 
 from spar_clients.cli import bots, games, implementers, network, records, tables
-from spar_clients.cli.output import Exit, emit, warn
+from spar_clients.cli.exits import Exit
+from spar_clients.terminal.output import emit, warn
+from spar_clients.text import helps
+from spar_clients.text.catalogue import translated
+
+
+def _before_any_command(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help=helps.VERSION_OPTION)] = False,
+    json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
+) -> None:
+    from spar_clients.cli import logs
+
+    logs.start(os.environ.get("SPAR_LOG", ""))
+    if version:
+        from spar_clients.cli.version import print_version
+
+        print_version(json)
+        raise typer.Exit
+    if json or context.invoked_subcommand is None:
+        from spar_clients.text.errors import bad_input
+
+        raise bad_input("json-before-command" if json else "no-command")
+
+
+def _translate_help(command: Any) -> None:
+    for each in (command, *command.params):
+        if getattr(each, "help", None):
+            each.help = translated(each.help)
+    for inner in getattr(command, "commands", {}).values():
+        _translate_help(inner)
 
 
 def build() -> typer.Typer:
     app = typer.Typer(
-        help="Spar: cards among peers, with no one to trust. New to it? Try `spar play`.",
+        help=helps.SPAR,
+        callback=_before_any_command,
+        invoke_without_command=True,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -28,15 +61,16 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
     try:
         command = typer.main.get_command(build())
+        _translate_help(command)
         status = command.main(list(arguments) or ["--help"], "spar", standalone_mode=False)
     except (Exception, BaseExceptionGroup, KeyboardInterrupt) as error:
         from spar_clients.cli.advice import advise
 
-        status, message = advise(error)
+        status, message, fields = advise(error)
         if message:
             warn(f"spar: {message}")
             if "--json" in arguments:
-                emit({"event": "error", "message": message})
+                emit({"event": "error", "message": message, **fields})
     return int(status or Exit.DONE)
 
 

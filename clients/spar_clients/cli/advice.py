@@ -1,9 +1,12 @@
 """The one place where an error becomes a line of advice and an exit status."""
 
+from typing import NamedTuple
+
 import typer
 
 from spar_clients.bots.errors import BotError
-from spar_clients.cli.output import Exit
+from spar_clients.cli.exits import Exit
+from spar_clients.text.errors import bad_input, describe
 from spar_node import StorageError, Unreachable
 from spar_protocol import Malformed, SparError, printable
 
@@ -16,22 +19,32 @@ _STATUSES: list[tuple[type[SparError], Exit]] = [
 ]
 
 
-def advise(error: BaseException) -> tuple[Exit, str]:
+class Advice(NamedTuple):
+    status: Exit
+    message: str
+    """Empty where there is nothing to say."""
+    fields: dict[str, str]
+    """What the JSON `error` line has besides."""
+
+
+def advise(error: BaseException) -> Advice:
     """Anything not known here is a bug in Spar, and is raised again."""
     if isinstance(error, BaseExceptionGroup):
-        return max(map(advise, error.exceptions))
+        return max(map(advise, error.exceptions), key=lambda each: (each.status, each.message))
     if isinstance(error, KeyboardInterrupt | typer.Abort):
-        return Exit.INTERRUPTED, ""
+        return Advice(Exit.INTERRUPTED, "", {})
     if isinstance(error, BrokenPipeError):
-        return Exit.CHECK_FAILED, ""
+        return Advice(Exit.CHECK_FAILED, "", {})
     if isinstance(error, typer.TyperException):
-        return Exit.BAD_INPUT, printable(error.format_message()) + " (try --help)"
+        return advise(bad_input("bad-usage", problem=printable(error.format_message())))
     for kind, status in _STATUSES:
         if isinstance(error, kind):
             # Only a bot's report has more than one line: it quotes the bot's standard error.
-            lines = str(error).split("\n") if kind is BotError else [str(error)]
-            return status, "\n".join(printable(line, 1000) for line in lines)
+            lines = describe(error).split("\n") if kind is BotError else [describe(error)]
+            bot = {"bot": error.values["bot"]} if "bot" in error.values else {}
+            message = "\n".join(printable(line, 1000) for line in lines)
+            return Advice(status, message, {"code": error.code, **bot})
     if isinstance(error, OSError) and error.strerror:
         where = f"{error.filename}: " if error.filename else ""
-        return Exit.BAD_INPUT, printable(where + error.strerror)
+        return Advice(Exit.BAD_INPUT, printable(where + error.strerror), {"code": "system-error"})
     raise error

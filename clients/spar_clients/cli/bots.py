@@ -8,43 +8,39 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from spar_clients.cli.exits import Exit
 from spar_clients.cli.options import Game, Json
-from spar_clients.cli.output import Exit, emit, say, warn
+from spar_clients.terminal.output import emit, say, warn
+from spar_clients.text import helps
 
 app = typer.Typer()
-_bot = typer.Typer(help="Test a bot of your own.")
+_bot = typer.Typer(help=helps.BOT_GROUP)
 app.add_typer(_bot, name="bot")
 
-_BOT_HELP = "random, steady, search, FILE.py[:Name] or 'cmd:COMMAND LINE'."
-_Seconds = Annotated[float, Option(metavar="T", help="A bot's time limit for each move.")]
+_Seconds = Annotated[float, Option(metavar="T", help=helps.BOT_SECONDS)]
 
 
-@app.command()
+@app.command(help=helps.ARENA)
 def arena(
-    bots: Annotated[list[str], Argument(metavar="BOT BOT...", help=f"One a seat: {_BOT_HELP}")],
+    bots: Annotated[list[str], Argument(metavar="BOT BOT...", help=helps.ARENA_BOTS)],
     rules: Game = "spar",
-    hands: Annotated[int, Option(metavar="N", help="Rounded up to whole deals.")] = 1000,
-    seed: Annotated[int, Option(metavar="S", help="Fixes the deals and the bots' luck.")] = 0,
-    jobs: Annotated[
-        int | None, Option(metavar="J", help="Processes; by default, one for each core.")
-    ] = None,
+    hands: Annotated[int, Option(metavar="N", help=helps.ARENA_HANDS)] = 1000,
+    seed: Annotated[int, Option(metavar="S", help=helps.ARENA_SEED)] = 0,
+    jobs: Annotated[int | None, Option(metavar="J", help=helps.ARENA_JOBS)] = None,
     seconds: _Seconds = 5,
-    save: Annotated[
-        Path | None, Option(metavar="FILE", help="Write every hand, as `spar judge` reads it.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")
-    ] = None,
+    save: Annotated[Path | None, Option(metavar="FILE", help=helps.ARENA_SAVE)] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help=helps.ARENA_SCHEDULER)] = None,
     json: Json = False,
 ) -> Exit:
-    """Compare bots. Each deal is replayed with every bot in every seat."""
     from dataclasses import replace
 
     from spar_clients.arena import display
     from spar_clients.arena.contest import check_contest, run_arena
     from spar_clients.arena.executors import cluster, usable_cores
     from spar_clients.bots.spec import absolute
-    from spar_clients.house_rules import load_rules
+    from spar_clients.reading.house_rules import load_rules
+    from spar_clients.text.arena import stopped_early
+    from spar_protocol import SparError
 
     game, jobs = load_rules(rules), usable_cores() if jobs is None else jobs
     check_contest(bots, game, hands, jobs, seconds)  # before --save empties its file
@@ -62,21 +58,26 @@ def arena(
                 line["bots"] = [typed[spec] for spec in line["bots"]]
                 file.write(dumps(line, separators=(",", ":")) + "\n")
 
-        standings = run_arena(
-            specs,
-            rules=game,
-            hands=hands,
-            seed=seed,
-            jobs=jobs,
-            seconds=seconds,
-            executor=executor,
-            on_hand=on_hand,
-        )
+        try:
+            standings = run_arena(
+                specs,
+                rules=game,
+                hands=hands,
+                seed=seed,
+                jobs=jobs,
+                seconds=seconds,
+                executor=executor,
+                on_hand=on_hand,
+            )
+        except SparError as error:
+            if error.values.get("bot") in typed:
+                error.values = {**error.values, "bot": typed[error.values["bot"]]}
+            raise
     standings = [replace(s, bot=bot) for s, bot in zip(standings, bots, strict=True)]
     for complaint in display.complaints(standings):
         warn(complaint)
     if standings[0].hands < hands:
-        warn("Stopped early: a bot failed hand after hand. `spar bot check BOT` says what to mend.")
+        warn(stopped_early())
     if json:
         for line in display.json_lines(standings, game, seed):
             emit(line)
@@ -85,16 +86,14 @@ def arena(
     return Exit.BOT_FAILED if any(standing.reports for standing in standings) else Exit.DONE
 
 
-@_bot.command()
+@_bot.command(help=helps.CHECK)
 def check(
-    bot: Annotated[str, Argument(metavar="BOT", help=_BOT_HELP)],
+    bot: Annotated[str, Argument(metavar="BOT", help=helps.CHECK_BOT)],
     seconds: _Seconds = 5,
     json: Json = False,
 ) -> Exit:
-    """Try a bot on every game and size of table, and say what to mend."""
     from spar_clients.bots.check import Problem, check
-    from spar_clients.bots.runner import quoted
-    from spar_protocol import printable
+    from spar_clients.text import bots as text
 
     found: dict[str, Problem] = {}
     standard_error: list[str] = []
@@ -107,8 +106,7 @@ def check(
             line = {"event": "check", "rules": trial.rules, "hands": trial.hands}
             emit({**line, "max_ms": round(slowest, 3), "problems": kinds})
         else:
-            verdict = ", ".join(kinds) or "ok"
-            say(f"{trial.rules:13}{trial.hands:3} hands, slowest move {slowest:6.1f} ms  {verdict}")
+            say(text.trial(trial.rules, trial.hands, slowest, kinds))
     if json:
         problems = [
             {"kind": kind, "message": problem.message, "advice": problem.advice}
@@ -117,7 +115,7 @@ def check(
         emit({"event": "result", "bot": bot, "ok": not found, "problems": problems})
     elif found:
         for problem in found.values():
-            say(f"\n{problem.message}\nTo mend: {problem.advice}")
+            say(text.to_mend(problem.message, problem.advice))
     else:
-        say("\n".join([*quoted("stderr", standard_error), f"\n{printable(bot)} is ready to play."]))
+        say(text.ready(bot, standard_error))
     return Exit.CHECK_FAILED if found else Exit.DONE

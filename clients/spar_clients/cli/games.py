@@ -9,24 +9,24 @@ from typing import Annotated, cast
 import typer
 from typer import Argument, Option
 
+from spar_clients.cli.exits import Exit
 from spar_clients.cli.options import Json
-from spar_clients.cli.output import Exit, emit, say
+from spar_clients.terminal.output import emit, say
+from spar_clients.text import helps
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(help=helps.RULES)
 def rules(
-    name: Annotated[
-        str | None, Argument(metavar="[NAME]", help="A game, or a TOML file of house rules.")
-    ] = None,
-    toml: Annotated[bool, Option("--toml", help="Print it as house rules to edit.")] = False,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help=helps.RULES_NAME)] = None,
+    toml: Annotated[bool, Option("--toml", help=helps.RULES_TOML)] = False,
     json: Json = False,
 ) -> Exit:
-    """List the games, or explain one."""
-    from spar_clients.explain import catalogue, explain
-    from spar_clients.house_rules import load_rules, to_toml
-    from spar_clients.wording import folded
+    from spar_clients.reading.house_rules import load_rules, to_toml
+    from spar_clients.text.phrases import game_title
+    from spar_clients.text.rules import explain, list_of_games
+    from spar_clients.text.signs import folded
     from spar_protocol import PRESETS
 
     listing = name is None and not toml
@@ -39,33 +39,22 @@ def rules(
     elif toml:
         say(to_toml(games[0]))
     elif listing:
-        say("\n".join(catalogue(games)))
-        say("\n6=3: a trick won with a six is worth 3 points, not 1.")
-        say("`spar rules NAME` explains a game; `spar play --rules NAME` plays it.")
+        say("\n".join(list_of_games(games)))
     else:
         width = min(shutil.get_terminal_size().columns, 80) - 1
-        say(games[0].title)
+        say(game_title(games[0]))
         for paragraph in explain(games[0]):
             say("\n" + "\n".join(folded(paragraph, width)))
     return Exit.DONE
 
 
-@app.command()
+@app.command(help=helps.JUDGE)
 def judge(
-    file: Annotated[
-        str, Argument(metavar="FILE", help="JSON Lines, a hand to a line; - is standard input.")
-    ],
+    file: Annotated[str, Argument(metavar="FILE", help=helps.JUDGE_FILE)],
     json: Json = False,
 ) -> Exit:
-    """Score written-down hands.
-
-    \b
-    Each line is answered with a line of JSON. A line looks like this:
-      {"rules":"spar","dealer":1,"hands":[["6C",...],[...]],"plays":["6C",...]}
-    Exit status: 0 all legal, 1 some hand refused, 2 some line unreadable.
-    """
-    from spar_clients.judge import judge_file
-    from spar_protocol import BadInput
+    from spar_clients.reading.judge import judge_file
+    from spar_clients.text.errors import bad_input
 
     statuses = set()
     with ExitStack() as stack:
@@ -76,5 +65,5 @@ def judge(
             by_error = {None: Exit.DONE, "bad-input": Exit.BAD_INPUT}
             statuses.add(by_error.get(answer.get("error"), Exit.CHECK_FAILED))
     if not statuses:
-        raise BadInput(f"{'standard input' if file == '-' else file} holds no hands")
+        raise bad_input("no-hands-in-input" if file == "-" else "no-hands-in-file", path=file)
     return max(statuses)

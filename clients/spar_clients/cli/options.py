@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-Json = Annotated[bool, Option("--json", help="Print only JSON Lines.")]
-Game = Annotated[
-    str, Option("--rules", metavar="R", help="A game from `spar rules`, or a TOML file.")
-]
+from spar_clients.text import helps
+
+Json = Annotated[bool, Option("--json", help=helps.JSON_OPTION)]
+Game = Annotated[str, Option("--rules", metavar="R", help=helps.GAME_OPTION)]

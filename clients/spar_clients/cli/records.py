@@ -9,20 +9,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from spar_clients.cli.exits import Exit, exit_for
 from spar_clients.cli.options import Json
-from spar_clients.cli.output import Exit, emit, exit_for, say
+from spar_clients.terminal.output import emit, say
+from spar_clients.text import helps
 
 if TYPE_CHECKING:
     from spar_protocol import Event
 
 app = typer.Typer()
 
-Record = Annotated[Path, Argument(metavar="FILE", help="A record, or a proof of cheating.")]
+Record = Annotated[Path, Argument(metavar="FILE", help=helps.RECORD_OPTION)]
 
 
 def _events(path: Path) -> Iterator["Event"]:
     from dataclasses import replace
 
+    from spar_clients.text.errors import describe, failure
     from spar_protocol import Malformed, Result
     from spar_protocol.table.record import read_record
 
@@ -31,36 +34,38 @@ def _events(path: Path) -> Iterator["Event"]:
             for event in read_record(file, os.urandom):
                 yield replace(event, record=str(path)) if isinstance(event, Result) else event
         except Malformed as error:
-            raise Malformed(f"{path} is not a sound record: {error}") from None
+            raise failure(
+                Malformed, "unsound-record", path=str(path), problem=describe(error)
+            ) from None
 
 
-@app.command()
+@app.command(help=helps.VERIFY)
 def verify(file: Record, json: Json = False) -> Exit:
-    """Check every signature and proof in a record, offline."""
-    from spar_clients.account import printer
+    from spar_clients.terminal.printer import printer
+    from spar_clients.text import commands
     from spar_protocol import Result
 
     [result] = (event for event in _events(file) if isinstance(event, Result))
     if not json:
-        say("The record is sound: every signature and proof in it has been checked.")
+        say(commands.record_is_sound())
     printer(json)(result)
     return exit_for(result.status)
 
 
-@app.command()
+@app.command(help=helps.REPLAY)
 def replay(
     file: Record,
-    no_pause: Annotated[bool, Option("--no-pause", help="Do not wait after each trick.")] = False,
+    no_pause: Annotated[bool, Option("--no-pause", help=helps.REPLAY_NO_PAUSE)] = False,
     json: Json = False,
 ) -> Exit:
-    """Step through a record trick by trick, checking it on the way."""
-    from spar_clients.account import printer
+    from spar_clients.terminal.printer import printer
+    from spar_clients.text import commands
     from spar_protocol import Result, TrickWon
 
     show, status = printer(json), Exit.DONE
     pausing = not (no_pause or json) and sys.stdin.isatty() and sys.stdout.isatty()
     if pausing:
-        say("Enter shows the next trick; `all` shows the rest; `q` stops.")
+        say(commands.replay_keys())
     for event in _events(file):
         show(event)
         if isinstance(event, Result):
@@ -73,13 +78,10 @@ def replay(
     return status
 
 
-@app.command()
+@app.command(help=helps.HISTORY)
 def history(json: Json = False) -> None:
-    """List your past tables, and those that you can resume."""
-    from datetime import datetime
-
+    from spar_clients.text import commands
     from spar_node import Home
-    from spar_protocol import printable
 
     home = Home()
     past, unfinished = home.history(), home.unfinished()
@@ -88,17 +90,4 @@ def history(json: Json = False) -> None:
         for each in (*past, *({"table": table, "status": "unfinished"} for table in unrecorded)):
             emit({**each, "event": "table", "resumable": each["table"] in unfinished})
         return
-    for each in past:
-        when = datetime.fromisoformat(each["when"]).astimezone()
-        outcome = f"{each['winner']} won" if each["winner"] else each["status"]
-        totals = ", ".join(f"{name} {total}" for name, total in each["totals"].items())
-        say(
-            printable(
-                f"{each['table'][:8]}  {when:%Y-%m-%d %H:%M}  {each['game']}: {outcome} ({totals})"
-            )
-        )
-        say(printable(f"          {each['record']}"))
-    for table in unfinished:
-        say(f"{table[:8]}  is unfinished: spar resume {table[:8]}")
-    if not past and not unfinished:
-        say("You have not played yet. Try `spar play`.")
+    say("\n".join(commands.history(past, unfinished)))

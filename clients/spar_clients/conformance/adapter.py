@@ -7,10 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from spar_clients.cli.output import emit
 from spar_clients.conformance.offline import Json, answer, outcome, terms_of
-from spar_clients.house_rules import rules_from_json
-from spar_protocol import Card, Event, SparError, View
+from spar_clients.terminal.output import emit
+from spar_protocol import Card, Event, Rules, SparError, View
 
 
 def _play(request: Json, reply: Callable[[Json], None]) -> Json:
@@ -35,7 +34,7 @@ def _play(request: Json, reply: Callable[[Json], None]) -> Json:
             sit = partial(join_table, FirstLegal(), request["code"], at=request["at"], **where)
         else:
             table = {key: request[key] for key in ("players", "stake", "hands", "timeout")}
-            rules = rules_from_json(request["rules"])
+            rules = Rules.from_json(request["rules"])
             sit = partial(open_table, FirstLegal(), rules=rules, announce=False, **table, **where)
         try:
             result = trio.run(sit)

@@ -5,9 +5,9 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from spar_clients.house_rules import preset, rules_from_json
-from spar_clients.judge import judge
-from spar_protocol import Card, Malformed, Result
+from spar_clients.reading.house_rules import preset
+from spar_clients.reading.judge import judge
+from spar_protocol import Card, Malformed, Result, Rules
 from spar_protocol.crypto import cards, group, hashing
 from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
@@ -102,7 +102,7 @@ def _sum(request: Json) -> Json:
 
 def _deal(request: Json) -> Json:
     game = request["rules"]
-    rules = preset(game) if isinstance(game, str) else rules_from_json(game)
+    rules = preset(game) if isinstance(game, str) else Rules.from_json(game)
     return {"order": rules.deal_order(request["seats"], request["dealer"])}
 
 

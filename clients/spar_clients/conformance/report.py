@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from spar_clients.cli.output import emit, say
 from spar_clients.conformance.runner import Vector, Verdict
 from spar_clients.conformance.specification import requirements
+from spar_clients.terminal.output import emit, say
+from spar_clients.text import conformance as text
 from spar_protocol import printable
 
 
-class Report:
+class VerdictPrinter:
+    """Prints each verdict as it comes, and keeps them for the totals and for JUnit."""
+
     def __init__(self, command: Sequence[str], as_json: bool) -> None:
         self._command, self._json = command, as_json
         self._verdicts: list[Verdict] = []
@@ -28,11 +31,16 @@ class Report:
 
         case = verdict.case
         lines = [f"{name}: {requirements()[name]}" for name in case.requirements]
-        lines += [f"expected: {shown(verdict.expected)}", f"actual:   {shown(verdict.actual)}"]
+        lines += [
+            text.detail("expected", shown(verdict.expected)),
+            text.detail("actual", shown(verdict.actual)),
+        ]
         if isinstance(case, Vector) and "trace" in case.fields:
-            lines.append(f"trace:    {shown(case.fields['trace'])}")
-        lines += [f"stderr:   {line}" for line in verdict.stderr.splitlines()[-30:]]
-        return [printable(line, 700) for line in (*lines, f"rerun:    {self.rerun(verdict)}")]
+            lines.append(text.detail("trace", shown(case.fields["trace"])))
+        lines += [text.detail("stderr", line) for line in verdict.stderr.splitlines()[-30:]]
+        return [
+            printable(line, 700) for line in (*lines, text.detail("rerun", self.rerun(verdict)))
+        ]
 
     def add(self, verdict: Verdict) -> None:
         self._verdicts.append(verdict)
@@ -48,7 +56,7 @@ class Report:
                 }
             )
         elif failed:
-            say("\n  ".join([f"FAILED {case.id}", *self._explain(verdict)]))
+            say("\n  ".join([text.failed(case.id), *self._explain(verdict)]))
 
     def close(self) -> bool:
         """Whether the run was a success: something passed and nothing failed."""
@@ -59,9 +67,9 @@ class Report:
         else:
             groups = Counter((_group(verdict), verdict.status) for verdict in self._verdicts)
             for name in dict.fromkeys(map(_group, self._verdicts)):
-                found = (f"{groups[name, s]} {s}" for s in totals if groups[name, s])
-                say(f"{name:14} {', '.join(found)}")
-            say(", ".join(f"{count} {status}" for status, count in totals.items()))
+                found = {s: groups[name, s] for s in totals if groups[name, s]}
+                say(f"{name:14} {text.counts(found)}")
+            say(text.counts(totals))
         return bool(counts["passed"]) and not counts["failed"]
 
     def write_junit(self, path: Path) -> None:

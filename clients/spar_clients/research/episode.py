@@ -1,7 +1,8 @@
 """What both adapters share: an episode is one hand, seen and rewarded in the same way."""
 
-from spar_clients.house_rules import load_rules
-from spar_protocol import Hand, Rules, View
+from spar_clients.reading.house_rules import load_rules
+from spar_clients.text.errors import sentence
+from spar_protocol import Hand, IllegalPlay, Rules, View
 from spar_protocol.rules.cards import CARDS, SUITS
 
 ACTIONS = len(CARDS)
@@ -17,6 +18,10 @@ def game_for(rules: Rules | str, players: int) -> Rules:
 def first_dealer(rules: Rules, players: int) -> int:
     """The dealer who makes seat 0 lead."""
     return -rules.step % players
+
+
+def not_an_action() -> IllegalPlay:
+    return IllegalPlay("not-held", sentence("not-an-action", last=ACTIONS - 1))
 
 
 def rewards(hand: Hand) -> list[float]:

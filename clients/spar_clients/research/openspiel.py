@@ -4,15 +4,17 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, Self
 
+from spar_clients.text.errors import bad_input, sentence
+
 try:
     import numpy as np
     import pyspiel
 except ModuleNotFoundError as error:
-    error.add_note("Install it with: pip install open-spiel")
+    error.add_note(sentence("extra-missing", package="open-spiel"))
     raise
 
 from spar_clients.research import episode
-from spar_protocol import BadInput, Card, Hand, IllegalPlay, Rules, View
+from spar_protocol import Card, Hand, IllegalPlay, Rules, View
 from spar_protocol.rules.cards import CARDS, cards_of, mask_of
 from spar_protocol.rules.games import MAX_SEATS
 
@@ -43,7 +45,7 @@ def state_from_view(game: Any, view: View, rng: Random) -> Any:
     Its player 0 is the seat that led the first trick.
     """
     if (game.rules, game.num_players()) != (view.rules, view.seats):
-        raise BadInput("the game must have the view's rules and number of players")
+        raise bad_input("game-unlike-view")
     hand = view.sample(rng)
     dealt = hand.held[:]
     plays = [(seat, card) for seat, card in hand.plays if card is not None]
@@ -90,7 +92,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         seen = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         own_cards = seen.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if params or not (own_cards and seen.public_info):
-            raise BadInput("the one observation is a player's own cards with what is public")
+            raise bad_input("unsupported-observation")
         return _Observer(episode.observation_size(self.rules, self.num_players()))
 
 
@@ -117,7 +119,7 @@ class _Table:
             self.views.clear()
             return
         if card in self.dealt or not self.rules.pack_mask >> card & 1:
-            raise IllegalPlay("bad-deal", f"{card} is not in the stock")
+            raise IllegalPlay("bad-deal", sentence("not-in-the-stock", card=card), card=card)
         self.dealt.append(card)
         if len(self.dealt) == self.seats * self.rules.cards:
             hands = [self.dealt_to(seat) for seat in range(self.seats)]
@@ -132,13 +134,13 @@ class _Table:
     def known_to(self, seat: int) -> str:
         """The cards dealt to `seat`, then the plays, with `??` for another's face-down card."""
         words = [f"player {seat}:", *map(str, sorted(self.dealt_to(seat)))]
-        hiding, led = self.rules.discards == "down", ""
-        for index, (player, card) in enumerate(self.hand.plays if self.hand else ()):
-            written = str(card)
-            if index % self.seats == 0:
-                led = written[1]
-                words.append("|")
-            words.append("??" if hiding and written[1] != led and player != seat else written)
+        if self.hand:
+            view = self.view(seat)
+            own_discards = iter(view.discarded)
+            for index, (player, card) in enumerate(view.plays):
+                if index % self.seats == 0:
+                    words.append("|")
+                words.append(str(card or (next(own_discards) if player == seat else "??")))
         return " ".join(words)
 
 
@@ -167,7 +169,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def _apply_action(self, action: int) -> None:
         if not 0 <= action < episode.ACTIONS:
-            raise IllegalPlay("not-held", f"an action is a card from 0 to {episode.ACTIONS - 1}")
+            raise episode.not_an_action()
         self.table.apply(CARDS[action])
 
     def _action_to_string(self, player: int, action: int) -> str:

@@ -4,17 +4,19 @@ import operator
 from random import Random
 from typing import Any
 
+from spar_clients.text.errors import bad_input, sentence
+
 try:
     import numpy as np
     from gymnasium import spaces
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
-    error.add_note("Install it with: pip install pettingzoo")
+    error.add_note(sentence("extra-missing", package="pettingzoo"))
     raise
 
 from spar_clients.research import episode
-from spar_protocol import BadInput, Hand, IllegalPlay, Rules, View
+from spar_protocol import Hand, Rules, View
 from spar_protocol.rules.cards import CARDS
 
 __all__ = ["env"]
@@ -30,7 +32,7 @@ class _SparEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.metadata = {"name": "spar_v1", "render_modes": ["ansi"], "is_parallelizable": False}
         if render_mode not in (None, "ansi"):
-            raise BadInput("render_mode must be None or 'ansi'")
+            raise bad_input("bad-render-mode")
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._rules = rules
@@ -81,7 +83,7 @@ class _SparEnv(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         if action is None or not 0 <= operator.index(action) < episode.ACTIONS:
-            raise IllegalPlay("not-held", f"an action is a card from 0 to {episode.ACTIONS - 1}")
+            raise episode.not_an_action()
         self._hand.play(CARDS[action])
         if self._hand.over:
             self.rewards = dict(zip(self.agents, episode.rewards(self._hand), strict=True))

@@ -1,5 +1,1 @@
-"""The table as a person sees it."""
-
-from spar_clients.terminal.player import TerminalPlayer
-
-__all__ = ["TerminalPlayer"]
+"""The table on a terminal, and lines on standard output. Only the drawn table loads rich."""

@@ -3,21 +3,13 @@
 import re
 from unicodedata import normalize
 
-from spar_clients.notation import quoted, read_card, suggestion
-from spar_clients.wording import Signs, card_name, listed
+from spar_clients.reading.notation import closest, read_card
+from spar_clients.text.errors import bad_input
+from spar_clients.text.phrases import card_name
+from spar_clients.text.signs import Signs
 from spar_protocol import BadInput, Card, View
-from spar_protocol.rules.cards import SUIT_NAMES
 
 COMMANDS = ("help", "rules", "score", "hint", "quit")
-HELP = (
-    "To play a card, type the number under it and press Enter.",
-    "Its name works too: 10h, TH, h10 or ten of hearts.",
-    "  rules   how this game is played",
-    "  score   the totals, and how the last hand scored",
-    "  hint    the card that the search bot would play",
-    "  quit    leave the table and forfeit (asks first)",
-    "Ctrl-C stops and keeps your seat for `spar resume`.",
-)
 _ALIASES = {"?": "help", "rule": "rules", "scores": "score", "q": "quit", "exit": "quit"}
 
 
@@ -36,28 +28,26 @@ def is_yes(line: str) -> bool:
 
 def read_yes_or_no(line: str) -> bool:
     if not is_yes(line) and _word(line) not in ("n", "no"):
-        raise BadInput("Type y for yes or n for no.")
+        raise bad_input("not-yes-or-no")
     return is_yes(line)
 
 
 def read_play(view: View, signs: Signs, line: str) -> Card:
     """Only the legal cards are numbered, so the numbers also mark them."""
-    menu = "1" if len(view.legal) == 1 else f"1 to {len(view.legal)}"
+    cards = len(view.legal)
     if number := re.fullmatch(r"\[?([0-9]{1,9})[].]?", _word(line)):
-        if not 1 <= int(number[1]) <= len(view.legal):
-            raise BadInput(f"No card has the number {number[1]}. Type {menu}, or rank and suit.")
+        if not 1 <= int(number[1]) <= cards:
+            raise bad_input("no-such-number", number=number[1], cards=cards)
         return view.legal[int(number[1]) - 1]
     try:
         card = read_card(line)
     except BadInput:
-        example = Signs().card(view.legal[0]).lower()
-        advice = (
-            suggestion(_word(line), COMMANDS) or f". Type {menu}, a card like {example}, or help."
-        )
-        raise BadInput(f"Cannot read {quoted(line.strip())} as a card{advice}") from None
+        text, example = line.strip(), Signs().card(view.legal[0]).lower()
+        if meant := closest(_word(line), COMMANDS):
+            raise bad_input("misspelt-command", text=text, meant=meant) from None
+        raise bad_input("unreadable-answer", text=text, cards=cards, example=example) from None
     if card not in view.cards:
-        raise BadInput(f"You do not hold {card_name(card)}.")
+        raise bad_input("card-not-in-hand", card=card_name(card))
     if card not in view.legal:
-        suit, legal = SUIT_NAMES[view.legal[0].suit], listed(map(signs.card, view.legal), "or")
-        raise BadInput(f"Not now: {suit} were led and you must follow, with {legal}.")
+        raise bad_input("must-follow-suit", suit=view.led, legal=tuple(map(signs.card, view.legal)))
     return card

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from rich.text import Text
 
-from spar_clients.explain import goal
-from spar_clients.wording import Signs, balance, duration, folded
-from spar_protocol import Card, Play, Seated, View, printable
-from spar_protocol.rules.cards import SUIT_NAMES
-from spar_protocol.rules.scoring import awards
+from spar_clients.text import status as words
+from spar_clients.text.signs import Signs, folded
+from spar_protocol import Card, Seated, View, awards, printable
 
 MAX_WIDTH = 79
 _TRICK_COLUMNS = 32
-_DEALER = ", dealer"
 _CLOCK_FROM = 2
 _OWN_CLOCK_FROM = 10
 
@@ -36,16 +33,6 @@ class Scene:
     typed: str = ""
 
 
-def turn_status(view: View) -> str:
-    if view.led is None:
-        return "Your turn: lead any card"
-    suit = SUIT_NAMES[view.led]
-    if view.legal[0].suit == view.led:
-        return f"Your turn: follow {suit}"
-    hidden = ", face down" if view.rules.discards == "down" else ""
-    return f"Your turn: you have no {suit}, so play any card{hidden}"
-
-
 def draw(scene: Scene, signs: Signs, columns: int, now: float, remark: str = "") -> list[Text]:
     """All but the prompt."""
     width = min(columns - 1, MAX_WIDTH)
@@ -57,9 +44,9 @@ def draw(scene: Scene, signs: Signs, columns: int, now: float, remark: str = "")
     status = scene.status
     waited = 0 if scene.since is None else now - scene.since
     if status and waited >= (_OWN_CLOCK_FROM if scene.choosing else _CLOCK_FROM):
-        status += f" ({_clock(waited, scene.limit)})"
+        status = words.timed(status, waited, scene.limit)
     for text, style in (
-        (scene.tip and f"Tip: {scene.tip}", "cyan"),
+        (scene.tip, "cyan"),
         (status, "bold green" if scene.choosing else "bold"),
         (remark, "bold magenta"),
     ):
@@ -67,20 +54,11 @@ def draw(scene: Scene, signs: Signs, columns: int, now: float, remark: str = "")
     return lines
 
 
-def _clock(waited: float, limit: int) -> str:
-    if not limit:
-        return duration(waited)
-    return (
-        f"{duration(waited)}{' of' if waited <= limit else ', past the limit of'} {duration(limit)}"
-    )
-
-
 def _heading(scene: Scene, view: View, signs: Signs, width: int) -> Text:
-    rules, bar = view.rules, "─" if signs.fancy else "-"
+    bar = "─" if signs.fancy else "-"
     hands = scene.table.hands if scene.table else 0
-    trick = min(len(view.tricks) + 1, rules.cards)
-    left = f"{bar * 2} Hand {scene.hand}, trick {trick} of {rules.cards} "
-    right = f" {rules.title}, {goal(rules, view.stake, hands)} {bar * 2}"
+    left = f"{bar * 2} {words.progress(scene.hand, view)} "
+    right = f" {words.game(view, hands)} {bar * 2}"
     if len(left + right) >= width:
         right = ""
     return Text.assemble((left, "bold"), (bar * (width - len(left + right)) + right, "dim"))
@@ -93,13 +71,15 @@ def _seats(view: View, choosing: bool, signs: Signs, width: int) -> list[Text]:
     scores = _scores(view, signs)
     if max(map(len, scores)) > width - 50:  # stones would crowd out the names
         scores = _scores(view, Signs(signs.fancy))
-    scoring = "Balance" if view.stake else "Score"
+    labels = words.labels()
+    you, dealer = f" {labels['you']}", f", {labels['dealer']}"
+    scoring = labels["balance" if view.stake else "score"]
     score_width = max(map(len, (*scores, scoring))) + 2
     players = [printable(player) for player in view.players]
-    roles = [" (you)" if seat == view.seat else "" for seat in range(view.seats)]
+    roles = [you if seat == view.seat else "" for seat in range(view.seats)]
     # With room for anyone to deal, the columns stay put from hand to hand.
-    wanted = max(cell_len(p + role + _DEALER) for p, role in zip(players, roles, strict=True))
-    roles[view.dealer] += _DEALER
+    wanted = max(cell_len(p + role + dealer) for p, role in zip(players, roles, strict=True))
+    roles[view.dealer] += dealer
     name_width = max(min(wanted + 2, width - score_width - _TRICK_COLUMNS), 8)
 
     def row(mark: str, name: Text, score: Text, last: Text, current: Text) -> Text:
@@ -109,7 +89,11 @@ def _seats(view: View, choosing: bool, signs: Signs, width: int) -> list[Text]:
         line.rstrip()
         return line
 
-    titles = (Text(scoring, "dim"), Text("Last trick", "dim"), Text("THIS TRICK", "bold"))
+    titles = (
+        Text(scoring, "dim"),
+        Text(labels["last-trick"], "dim"),
+        Text(labels["this-trick"], "bold"),
+    )
     rows = [row("  ", Text(), *titles)]
     for seat in order:
         name = Text(players[seat], "bold" if seat == view.turn else "")
@@ -125,14 +109,12 @@ def _scores(view: View, signs: Signs) -> list[str]:
     """The totals, and where every trick scores, what this hand has brought so far."""
     gained = [0] * view.seats
     if view.rules.scoring == "every-trick":
-        taken = [
-            (won, card) for plays, won in view.tricks for s, card in plays if s == won and card
-        ]
+        taken = view.taken
         for (seat, _), worth in zip(taken, awards(view.rules, taken), strict=True):
             gained[seat] += worth
     if view.stake:
         return [
-            balance(total) + (f" ({points} pt)" if points else "")
+            words.balance_and_points(total, points)
             for total, points in zip(view.totals, gained, strict=True)
         ]
     return [signs.score(total + points) for total, points in zip(view.totals, gained, strict=True)]
@@ -143,33 +125,31 @@ def _last(view: View, seat: int, signs: Signs) -> Text:
         return Text()
     plays, winner = view.tricks[-1]
     card = next(card for player, card in plays if player == seat)
-    return Text(f"{signs.card(card):>3}{' won' if seat == winner else ''}", "dim")
+    won = " " + words.labels()["won"] if seat == winner else ""
+    return Text(f"{signs.card(card):>3}{won}", "dim")
 
 
 def _current(view: View, seat: int, choosing: bool, signs: Signs) -> Text:
+    labels = words.labels()
     if seat == view.turn:
-        return Text("your turn" if choosing else "to play", "green")
-    following = [play for play in view.trick if play.card and play.card.suit == view.led]
+        return Text(labels["your-turn" if choosing else "to-play"], "green")
     for play in view.trick:
         if play.seat == seat:
-            notes = ["led"] if play == view.trick[0] else []
-            if len(view.trick) > 1 and play == max(following, key=_height):
-                notes.append("winning")
+            notes = [labels["led"]] if play == view.trick[0] else []
+            if len(view.trick) > 1 and play == view.winning:
+                notes.append(labels["winning"])
             face = Text(f"{signs.card(play.card):>3}", f"bold {_colour(play.card)}")
             return Text.assemble(face, " " + ", ".join(notes) if notes else "")
     return Text()
-
-
-def _height(play: Play) -> int:
-    return play.card or 0
 
 
 def _hand(view: View, choosing: bool, signs: Signs) -> list[Text]:
     if not view.cards:
         return []
     top, side, bottom = ("╭───╮", "│", "╰───╯") if signs.fancy else ("+---+", "|", "+---+")
-    labels = ("", "  Your hand", "", "  Type" if choosing else "")
-    lines = [Text(f"{label:<13}") for label in labels]
+    labels = words.labels()
+    margin = ("", labels["your-hand"], "", labels["type"] if choosing else "")
+    lines = [Text(f"  {label:<11}") for label in margin]
     for card in view.cards:
         allowed = card in view.legal or not choosing
         frame = "" if allowed else "dim"

@@ -15,7 +15,10 @@ _CTRL_D, _CTRL_U, _CTRL_W = "\x04", "\x15", "\x17"
 
 
 class Keyboard:
-    """With `editing` we hold the half-typed line, not the terminal, so a redraw can restore it."""
+    """Turns keys into lines.
+
+    With `editing` we hold the half-typed line, not the terminal, so a redraw can restore it.
+    """
 
     def __init__(self, editing: bool) -> None:
         self.editing = editing

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from spar_clients.terminal import keyboard
 from spar_clients.terminal.drawing import Scene, draw
-from spar_clients.wording import Signs, folded
+from spar_clients.text.signs import Signs, folded
 from spar_protocol import View, printable
 
 _FRAME = 0.03
@@ -28,6 +28,8 @@ class _Console(Console):
 
 
 class Screen(ABC):
+    """Where the terminal's lines, scene and remarks go."""
+
     in_place = False
 
     def __init__(self, console: Console, signs: Signs) -> None:

@@ -6,7 +6,6 @@ from typing import Self
 from spar_protocol.errors import BadInput
 
 SUITS = "CDHS"
-SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 RANKS = {letter: rank for rank, letter in enumerate("3456789TJQKA", 3)}
 RANK_LETTERS = {rank: letter for letter, rank in RANKS.items()}
 SUIT_SIZE = len(RANKS)
@@ -32,7 +31,7 @@ class Card(int):
     def parse(cls, text: str) -> Self:
         """The card written rank then suit, such as `6C` or `TD`."""
         if len(text) != 2 or text[0] not in RANKS or text[1] not in SUITS:
-            raise BadInput(f"{text[:20]!r} is not a card; write rank then suit, as in 6C or TD")
+            raise BadInput(code="not-a-card", text=text[:20])
         return cls(SUITS.index(text[1]) * SUIT_SIZE + RANKS[text[0]] - 3)
 
     def __repr__(self) -> str:

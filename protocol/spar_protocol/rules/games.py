@@ -2,25 +2,28 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Self
 
 from spar_protocol.errors import BadInput
-from spar_protocol.rules.cards import CARDS, RANK_LETTERS, Card, mask_of
+from spar_protocol.rules.cards import CARDS, RANK_LETTERS, RANKS, Card, mask_of
 
 MAX_SEATS = 7
-MAX_TARGET = 1000
-MAX_BONUS = 100
 PACKETS = {1: (1,), 2: (2,), 3: (3,), 4: (2, 2), 5: (3, 2), 6: (3, 3), 7: (3, 2, 2)}
-CHOICES = {
-    "direction": ("clockwise", "counter-clockwise"),
-    "first_card": ("dealer", "next"),
-    "next_dealer": ("rotate", "winner"),
-    "discards": ("up", "down"),
-    "scoring": ("every-trick", "last-trick"),
-}
+CHOICES: Mapping[str, tuple[str, ...]] = MappingProxyType(
+    {
+        "direction": ("clockwise", "counter-clockwise"),
+        "first_card": ("dealer", "next"),
+        "next_dealer": ("rotate", "winner"),
+        "discards": ("up", "down"),
+        "scoring": ("every-trick", "last-trick"),
+    }
+)
+"""For each option that is a word, the words that it may be."""
+LIMITS: Mapping[str, int] = MappingProxyType({"cards": max(PACKETS), "bonus": 100, "target": 1000})
+"""The most that each of these options may be. The least is 1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,26 +46,27 @@ class Rules:
 
     def __post_init__(self) -> None:
         if not re.fullmatch("[a-z0-9-]{1,32}", self.name):
-            raise BadInput("a game's name is 1 to 32 of the characters a-z, 0-9 and -")
+            raise BadInput(code="bad-game-name")
         for option, choices in CHOICES.items():
             if getattr(self, option) not in choices:
-                raise BadInput(f"{option} must be {' or '.join(choices)}")
-        for option, most in (("cards", max(PACKETS)), ("run", self.cards), ("target", MAX_TARGET)):
+                raise BadInput(code="not-one-of-the-choices", option=option, choices=choices)
+        limits = {"cards": LIMITS["cards"], "run": self.cards, "target": LIMITS["target"]}
+        for option, most in limits.items():
             value = getattr(self, option)
             if type(value) is not int or not 1 <= value <= most:
-                raise BadInput(f"{option} must be a whole number from 1 to {most}")
+                raise BadInput(code="option-out-of-range", option=option, most=most)
         if not _rising(self.ranks) or not set(self.ranks) <= set(RANK_LETTERS):
-            raise BadInput("ranks must be from 3 to A, each once, lowest first")
+            raise BadInput(code="bad-ranks")
         in_ranks = {card for card in CARDS if card.rank in self.ranks}
         if not _rising(self.without) or not set(self.without) <= in_ranks:
-            raise BadInput("without must list cards of the pack's ranks, each once, in order")
+            raise BadInput(code="bad-cards-taken-out")
         bonus_ranks = tuple(rank for rank, _ in self.bonus)
         if not _rising(bonus_ranks) or not set(bonus_ranks) <= set(self.ranks):
-            raise BadInput("bonus must name ranks of the pack, each once, lowest first")
-        if any(not 1 <= points <= MAX_BONUS for _, points in self.bonus):
-            raise BadInput(f"a bonus must be from 1 to {MAX_BONUS} points")
+            raise BadInput(code="bad-bonus-ranks")
+        if any(not 1 <= points <= LIMITS["bonus"] for _, points in self.bonus):
+            raise BadInput(code="bonus-out-of-range", most=LIMITS["bonus"])
         if self.max_seats < 2:
-            raise BadInput(f"a pack of {len(self.pack)} cannot give two players {self.cards} cards")
+            raise BadInput(code="pack-too-small", pack=len(self.pack), cards=self.cards)
 
     @cached_property
     def pack(self) -> tuple[Card, ...]:
@@ -82,6 +86,11 @@ class Rules:
         return 1 if self.direction == "clockwise" else -1
 
     @property
+    def packets(self) -> tuple[int, ...]:
+        """How many cards each player gets in each round of the deal."""
+        return PACKETS[self.cards]
+
+    @property
     def title(self) -> str:
         """The name, marked unless these are the preset's own rules (the target aside)."""
         preset = PRESETS.get(self.name)
@@ -92,8 +101,12 @@ class Rules:
     def check_seats(self, seats: int) -> None:
         if not 2 <= seats <= self.max_seats:
             raise BadInput(
-                f"{self.name} seats 2 to {self.max_seats} players, not {seats}: "
-                f"its pack has {len(self.pack)} cards and each player gets {self.cards}"
+                code="wrong-number-of-seats",
+                game=self.name,
+                seats=seats,
+                most=self.max_seats,
+                pack=len(self.pack),
+                cards=self.cards,
             )
 
     def deal_order(self, seats: int, dealer: int) -> list[int]:
@@ -101,7 +114,7 @@ class Rules:
         first = dealer if self.first_card == "dealer" else dealer + self.step
         return [
             (first + turn * self.step) % seats
-            for packet in PACKETS[self.cards]
+            for packet in self.packets
             for turn in range(seats)
             for _ in range(packet)
         ]
@@ -117,6 +130,35 @@ class Rules:
             "run": self.run,
             "target": self.target,
         }
+
+    @classmethod
+    def from_json(cls, written: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`. Programs write this form, so it forgives nothing."""
+        if not isinstance(written, Mapping):
+            raise BadInput(code="rules-not-an-object")
+        options = tuple(field.name for field in fields(cls))
+        if unknown := [key for key in written if key not in options]:
+            raise BadInput(code="unknown-option", option=str(unknown[0]), options=options)
+        if missing := tuple(option for option in options if option not in written):
+            raise BadInput(code="missing-options", options=missing)
+        ranks, without, bonus = written["ranks"], written["without"], written["bonus"]
+        if not isinstance(ranks, list) or not all(isinstance(r, str) and r in RANKS for r in ranks):
+            raise BadInput(code="ranks-not-a-list-of-ranks")
+        if not isinstance(without, list) or not all(isinstance(card, str) for card in without):
+            raise BadInput(code="without-not-a-list-of-cards")
+        if not isinstance(bonus, Mapping) or not all(
+            rank in RANKS and type(points) is int for rank, points in bonus.items()
+        ):
+            raise BadInput(code="bonus-not-points-by-rank")
+        if not isinstance(written["name"], str):
+            raise BadInput(code="option-not-a-word", option="name")
+        values: dict[str, Any] = {
+            **written,
+            "ranks": tuple(RANKS[rank] for rank in ranks),
+            "without": tuple(map(Card.parse, without)),
+            "bonus": tuple(sorted((RANKS[rank], points) for rank, points in bonus.items())),
+        }
+        return cls(**values)
 
 
 def _rising(values: tuple[int, ...]) -> bool:

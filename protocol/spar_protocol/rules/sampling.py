@@ -5,11 +5,12 @@ places that a known void restricts are filled first, each suit weighted by the e
 ways to fill the rest.
 """
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from spar_protocol.rules.cards import SUITS, Card
-from spar_protocol.rules.hand import Hand
-from spar_protocol.rules.view import View
+from spar_protocol.rules.cards import SUIT_MASKS, SUITS, Card
+from spar_protocol.rules.games import Rules
+from spar_protocol.rules.tricks import Plays, voids
 
 if TYPE_CHECKING:
     from random import Random
@@ -17,33 +18,45 @@ if TYPE_CHECKING:
 Counts = tuple[int, ...]
 
 
+def _suits_outside(void: int) -> Counts:
+    return tuple(suit for suit, mask in enumerate(SUIT_MASKS) if not mask & void)
+
+
 class Sampler:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._by_suit = [[card for card in view.unseen if card.suit == suit] for suit in SUITS]
+    """Fills in what one seat cannot see: the others' hands and their face-down cards."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        seats: int,
+        own_seat: int,
+        plays: Plays,
+        *,
+        held: Iterable[Card],
+        discarded: Iterable[Card],
+        unseen: Sequence[Card],
+    ) -> None:
+        self._by_suit = [[card for card in unseen if card.suit == suit] for suit in SUITS]
         self._memo: dict[tuple[int, Counts], int] = {}
-        self._known: list[list[Card]] = [[] for _ in view.players]
-        self._known[view.seat] += view.cards
-        self._plays = [card for _, card in view.plays]
+        self._known: list[list[Card]] = [[] for _ in range(seats)]
+        self._known[own_seat] += held
+        self._plays = [card for _, card in plays]
         # A place is (seat, index of its face-down play or None if still held, possible suits).
         places: list[tuple[int, int | None, Counts]] = []
-        possible: list[Counts] = [(0, 1, 2, 3)] * view.seats
-        left = [view.rules.cards] * view.seats
-        own_discards = iter(view.discarded)
-        for index, (seat, card) in enumerate(view.plays):
+        void_now, void_then = voids(plays, seats)
+        left = [rules.cards] * seats
+        own_discards = iter(discarded)
+        for index, (seat, card) in enumerate(plays):
             left[seat] -= 1
-            lead = self._plays[index - index % view.seats]
-            if lead and (card is None or card.suit != lead.suit):
-                possible[seat] = tuple(s for s in possible[seat] if SUITS[s] != lead.suit)
-            if card is None and seat == view.seat:
+            if card is None and seat == own_seat:
                 card = self._plays[index] = next(own_discards)
             if card is None:
-                places.append((seat, index, possible[seat]))
+                places.append((seat, index, _suits_outside(void_then[index])))
             else:
                 self._known[seat].append(card)
-        for seat in range(view.seats):
-            if seat != view.seat:
-                places += [(seat, None, possible[seat])] * left[seat]
+        for seat in range(seats):
+            if seat != own_seat:
+                places += [(seat, None, _suits_outside(void_now[seat]))] * left[seat]
         self._restricted = [place for place in places if len(place[2]) < len(SUITS)]
         self._free = [seat for seat, _, suits in places if len(suits) == len(SUITS)]
 
@@ -61,7 +74,8 @@ class Sampler:
             for s in self._restricted[filled][2]
         ]
 
-    def sample(self, rng: "Random") -> Hand:
+    def sample(self, rng: "Random") -> tuple[list[list[Card]], list[Card]]:
+        """The cards dealt to each seat, and every card played so far."""
         piles = [cards[:] for cards in self._by_suit]
         hands = [cards[:] for cards in self._known]
         plays = self._plays[:]
@@ -74,8 +88,4 @@ class Sampler:
         rest = [card for pile in piles for card in pile]
         for seat, drawn in zip(self._free, rng.sample(rest, len(self._free)), strict=True):
             hands[seat].append(drawn)
-        hand = Hand(self._view.rules, hands, self._view.dealer)
-        for card in plays:
-            assert card is not None
-            hand.play(card)
-        return hand
+        return hands, [card for card in plays if card is not None]

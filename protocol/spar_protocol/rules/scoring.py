@@ -23,16 +23,22 @@ class Score:
     """Who has won a match to the target. Never set for a stake."""
 
 
+def closing_run(rules: Rules, taken: Taken) -> list[Card]:
+    """The bonus cards with which the last trick's winner took the closing tricks, in order."""
+    bonus, run = dict(rules.bonus), []
+    for seat, card in reversed(taken[-rules.run :]):
+        if seat != taken[-1][0] or card.rank not in bonus:
+            break
+        run.append(card)
+    return run[::-1]
+
+
 def awards(rules: Rules, taken: Taken) -> list[int]:
     """The points that each trick of a finished hand gives to its winner."""
     bonus = dict(rules.bonus)
     if rules.scoring == "every-trick":
         return [bonus.get(card.rank, 1) for _, card in taken]
-    worth = 0
-    for seat, card in reversed(taken[-rules.run :]):
-        if seat != taken[-1][0] or card.rank not in bonus:
-            break
-        worth += bonus[card.rank]
+    worth = sum(bonus[card.rank] for card in closing_run(rules, taken))
     return [0] * (len(taken) - 1) + [worth or 1]
 
 

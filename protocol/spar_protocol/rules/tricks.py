@@ -8,6 +8,9 @@ from spar_protocol.rules.scoring import Score, score_hand
 
 SUIT_OF = tuple(SUIT_MASKS[card // SUIT_SIZE] for card in CARDS)
 
+Plays = Sequence[tuple[int, Card | None]]
+"""(seat, card) in order of play, starting with a lead. None is a card that we may not see."""
+
 
 def off_suit(led: int, card: Card | None) -> bool:
     """Whether this play shows its seat to lack the suit whose mask is `led` (0 for a lead)."""
@@ -16,6 +19,36 @@ def off_suit(led: int, card: Card | None) -> bool:
 
 def goes_face_down(rules: Rules, led: int, card: Card | None) -> bool:
     return rules.discards == "down" and off_suit(led, card)
+
+
+def suits_led(plays: Plays, seats: int) -> list[int]:
+    """For each play, the mask of the suit that it had to follow; 0 for a lead."""
+    leads = (plays[at - at % seats][1] if at % seats else None for at in range(len(plays)))
+    return [0 if lead is None else SUIT_OF[lead] for lead in leads]
+
+
+def voids(plays: Plays, seats: int) -> tuple[list[int], list[int]]:
+    """Masks of the suits that play has shown a seat to lack.
+
+    First by seat, as things stand now. Then by play, for its seat just after it: a face-down
+    card can be of a suit that its seat ran out of later.
+    """
+    by_seat, by_play = [0] * seats, []
+    for (seat, card), led in zip(plays, suits_led(plays, seats), strict=True):
+        if off_suit(led, card):
+            by_seat[seat] |= led
+        by_play.append(by_seat[seat])
+    return by_seat, by_play
+
+
+def winning_play(rules: Rules, seats: int, trick: Plays) -> tuple[int, Card] | None:
+    """The seat and card that are winning one trick so far; None before its lead."""
+    if not trick:
+        return None
+    course = Tricks(rules, seats, dealer=trick[0][0] - rules.step)
+    for _, card in trick:
+        course.lay(card)
+    return course._winning, course._best
 
 
 class Tricks:

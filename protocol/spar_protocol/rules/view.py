@@ -1,19 +1,29 @@
-"""What one seat knows. Bots and the terminal are given this and nothing else."""
+"""A hand seen two ways: from one seat (`View`), and with every card known (`Hand`).
 
-from collections.abc import Sequence
+They share a module because each makes the other, in `Hand.view` and `View.sample`.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from spar_protocol.rules.cards import Card, cards_of, mask_of
+from spar_protocol.errors import BadInput, IllegalPlay
+from spar_protocol.rules.cards import (
+    CARDS,
+    CARDS_IN_SUIT,
+    SUIT_MASKS,
+    SUITS,
+    Card,
+    cards_of,
+    mask_of,
+)
 from spar_protocol.rules.games import Rules
-from spar_protocol.rules.tricks import SUIT_OF, Tricks
+from spar_protocol.rules.sampling import Sampler
+from spar_protocol.rules.tricks import SUIT_OF, Tricks, goes_face_down, voids, winning_play
 
 if TYPE_CHECKING:
     from random import Random
-
-    from spar_protocol.rules.hand import Hand
-    from spar_protocol.rules.sampling import Sampler
 
 
 class Play(NamedTuple):
@@ -29,7 +39,10 @@ class Trick(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class View:
-    """Seats are numbered clockwise from 0; tuples of one thing per seat run in that order."""
+    """What one seat knows. Bots and screens are given this and nothing else.
+
+    Seats are numbered clockwise from 0; tuples of one thing per seat run in that order.
+    """
 
     rules: Rules
     players: tuple[str, ...]
@@ -64,15 +77,27 @@ class View:
         lead = self.trick[0].card if self.trick else None
         return lead.suit if lead else None
 
+    @property
+    def winning(self) -> tuple[int, Card] | None:
+        """The seat and card that are winning the trick in progress; None before its lead."""
+        return winning_play(self.rules, self.seats, self.trick)
+
+    @property
+    def taken(self) -> list[tuple[int, Card]]:
+        """For each finished trick, the seat that won it and the card that it won with."""
+        return [
+            (winner, card)
+            for plays, winner in self.tricks
+            for seat, card in plays
+            if seat == winner and card is not None
+        ]
+
     @cached_property
     def lacks(self) -> tuple[frozenset[str], ...]:
         """For each seat, the suits that play has shown it not to hold."""
-        lacks: list[set[str]] = [set() for _ in self.players]
-        for index, (seat, card) in enumerate(self.plays):
-            lead = self.plays[index - index % self.seats].card
-            if lead and (card is None or card.suit != lead.suit):
-                lacks[seat].add(lead.suit)
-        return tuple(map(frozenset, lacks))
+        by_seat, _ = voids(self.plays, self.seats)
+        suits = list(zip(SUITS, SUIT_MASKS, strict=True))
+        return tuple(frozenset(suit for suit, mask in suits if mask & void) for void in by_seat)
 
     @cached_property
     def unseen(self) -> tuple[Card, ...]:
@@ -82,13 +107,23 @@ class View:
 
     def sample(self, rng: "Random") -> "Hand":
         """A whole deal played up to this point, drawn evenly from all that fit this view."""
-        return self._sampler.sample(rng)
+        hands, plays = self._sampler.sample(rng)
+        hand = Hand(self.rules, hands, self.dealer)
+        for card in plays:
+            hand.play(card)
+        return hand
 
     @cached_property
-    def _sampler(self) -> "Sampler":
-        from spar_protocol.rules.sampling import Sampler  # it builds Hands, which build Views
-
-        return Sampler(self)
+    def _sampler(self) -> Sampler:
+        return Sampler(
+            self.rules,
+            self.seats,
+            self.seat,
+            self.plays,
+            held=self.cards,
+            discarded=self.discarded,
+            unseen=self.unseen,
+        )
 
     def to_json(self) -> dict[str, Any]:
         def written(plays: tuple[Play, ...]) -> list[dict[str, Any]]:
@@ -122,18 +157,18 @@ def view_of(
     players: Sequence[str] = (),
 ) -> View:
     """Hide what `seat` may not see. `tricks` must hold the faces of that seat's own discards."""
-    n, hiding = tricks.seats, tricks.rules.discards == "down"
+    n, rules = tricks.seats, tricks.rules
     plays, discarded, led = [], [], 0
     for index, (player, card) in enumerate(tricks.plays):
         if card is not None and index % n == 0:
             led = SUIT_OF[card]
-        if hiding and card is not None and SUIT_OF[card] != led:
+        elif card is not None and goes_face_down(rules, led, card):
             if player == seat:
                 discarded.append(card)
             card = None
         plays.append(Play(player, card))
     return View(
-        rules=tricks.rules,
+        rules=rules,
         players=tuple(players or (f"seat {number}" for number in range(n))),
         seat=seat,
         dealer=tricks.dealer,
@@ -149,3 +184,94 @@ def view_of(
         totals=tuple(totals),
         stake=stake,
     )
+
+
+class Hand(Tricks):
+    """A whole deal and its play so far: what judges, arenas and searching bots play on.
+
+    Seats are numbered clockwise from 0.
+    """
+
+    __slots__ = ("held",)
+
+    def __init__(self, rules: Rules, hands: Sequence[Iterable[Card]], dealer: int = 0) -> None:
+        dealt = [list(cards) for cards in hands]
+        _check_deal(rules, dealt, dealer)
+        super().__init__(rules, len(dealt), dealer)
+        self.held = [mask_of(cards) for cards in dealt]
+        """By seat, a mask with bit `card` set for each card still held."""
+
+    @classmethod
+    def deal(cls, rules: Rules, seats: int, rng: "Random", dealer: int = 0) -> Self:
+        """A uniformly random deal."""
+        rules.check_seats(seats)
+        hand = cls.__new__(cls)
+        Tricks.__init__(hand, rules, seats, dealer % seats)
+        hand.held = held = [0] * seats
+        stock, draw = list(rules.pack), rng.random
+        for seat in list(range(seats)) * rules.cards:
+            held[seat] |= 1 << stock.pop(int(draw() * len(stock)))
+        return hand
+
+    def cards(self, seat: int) -> tuple[Card, ...]:
+        return cards_of(self.held[seat])
+
+    def legal(self) -> tuple[Card, ...]:
+        """The cards that the seat on turn may play."""
+        held = self.held[self.turn]
+        following = held & self.led
+        return CARDS_IN_SUIT[following] if following else cards_of(held)
+
+    def play(self, card: Card) -> None:
+        """Play for the seat on turn, or raise `IllegalPlay` and change nothing."""
+        held, bit = self.held[self.turn], 1 << card
+        if not bit & (held & self.led or held):
+            raise self._refusal(card)
+        self.held[self.turn] = held ^ bit
+        self.lay(CARDS[card])
+
+    def _refusal(self, card: Card) -> IllegalPlay:
+        if not self.held[self.turn] >> card & 1:
+            return IllegalPlay("not-held", seat=self.turn, card=card)
+        return IllegalPlay("revoke", seat=self.turn, card=card, suit=self.legal()[0].suit)
+
+    def copy(self) -> Self:
+        twin = type(self).__new__(type(self))
+        twin.rules, twin.seats, twin.dealer = self.rules, self.seats, self.dealer
+        twin.turn, twin.over, twin.led = self.turn, self.over, self.led
+        twin._left, twin._best, twin._winning = self._left, self._best, self._winning
+        twin.plays, twin.taken, twin.held = self.plays[:], self.taken[:], self.held[:]
+        return twin
+
+    def view(self, seat: int, totals: Sequence[int] | None = None, stake: int = 0) -> View:
+        """What `seat` knows, and nothing more."""
+        return view_of(self, seat, self.held[seat], totals or [0] * self.seats, stake)
+
+    def __repr__(self) -> str:
+        held = " | ".join(" ".join(map(str, self.cards(seat))) for seat in range(self.seats))
+        return f"<Hand of {self.rules.name}: {held}; played {[card for _, card in self.plays]}>"
+
+
+def _check_deal(rules: Rules, hands: list[list[Card]], dealer: int) -> None:
+    try:
+        rules.check_seats(len(hands))
+    except BadInput as error:
+        raise IllegalPlay("bad-deal", cause=error.code, **error.values) from None
+    if not 0 <= dealer < len(hands):
+        raise IllegalPlay("bad-deal", cause="dealer-not-a-seat", last=len(hands) - 1)
+    seen = 0
+    for seat, cards in enumerate(hands):
+        if len(cards) != rules.cards:
+            raise IllegalPlay(
+                "bad-deal",
+                cause="wrong-number-of-cards",
+                seat=seat,
+                held=len(cards),
+                cards=rules.cards,
+            )
+        for card in cards:
+            if not rules.pack_mask >> card & 1:
+                raise IllegalPlay("bad-deal", cause="not-in-the-pack", card=card, game=rules.name)
+            if seen >> card & 1:
+                raise IllegalPlay("bad-deal", cause="dealt-twice", card=card)
+            seen |= 1 << card

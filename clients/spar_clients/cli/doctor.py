@@ -1,0 +1,48 @@
+"""`spar doctor`: what this machine can find out about why a table is not seen."""
+
+import tempfile
+from typing import NamedTuple
+
+import trio
+
+from spar_clients.text import doctor as text
+from spar_clients.text.errors import describe
+from spar_node import Home, StorageError, check_network
+from spar_protocol import printable
+
+
+class Check(NamedTuple):
+    """One finding, with what to do should it fail."""
+
+    name: str
+    ok: bool
+    found: str
+    advice: str
+
+
+def _data_folder() -> tuple[bool, str]:
+    home = Home()
+    try:
+        found = text.data_folder(str(home.path), home.key.hex()[:16])
+        with tempfile.TemporaryFile(dir=home.path) as probe:
+            probe.write(bytes(1_000_000))
+    except StorageError as error:
+        return False, describe(error)
+    except OSError as error:
+        return False, str(error)
+    return True, found
+
+
+def examine() -> list[Check]:
+    interfaces = trio.run(check_network)
+    addresses = [f"{each.name} {each.address}" for each in interfaces]
+    working = [each.name for each in interfaces if each.multicast]
+    findings = {
+        "data folder": _data_folder(),
+        "interfaces": (bool(addresses), text.interfaces(addresses)),
+        "multicast": (bool(working), text.multicast(working)),
+    }
+    return [
+        Check(name, ok, printable(found), text.advice(name))
+        for name, (ok, found) in findings.items()
+    ]

@@ -1,0 +1,1 @@
+"""Reading what people write: cards, house rules, and hands to be judged."""

@@ -1,0 +1,139 @@
+"""Scoring written-down hands (specs/rules.md, Judging)."""
+
+import io
+import json
+import re
+from collections.abc import Generator
+from typing import Any
+
+from spar_clients.reading.house_rules import OPTIONS, check_keys, preset
+from spar_clients.reading.notation import encoding_of, plain_punctuation, read_card
+from spar_clients.text.errors import bad_input, describe, sentence
+from spar_protocol import BadInput, Card, Hand, IllegalPlay, Rules
+
+MAX_LINE = 65536
+MAX_NUMBER = 10**12
+
+
+def judge(case: object) -> dict[str, Any]:
+    """The answer to one parsed line. A case that cannot be read is answered too."""
+    try:
+        return _judge(case)
+    except BadInput as error:
+        return _refusal("bad-input", describe(error))
+    except IllegalPlay as error:
+        return _refusal(error.code, describe(error))
+
+
+def judge_file(file: io.BufferedReader) -> Generator[dict[str, Any], None, None]:
+    """An answer for each line that is not blank, as soon as that line has come."""
+    text = io.TextIOWrapper(file, encoding_of(file.peek(2)), errors="replace")
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+            if len(line.rstrip("\n")) > MAX_LINE:
+                while line and not line.endswith("\n"):
+                    line = text.readline(MAX_LINE)
+                answer = _refusal("bad-input", sentence("line-too-long", most=MAX_LINE))
+            elif line := line.strip().strip("\ufeff\x1a"):
+                answer = _judge_line(line)
+            else:
+                continue
+            if answer.get("error") == "bad-input":
+                answer["message"] = sentence("bad-line", number=number, problem=answer["message"])
+            yield answer
+    finally:
+        text.detach()  # the file is the caller's to close
+
+
+def _judge_line(line: str) -> dict[str, Any]:
+    # As written first: curly quotes inside a note are good JSON, and straightened they are not.
+    for attempt in (line, plain_punctuation(line)):
+        try:
+            case = json.loads(attempt)
+        except json.JSONDecodeError as error:
+            problem = sentence("not-json", reason=error.msg, column=error.colno)
+        except (ValueError, RecursionError):
+            problem = sentence("json-too-large")
+        else:
+            return judge(case)
+    return _refusal("bad-input", problem)
+
+
+def _judge(case: object) -> dict[str, Any]:
+    if not isinstance(case, dict):
+        raise bad_input("hand-not-an-object")
+    if missing := [key for key in ("rules", "dealer", "hands", "plays") if key not in case]:
+        raise bad_input("hand-lacks-keys", keys=tuple(missing))
+    rules = _rules(case["rules"])
+    dealer = _number("dealer", case["dealer"], -MAX_NUMBER)
+    if not isinstance(case["hands"], list):
+        raise bad_input("hands-not-a-list")
+    hands = [_cards("hands", cards) for cards in case["hands"]]
+    plays = _cards("plays", case["plays"])
+    stake = 0 if case.get("stake") is None else _number("stake", case["stake"], 0)
+    totals = _totals(case.get("totals"), len(hands), stake)
+
+    hand = Hand(rules, hands, dealer)
+    for at, card in enumerate(plays):
+        try:
+            hand.play(card)
+        except IllegalPlay as error:
+            message = sentence("played-after-the-end", card=card) if hand.over else describe(error)
+            return {"error": error.code, "at": at, "message": message}
+    if not hand.over:
+        needed = rules.cards * len(hands)
+        return _refusal("incomplete", sentence("hand-incomplete", played=len(plays), needed=needed))
+    score = hand.score(totals, stake)
+    return {
+        "tricks": [seat for seat, _ in hand.taken],
+        "points": list(score.points),
+        "winner": score.winner,
+        "next_dealer": score.next_dealer,
+        "match_winner": score.match_winner,
+        **({"totals": list(score.totals)} if stake else {}),
+    }
+
+
+def _refusal(code: str, message: str) -> dict[str, Any]:
+    return {"error": code, "message": message}
+
+
+def _rules(value: object) -> Rules:
+    if isinstance(value, dict):
+        check_keys(value, OPTIONS)  # for its guess at a misspelt option
+        return Rules.from_json(value)
+    if isinstance(value, str):
+        return preset(value)
+    raise bad_input("rules-not-a-game")
+
+
+def _number(key: str, value: object, least: int) -> int:
+    # Spreadsheets and data frames write 3 as "3" or 3.0.
+    if isinstance(value, str | float) and re.fullmatch(r"-?[0-9]{1,15}(\.0)?", str(value)):
+        value = int(float(value))
+    if type(value) is not int:
+        raise bad_input(
+            "total-not-a-whole-number" if key == "totals" else "not-a-whole-number", key=key
+        )
+    if not least <= value <= MAX_NUMBER:
+        raise bad_input(
+            "total-out-of-range" if key == "totals" else "out-of-range",
+            key=key,
+            least=least,
+            most=MAX_NUMBER,
+        )
+    return value
+
+
+def _cards(key: str, value: object) -> list[Card]:
+    if not isinstance(value, list) or not all(isinstance(card, str) for card in value):
+        raise bad_input("hand-not-cards" if key == "hands" else "plays-not-cards")
+    return [read_card(card) for card in value]
+
+
+def _totals(value: object, seats: int, stake: int) -> list[int]:
+    if value is None:
+        return [0] * seats
+    if not isinstance(value, list) or len(value) != seats:
+        raise bad_input("totals-not-by-seat", seats=seats)
+    return [_number("totals", total, -MAX_NUMBER if stake else 0) for total in value]

@@ -1,0 +1,1 @@
+"""What any screen needs: seating, the state of the table, and the open question, as data."""

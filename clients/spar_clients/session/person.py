@@ -1,0 +1,178 @@
+"""A person's seat, whatever the screen: the node's calls become state and one open question."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import trio
+
+from spar_clients.session.coach import Coach, Lesson
+from spar_clients.session.state import TableState
+from spar_clients.text.errors import bad_input, failure
+from spar_node import Lobby, Offer, Opened, PlayAgain, Player, Unreachable
+from spar_protocol import Card, Event, View
+
+
+@dataclass
+class Question:
+    """Which card to play in a view, or yes or no to terms or to playing again."""
+
+    about: View | Offer | PlayAgain
+    lesson: Lesson | None = None
+    answer: Card | bool | None = None
+
+    @property
+    def view(self) -> View | None:
+        return self.about if isinstance(self.about, View) else None
+
+
+class Person(Player):
+    """The player behind any screen.
+
+    A screen subclasses it, writes the four `on_` methods, and draws `state` and `question`. It
+    passes on what the person does with `answer`, `ask_for_hint`, `leave` and `end_input`.
+    `teach` is for a table of one's own bots: it gives lessons, and has no lobby and no clock.
+    """
+
+    def __init__(self, teach: bool = False) -> None:
+        self.teach = teach
+        self.state = TableState(timed=not teach)
+        self._coach = Coach()
+        self._question: Question | None = None
+        self._hint_wanted = self._input_ended = False
+        self._change = trio.Event()
+
+    @abstractmethod
+    def on_event(self, event: Event) -> None:
+        """Something happened, and `state` already shows it."""
+
+    @abstractmethod
+    def on_question(self, question: Question) -> None:
+        """This question is about to be open."""
+
+    @abstractmethod
+    def on_hint(self, view: View, card: Card) -> None:
+        """The hint that was asked for is ready."""
+
+    @abstractmethod
+    def on_change(self) -> None:
+        """`state` or `question` may be different."""
+
+    @property
+    def question(self) -> Question | None:
+        """The one that still wants an answer."""
+        question = self._question
+        return question if question and question.answer is None and not self.state.leaving else None
+
+    def answer(self, answer: Card | bool) -> None:
+        """Raises `BadInput` unless it fits the open question."""
+        question = self.question
+        if question and question.view:
+            fits = isinstance(answer, Card) and answer in question.view.legal
+        else:
+            fits = isinstance(answer, bool)
+        if question is None or not fits:
+            raise bad_input("answer-does-not-fit")
+        question.answer = answer
+        self.changed()
+
+    async def ask_for_hint(self) -> bool:
+        """False if it is not our turn. The hint then comes when it is."""
+        view = self.question.view if self.question else None
+        if view is None:
+            self._hint_wanted = True
+            return False
+        await self._hint(view)
+        return True
+
+    def leave(self) -> None:
+        """Forfeit the match. With none in play this raises `Unreachable`, to end the session."""
+        if not self.state.in_play:
+            raise failure(Unreachable, "left-the-lobby")
+        self.state.leaving = True
+        self.changed()
+
+    def end_input(self) -> None:
+        """No more answers will come. The next one that is needed stops the node."""
+        self._input_ended = True
+        self.changed()
+
+    def changed(self) -> None:
+        self._change.set()
+        self._change = trio.Event()
+        self.on_change()
+
+    async def until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            await self._change.wait()
+
+    def notice(self, event: Event) -> None:
+        if isinstance(event, Offer | PlayAgain):
+            return  # they come with their questions
+        if self.teach and isinstance(event, Opened | Lobby):
+            return
+        self.state.note(event)
+        self.on_event(event)
+        self.changed()
+
+    def see(self, view: View) -> None:
+        self.state.view = view
+        self.changed()
+
+    async def choose(self, view: View) -> Card:
+        self.state.view = view
+        card = await self._ask(Question(view, self._coach.lesson(view) if self.teach else None))
+        if not isinstance(card, Card):
+            raise failure(Unreachable, "input-ended-on-turn")
+        return card
+
+    async def accept(self, offer: Offer) -> bool:
+        self.state.offer = offer
+        if self.teach:
+            return True
+        yes = await self._ask(Question(offer))
+        if yes is None:
+            raise failure(Unreachable, "input-ended-at-terms")
+        return bool(yes)
+
+    async def play_again(self, proposal: PlayAgain) -> bool:
+        self.state.start_clock()
+        self.state.deadline = int(proposal.seconds)
+        try:
+            yes = bool(await self._ask(Question(proposal)))
+        finally:
+            self.state.since, self.state.deadline = None, 0
+        self.state.gathering = yes
+        self.changed()
+        return yes
+
+    async def until_leaving(self) -> None:
+        self.state.in_play = True
+        self.changed()
+        await self.until(lambda: self.state.leaving)
+
+    async def _ask(self, question: Question) -> Card | bool | None:
+        """None if the input ends first."""
+        self.on_question(question)
+        if question.view and self._hint_wanted:
+            await self._hint(question.view)
+        self._question = question
+        try:
+            self.changed()
+            await self.until(
+                lambda: (
+                    question.answer is not None or (self._input_ended and not self.state.leaving)
+                )
+            )
+            return question.answer
+        finally:
+            self._question = None
+            self.changed()
+
+    async def _hint(self, view: View) -> None:
+        from spar_clients.bots.strategies.search import suggest
+
+        self._hint_wanted = False
+        card = await trio.to_thread.run_sync(suggest, view, abandon_on_cancel=True)
+        if view == self.state.view:
+            self.on_hint(view, card)

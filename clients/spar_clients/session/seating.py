@@ -1,0 +1,232 @@
+"""From a person's choices to a player at a node: a person or a bot, and any bots it runs."""
+
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, NamedTuple
+
+import trio
+
+from spar_clients.bots.seat import BotPlayer
+from spar_clients.bots.spec import absolute
+from spar_clients.reading.house_rules import load_rules
+from spar_clients.text.errors import bad_input
+from spar_clients.text.phrases import bot_name
+from spar_node import (
+    Home,
+    Lobby,
+    Offer,
+    Opened,
+    PlayAgain,
+    Player,
+    Unreachable,
+    join_table,
+    open_table,
+    resume_table,
+)
+from spar_protocol import Card, Event, Result, Rules, View
+
+BOT_NAMES = ("Abena", "Kojo", "Efua", "Kwame", "Yaa", "Kwesi", "Akosua")
+BOTS_FAREWELL = 3
+"""Seconds that our bots get to finish once we have."""
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """How to sit down. Kept in the journal, so that `spar resume` does it the same way."""
+
+    bot: str | None = None
+    seconds: float = 30
+    play_on: bool = False
+    stones: bool = False
+    teach: bool = False
+    bots: int = 0
+    opponent: str = "steady"
+
+    def note(self) -> dict[str, Any]:
+        specs = replace(self, bot=self.bot and absolute(self.bot), opponent=absolute(self.opponent))
+        return asdict(specs)
+
+
+class Presenter(NamedTuple):
+    """What a screen supplies. Each part is made from the choices, which a resume has to look up."""
+
+    person: Callable[[Choices], AbstractAsyncContextManager[Player]]
+    """Plays the seat unless a bot does."""
+    onlooker: Callable[[Choices], Callable[[Event], None] | None]
+    """Is told every event as well, whoever plays."""
+
+
+def game(rules: str, target: int | None, stake: int) -> Rules:
+    if target is not None and stake:
+        raise bad_input("target-and-stake")
+    loaded = load_rules(rules)
+    return loaded if target is None else replace(loaded, target=target)
+
+
+class Watched(Player):
+    """A player whose events also go to `watch`, which may hold one back by returning False."""
+
+    def __init__(
+        self,
+        inner: Player,
+        watch: Callable[[Event], bool | None],
+        again: Callable[[PlayAgain], bool] | None = None,
+    ) -> None:
+        self._inner, self._watch, self._again = inner, watch, again
+
+    def notice(self, event: Event) -> None:
+        if self._watch(event) is not False:
+            self._inner.notice(event)
+
+    def see(self, view: View) -> None:
+        self._inner.see(view)
+
+    async def choose(self, view: View) -> Card:
+        return await self._inner.choose(view)
+
+    async def accept(self, offer: Offer) -> bool:
+        return await self._inner.accept(offer)
+
+    async def play_again(self, proposal: PlayAgain) -> bool:
+        return self._again(proposal) if self._again else await self._inner.play_again(proposal)
+
+    async def until_leaving(self) -> None:
+        await self._inner.until_leaving()
+
+
+@asynccontextmanager
+async def _player(choices: Choices, presenter: Presenter) -> AsyncIterator[Player]:
+    inner: AbstractAsyncContextManager[Player]
+    if choices.bot is None:
+        inner = presenter.person(choices)
+    else:
+        inner = BotPlayer(choices.bot, seconds=choices.seconds)
+    show = presenter.onlooker(choices)
+
+    def watch(event: Event) -> bool:
+        if choices.teach and isinstance(event, Opened | Lobby):
+            return False  # nobody else is coming
+        if show:
+            show(event)
+        return True
+
+    def bots_answer(proposal: PlayAgain) -> bool:
+        return choices.play_on and not proposal.rematch
+
+    async with inner as player:
+        yield Watched(player, watch, bots_answer if choices.bot else None)
+
+
+class _Bots:
+    """The bots that an opener runs. Each is a whole node, with its own key and journal."""
+
+    def __init__(self, nursery: trio.Nursery, players: list[Player]) -> None:
+        self._nursery = nursery
+        self.homes = [Home(Home().path / "bots" / name) for name in BOT_NAMES[: len(players)]]
+        self._players = [Watched(player, lambda _: None, lambda _: True) for player in players]
+        self._started = False
+
+    def join(self, event: Event) -> None:
+        if isinstance(event, Opened) and not self._started:
+            self._started = True
+            for player, home in zip(self._players, self.homes, strict=True):
+                self._nursery.start_soon(self._join, player, home, event)
+
+    async def _join(self, player: Player, home: Home, opened: Opened) -> None:
+        name = bot_name(home.path.name)
+        await self._stay(
+            player, home, join_table(player, opened.code, at=opened.address, name=name, home=home)
+        )
+
+    def resume(self, table: str) -> None:
+        for player, home in zip(self._players, self.homes, strict=True):
+            if table in home.unfinished():
+                self._nursery.start_soon(self._resume, player, home, table)
+
+    async def _resume(self, player: Player, home: Home, table: str) -> None:
+        await self._stay(player, home, resume_table(player, table, home=home))
+
+    async def _stay(self, player: Player, home: Home, playing: Awaitable[Result]) -> None:
+        """A bot waits for its runner however long they think."""
+        with suppress(Unreachable):  # the opener closed the lobby, and says so itself
+            result = await playing
+            while result.status == "stalled":
+                logger.info("our bot %s stalled, and takes its seat again", home.path.name)
+                result = await resume_table(player, result.table, home=home)
+
+
+def _run(
+    choices: Choices, presenter: Presenter, sit: Callable[[Player, _Bots], Awaitable[Result]]
+) -> Result:
+    async def main() -> Result:
+        logger.info(
+            "sitting down; played by a bot: %s; own bots: %d", bool(choices.bot), choices.bots
+        )
+        async with AsyncExitStack() as stack:
+            opponents = [BotPlayer(choices.opponent) for _ in range(choices.bots)]
+            started: list[Player] = [await stack.enter_async_context(bot) for bot in opponents]
+            async with _player(choices, presenter) as player, trio.open_nursery() as nursery:
+                result = await sit(player, _Bots(nursery, started))
+                nursery.cancel_scope.relative_deadline = BOTS_FAREWELL
+        logger.info("table %s ended as %s", result.table[:8], result.status)
+        return result
+
+    # Ctrl-C that lands in the middle of a task's clean-up would end in a traceback.
+    return trio.run(main, restrict_keyboard_interrupt_to_checkpoints=True)
+
+
+def host(
+    choices: Choices, presenter: Presenter, rules: Rules, players: int, **table: Any
+) -> Result:
+    rules.check_seats(players)
+    # The node refuses too many bots. Starting more than it takes to be refused is a waste.
+    choices = replace(choices, bots=min(choices.bots, players))
+
+    async def sit(player: Player, bots: _Bots) -> Result:
+        keys, watched = [home.key for home in bots.homes], Watched(player, bots.join)
+        return await open_table(
+            watched, players=players, rules=rules, hosted=keys, note=choices.note(), **table
+        )
+
+    return _run(choices, presenter, sit)
+
+
+def join(
+    choices: Choices,
+    presenter: Presenter,
+    code: str,
+    at: str | None,
+    name: str | None,
+    listen: str | None,
+) -> Result:
+
+    async def sit(player: Player, _: _Bots) -> Result:
+        return await join_table(player, code, at=at, name=name, listen=listen, note=choices.note())
+
+    return _run(choices, presenter, sit)
+
+
+def resume(
+    table: str | None,
+    presenter: Presenter,
+    at: str | None,
+    listen: str | None,
+    bot: str | None,
+    seconds: float | None,
+) -> Result:
+    saved = Home().saved(table)
+    kept = {field.name for field in fields(Choices)} & saved.note.keys()
+    choices = Choices(**{name: saved.note[name] for name in kept})
+    choices = replace(
+        choices, bot=bot or choices.bot, seconds=choices.seconds if seconds is None else seconds
+    )
+
+    async def sit(player: Player, bots: _Bots) -> Result:
+        bots.resume(saved.table)
+        return await resume_table(player, saved.table, at=at, listen=listen)
+
+    return _run(choices, presenter, sit)

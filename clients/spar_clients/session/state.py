@@ -1,0 +1,95 @@
+"""What a person's seat has been told of its table."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import trio
+
+from spar_node import Lobby, Offer, Waiting
+from spar_protocol import Dealt, Event, Played, Result, Scored, Seated, TrickWon, View
+
+Pause = Literal["leaving", "gathering", "dealing", "checking"]
+
+
+@dataclass
+class TableState:
+    """All that a screen shows of a table, as data. `note` keeps it up with the events."""
+
+    timed: bool = True
+    offer: Offer | None = None
+    lobby: Lobby | None = None
+    table: Seated | None = None
+    in_play: bool = False
+    leaving: bool = False
+    stalled: bool = False
+    gathering: bool = False
+    """Between a yes to playing again and the new table."""
+    hand: int = 0
+    view: View | None = None
+    totals: dict[str, int] = field(default_factory=dict)
+    tricks: list[TrickWon] = field(default_factory=list)
+    last_hand: tuple[list[TrickWon], Scored] | None = None
+    """The tricks and the score of the last hand that finished."""
+    waiting: Waiting | None = None
+    since: float | None = None
+    """When the present wait began, on trio's clock, if it is timed."""
+    deadline: int = 0
+    """Seconds allowed for the question of playing again, while it is open."""
+
+    @property
+    def limit(self) -> int:
+        """Of the present wait."""
+        terms = self.table or self.offer
+        return self.deadline or (terms.timeout if terms else 0)
+
+    def start_clock(self) -> None:
+        self.since = trio.current_time() if self.timed else None
+
+    def note(self, event: Event) -> None:
+        match event:
+            case Lobby():
+                self.lobby = event
+            case Waiting():
+                self.waiting = event if event.players else None
+            case Seated():
+                self.table, self.in_play, self.lobby = event, True, None
+                self.totals, self.last_hand = dict(event.totals), None
+            case Dealt():
+                self.hand, self.tricks = event.number, []
+            case TrickWon():
+                self.tricks.append(event)
+            case Scored():
+                self.totals = dict(event.totals)
+                self.last_hand = (self.tricks, event)
+            case Result():
+                self.in_play = self.leaving = self.gathering = False
+                self.stalled = event.status == "stalled"
+                self.view = self.waiting = self.since = None
+        if isinstance(event, Seated | Dealt | Played | TrickWon | Scored):
+            self.waiting = None
+            self.start_clock()
+
+    @property
+    def awaited(self) -> Waiting | Lobby | View | Pause | None:
+        """What we wait for when nothing is asked of us. A view means the player on turn in it."""
+        if self.leaving:
+            return "leaving"
+        if self.waiting:
+            return self.waiting
+        if not self.in_play:
+            return self.lobby or ("gathering" if self.gathering else None)
+        if self.view is None or self.view.turn is None:
+            return "dealing"
+        return "checking" if self.view.turn == self.view.seat else self.view
+
+    @property
+    def terms(self) -> Seated | Offer | None:
+        """Those in force, or else the latest that were offered."""
+        return self.table if self.in_play else self.offer or self.table
+
+    @property
+    def own_balance(self) -> int | None:
+        """None unless a hand is being played for a stake."""
+        if self.table and self.table.stake and self.view:
+            return self.totals[self.view.players[self.view.seat]]
+        return None

@@ -1,0 +1,26 @@
+"""A table's story, printed trick by trick. It avoids rich so that a bot's node starts quickly."""
+
+import sys
+from collections.abc import Callable
+
+from spar_clients.terminal.output import emit
+from spar_clients.text.events import json_line
+from spar_clients.text.narrator import Narrator
+from spar_clients.text.signs import Signs
+from spar_protocol import Event
+
+
+class StoryPrinter:
+    """Prints the sentences for each event as it comes."""
+
+    def __init__(self, stones: bool = False) -> None:
+        self._narrator = Narrator(Signs.suited_to(sys.stdout, stones))
+
+    def notice(self, event: Event) -> None:
+        if lines := self._narrator.tell(event):
+            encoding = sys.stdout.encoding or "utf-8"
+            print("\n".join(lines).encode(encoding, "replace").decode(encoding), flush=True)
+
+
+def printer(json: bool, stones: bool = False) -> Callable[[Event], None]:
+    return (lambda event: emit(json_line(event))) if json else StoryPrinter(stones).notice

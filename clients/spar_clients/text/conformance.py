@@ -1,0 +1,42 @@
+"""The words around the verdicts of `spar conform`. The cases' own are identifiers."""
+
+from collections.abc import Mapping
+
+from spar_clients.text.catalogue import N_, Plural, _, ngettext, translated, translated_plural
+
+_LABELS = {
+    "expected": N_("expected:"),
+    "actual": N_("actual:"),
+    "trace": N_("trace:"),
+    "stderr": N_("stderr:"),
+    "rerun": N_("rerun:"),
+}
+_COUNTS = {
+    "passed": Plural("{n} passed", "{n} passed", "n"),
+    "failed": Plural("{n} failed", "{n} failed", "n"),
+    "unsupported": Plural("{n} unsupported", "{n} unsupported", "n"),
+}
+
+
+def running(chosen: int, total: int) -> str:
+    return ngettext(
+        "Running {chosen} of {n} case; only failures are shown.",
+        "Running {chosen} of {n} cases; only failures are shown.",
+        total,
+        chosen=chosen,
+    )
+
+
+def failed(case: str) -> str:
+    return _("FAILED {case}", case=case)
+
+
+def detail(label: str, value: str) -> str:
+    return f"{translated(_LABELS[label]):9} {value}"
+
+
+def counts(by_status: Mapping[str, int]) -> str:
+    return ", ".join(
+        translated_plural(_COUNTS[status].one, _COUNTS[status].other, n).format(n=n)
+        for status, n in by_status.items()
+    )

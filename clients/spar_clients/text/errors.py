@@ -1,0 +1,78 @@
+"""From a code and its values to a whole sentence, with its advice."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from spar_clients.text.catalogue import Plural, translated, translated_plural
+from spar_clients.text.mistakes import MISTAKES
+from spar_clients.text.phrases import either, listed, quoted, suit_name
+from spar_clients.text.problems import PROBLEMS
+from spar_protocol import BadInput, IllegalPlay, SparError, printable
+
+Error = TypeVar("Error", bound=SparError)
+
+
+def describe(error: SparError) -> str:
+    """What to show a person for any error. Only a bot's report has more than one line."""
+    if error.code in MISTAKES:
+        return str(error)  # worded when it was raised, and perhaps with quoted lines
+    code = error.values.get("cause", error.code) if isinstance(error, IllegalPlay) else error.code
+    return worded(code, error.values) or str(error)
+
+
+def worded(code: str, values: Mapping[str, Any]) -> str | None:
+    """None if the code is unknown, or lacks a value that its sentence needs."""
+    try:
+        return _filled(PROBLEMS[code] if code in PROBLEMS else MISTAKES[code], values)
+    except KeyError:
+        return None
+
+
+def sentence(code: str, /, **values: Any) -> str:
+    """For a code of the clients' own, which is always known."""
+    return _filled(MISTAKES[code] if code in MISTAKES else PROBLEMS[code], values)
+
+
+def failure(kind: type[Error], code: str, /, **values: Any) -> Error:
+    """An error for a client to raise. Its `str` is the whole sentence."""
+    return kind(sentence(code, **values), code=code, **values)
+
+
+def bad_input(code: str, /, **values: Any) -> BadInput:
+    return failure(BadInput, code, **values)
+
+
+def _filled(template: str | Plural, values: Mapping[str, Any]) -> str:
+    if isinstance(template, Plural):
+        text = translated_plural(template.one, template.other, values[template.by])
+    else:
+        text = translated(template)
+    return text.format_map({name: _Shown(value) for name, value in values.items()})
+
+
+class _Shown:
+    """A value in an error's sentence: always printable, and written as its placeholder asks."""
+
+    def __init__(self, value: Any) -> None:
+        self._value = value
+
+    def __format__(self, how: str) -> str:
+        value = self._value
+        match how:
+            case "and":
+                text = listed(map(str, value))
+            case "or":
+                text = either(map(str, value))
+            case "quoted":
+                text = quoted(value)
+            case "repr":
+                text = repr(value)
+            case "suit":
+                text = suit_name(value)
+            case "whole":  # another sentence, or a path that must not be cut short
+                return printable(str(value), 1000)
+            case _ if isinstance(value, tuple):
+                text = ", ".join(map(str, value))
+            case _:
+                text = format(value, how)
+        return printable(text)

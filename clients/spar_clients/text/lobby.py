@@ -1,0 +1,108 @@
+"""What is said before a table begins, and between one table and the next."""
+
+import re
+
+from spar_clients.text.catalogue import _, ngettext
+from spar_clients.text.phrases import duration, game_title, listed, names
+from spar_clients.text.rules import goal
+from spar_clients.text.scores import standing
+from spar_clients.text.signs import Signs
+from spar_node import Lobby, Offer, Opened, PlayAgain
+from spar_protocol import printable
+
+
+def invitation(opened: Opened) -> list[str]:
+    join = f"  spar join {_for_a_shell(opened.code)}"
+    at = f"{join} --at {_for_a_shell(opened.address)}"
+    lines = [_("The table is open. Its code is {code}", code=printable(opened.code))]
+    if opened.announced:
+        lines += [_("Friends on this network type:"), join, _("If that finds no table:"), at]
+    else:
+        lines += [_("Friends type:"), at]
+    if others := [printable(address) for address in opened.addresses if address != opened.address]:
+        lines.append(_("Other addresses for --at: {addresses}", addresses=", ".join(others)))
+    return lines
+
+
+def seated_so_far(lobby: Lobby) -> str:
+    taken = len(lobby.players)
+    sentences = [
+        _(
+            "Seated ({taken} of {seats}): {players}.",
+            taken=taken,
+            seats=lobby.seats,
+            players=names(lobby.players),
+        )
+    ]
+    if (free := lobby.seats - taken) > 0:
+        sentences.append(
+            ngettext("Waiting for {n} more player.", "Waiting for {n} more players.", free)
+        )
+    elif lobby.deciding:
+        sentences.append(
+            ngettext(
+                "Waiting for {players} to accept.",
+                "Waiting for {players} to accept.",
+                len(lobby.deciding),
+                players=names(lobby.deciding),
+            )
+        )
+    return " ".join(sentences)
+
+
+def terms(offer: Offer, signs: Signs) -> list[str]:
+    players = (
+        _("{player} (you)", player=printable(player)) if player == offer.you else printable(player)
+        for player in offer.players
+    )
+    if offer.dealer is None:
+        dealer = _("First dealer: drawn by lot.")
+    else:
+        dealer = _("First dealer: {player}.", player=printable(offer.dealer))
+    lines = [
+        _(
+            "Game: {game}, {goal}.",
+            game=game_title(offer.rules),
+            goal=goal(offer.rules, offer.stake, offer.hands),
+        ),
+        _("Players: {players}.", players=listed(players)),
+        " ".join([dealer, _("Time for a turn: {time}.", time=duration(offer.timeout))]),
+    ]
+    if offer.stake:
+        lines.append(_("The most you can lose here is {amount}.", amount=offer.stake * offer.hands))
+    if any(offer.totals.values()):
+        lines.append(
+            _("{totals} (carried over)", totals=standing(offer.totals, offer.stake, signs))
+        )
+    for owner in dict.fromkeys(offer.run_by.values()):
+        bots = [bot for bot, runner in offer.run_by.items() if runner == owner]
+        lines.append(
+            ngettext(
+                "{owner} runs the bot {bots} and can see its cards.",
+                "{owner} runs the bots {bots} and can see their cards.",
+                len(bots),
+                owner=printable(owner),
+                bots=names(bots),
+            )
+        )
+    lines += [
+        _(
+            "Careful: {player} has a different key from last time. "
+            "That is a new computer, or another person.",
+            player=printable(player),
+        )
+        for player in offer.new_keys
+    ]
+    return lines
+
+
+def proposal(again: PlayAgain) -> str:
+    players = names(again.players)
+    if again.rematch:
+        return _("{players} can have a rematch, with no new code.", players=players)
+    return _("{players} can play on at a new table, keeping their scores.", players=players)
+
+
+def _for_a_shell(word: str) -> str:
+    """zsh takes the brackets of an IPv6 address for a pattern. Double quotes suit cmd.exe too."""
+    return word if re.fullmatch(r"[\w.:-]+", word) else f'"{printable(word)}"'

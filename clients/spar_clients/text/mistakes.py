@@ -1,0 +1,176 @@
+"""The sentence for each code that the clients themselves raise. See `errors.failure`."""
+
+from spar_clients.text.catalogue import N_, Plural
+
+MISTAKES: dict[str, str | Plural] = {
+    # Cards and ranks
+    "unreadable-card": N_("{text:quoted} is not a card; write rank and suit, as in 6C, 10D or KH"),
+    "unreadable-rank": N_("{text:quoted} is not a rank; the ranks are 3 to 10, J, Q, K and A"),
+    # House rules
+    "unknown-game": N_("there is no game called {name:quoted}; `spar rules` lists the games"),
+    "misspelt-game": N_("there is no game called {name:quoted}; did you mean {meant}?"),
+    "unreadable-rules-file": N_("cannot read the rules file {path}: {reason}"),
+    "unusable-rules-path": N_("cannot read the rules file {path}: not a usable path"),
+    "bad-rules-file": N_("{path}: {problem:whole}"),
+    "rules-file-too-long": N_("a rules file holds at most {most} bytes"),
+    "rules-in-rich-text": N_("it was saved as rich text; save it as plain text"),
+    "not-toml": N_(
+        'not TOML: {reason}; write one option = value to a line, and words in quotes: base = "sipa"'
+    ),
+    "value-too-large": N_("a value is far too long or too deeply nested"),
+    "no-rules-set": N_('it sets no rules; start with a line such as base = "spar"'),
+    "newer-rules-file": N_("this release reads version {version} only; a newer Spar may read it"),
+    "option-given-twice": N_("{option} is given twice"),
+    "misspelt-option": N_("there is no option {option:quoted}; did you mean {meant}?"),
+    "option-not-a-number": N_("{option} must be a whole number of at most nine digits"),
+    "bonus-not-a-number": N_("a bonus must be a whole number of at most nine digits"),
+    "unknown-choice": N_("{option} must be {choices:or}, not {given:quoted}"),
+    "misspelt-choice": N_(
+        "{option} must be {choices:or}, not {given:quoted}; did you mean {meant}?"
+    ),
+    "option-not-a-list": N_(
+        '{option} must be a list, such as ranks = [9, 10, "J"] or without = ["AS"]'
+    ),
+    "bad-item": N_("in {option}, {problem:whole}"),
+    "item-given-twice": N_("{option} has {item:quoted} twice"),
+    "bonus-not-a-table": N_("bonus must give points by rank, as in bonus = {{ 6 = 3, 7 = 2 }}"),
+    "option-below-bonus": N_("{option:quoted} is below [bonus] and so part of it; move it above"),
+    # Hands to be judged
+    "bad-line": N_("line {number}: {problem:whole}"),
+    "line-too-long": N_("longer than {most} characters"),
+    "not-json": N_(
+        "not JSON: {reason} (column {column}); write each hand as one object on one line"
+    ),
+    "json-too-large": N_(
+        "not JSON: a value is far too long or too deeply nested; write each hand as one "
+        "object on one line"
+    ),
+    "hand-not-an-object": N_("write each hand as one JSON object on a line of its own"),
+    "hand-lacks-keys": N_("the hand lacks {keys}"),
+    "rules-not-a-game": N_(
+        "rules must be a game's name, or the rules object from `spar rules R --json`"
+    ),
+    "hands-not-a-list": N_("hands must be a list with one list of cards for each seat"),
+    "hand-not-cards": N_('each of the hands must be a list of cards, such as ["6C", "TD"]'),
+    "plays-not-cards": N_('plays must be a list of cards, such as ["6C", "TD"]'),
+    "totals-not-by-seat": N_("totals must be a list with one number for each of the {seats} hands"),
+    "not-a-whole-number": N_("{key} must be a whole number"),
+    "out-of-range": N_("{key} must be from {least} to {most}"),
+    "total-not-a-whole-number": N_("a total must be a whole number"),
+    "total-out-of-range": N_("a total must be from {least} to {most}"),
+    "played-after-the-end": N_("{card} is played after the last trick"),
+    "hand-incomplete": Plural(
+        "only {played} of the {needed} cards is played",
+        "only {played} of the {needed} cards are played",
+        "played",
+    ),
+    "no-hands-in-file": N_("{path} holds no hands"),
+    "no-hands-in-input": N_("standard input holds no hands"),
+    # At the prompt
+    "not-yes-or-no": N_("Type y for yes or n for no."),
+    "no-such-number": Plural(
+        "No card has the number {number}. Type 1, or rank and suit.",
+        "No card has the number {number}. Type 1 to {cards}, or rank and suit.",
+        "cards",
+    ),
+    "unreadable-answer": Plural(
+        "Cannot read {text:quoted} as a card. Type 1, a card like {example}, or help.",
+        "Cannot read {text:quoted} as a card. Type 1 to {cards}, a card like {example}, or help.",
+        "cards",
+    ),
+    "misspelt-command": N_("Cannot read {text:quoted} as a card; did you mean {meant}?"),
+    "card-not-in-hand": N_("You do not hold {card}."),
+    "must-follow-suit": N_("Not now: {suit:suit} were led and you must follow, with {legal:or}."),
+    "answer-does-not-fit": N_("That does not answer the open question."),
+    # Sitting at a table
+    "target-and-stake": N_("a table plays to a --target or for a --stake, not both"),
+    "left-the-lobby": N_("you left before the table began"),
+    "input-ended-on-turn": N_(
+        "input ended on your turn; your seat is kept, and `spar resume` takes it again"
+    ),
+    "input-ended-at-terms": N_("input ended before you accepted the terms, so nothing was signed"),
+    # Naming and starting a bot
+    "null-in-bot-name": N_("a bot's name may not hold a null character"),
+    "no-bot-file": N_("there is no bot file {path}"),
+    "unknown-bot": N_("unknown bot '{bot}': give {built_in}, FILE.py[:Name] or cmd:COMMAND"),
+    "misspelt-bot": N_("unknown bot '{bot}': did you mean {meant}?"),
+    "program-without-cmd": N_(
+        "unknown bot '{bot}': to run a program, write cmd: and its command line, as in "
+        "'cmd:node bot.js'"
+    ),
+    "unclosed-quote": N_("a quote is not closed in cmd:{line}"),
+    "empty-bot-command": N_("cmd: needs a command line after it, as in 'cmd:node bot.js'"),
+    "bad-search-budget": N_(
+        "search takes 1 to {samples} samples, as in search:500, or 1 to {ms} ms, as in search:50ms"
+    ),
+    "bad-bot-seconds": N_("a bot's time for a move must be above 0 and at most {most} seconds"),
+    "cannot-run-bot": N_(
+        "cannot run '{program}': {reason}. Give a program on the PATH or the path of an "
+        "executable file, in quotes if it has spaces"
+    ),
+    "object-is-no-bot": N_("{bot} is no bot: it needs a method choose(self, view)"),
+    "async-bot-object": N_("{bot} must use plain def; for async, subclass spar_node.Player"),
+    "no-such-name-in-bot-file": N_("{file} has no function or class named {name}"),
+    "no-bot-in-file": N_("{file} holds no bot: define choose(view), or a class with that method"),
+    "several-bots-in-file": N_("{file} could mean any of {names}: name one, as in {file}:{first}"),
+    "bot-in-file-cannot-choose": N_(
+        "the bot in {file} must be a function, or have a method choose"
+    ),
+    "async-bot-in-file": N_("the bot in {file} must use plain def, not async def"),
+    # A bot's failures
+    "bot-raised": N_("bot {bot} crashed: {cause:whole}"),
+    "bot-crashed-at-hello": N_("bot {bot} crashed before it answered hello: {ending}"),
+    "bot-crashed-on-turn": N_("bot {bot} crashed before it answered turn {turn}: {ending}"),
+    "bot-timed-out": N_("bot {bot} timed out: no answer in {seconds:g} s"),
+    "bot-silent-at-hello": N_("bot {bot} timed out: no answer to hello in {seconds:g} s"),
+    "bot-silent-on-turn": N_("bot {bot} timed out: no answer to turn {turn} in {seconds:g} s"),
+    "program-silent-at-hello": N_(
+        "bot {bot} timed out: no answer to hello in {seconds:g} s. It must write "
+        '{{"type":"ready"}} and a newline, then flush its standard output'
+    ),
+    "program-silent-on-turn": N_(
+        "bot {bot} timed out: no answer to turn {turn} in {seconds:g} s. It must write "
+        '{{"id":{turn},"play":CARD}} and a newline, then flush its standard output'
+    ),
+    "bot-played-no-card": N_(
+        "bot {bot} played an illegal card: {answer} is not a card of this pack, written like "
+        "6C or TD (legal: {legal})"
+    ),
+    "bot-revoked": N_(
+        "bot {bot} played an illegal card: {answer} does not follow suit (legal: {legal})"
+    ),
+    "bot-card-not-held": N_(
+        "bot {bot} played an illegal card: it does not hold {answer} (legal: {legal})"
+    ),
+    # The arena
+    "too-few-bots": N_("the arena needs a bot for each seat, and two seats or more"),
+    "bot-not-picklable": N_("with more than one job a bot must be picklable: {reason}"),
+    "worker-died": N_("a worker process died while its bots were playing"),
+    "dask-missing": N_("--scheduler needs Dask: pip install distributed"),
+    "bad-scheduler-address": N_(
+        "--scheduler needs an address such as tcp://127.0.0.1:8786, not '{address}'"
+    ),
+    "no-scheduler": N_("no Dask scheduler at {address}: {reason}"),
+    "no-workers": N_("the Dask scheduler at {address} has no workers"),
+    "cluster-failed": N_("the cluster could not play (is Spar on every worker?): {reason}"),
+    # Research tools
+    "extra-missing": N_("Install it with: pip install {package}"),
+    "game-unlike-view": N_("the game must have the view's rules and number of players"),
+    "unsupported-observation": N_(
+        "the one observation is a player's own cards with what is public"
+    ),
+    "bad-render-mode": N_("render_mode must be None or 'ansi'"),
+    "not-in-the-stock": N_("{card} is not in the stock"),
+    "not-an-action": N_("an action is a card from 0 to {last}"),
+    # Commands
+    "bad-usage": N_("{problem:whole} (try --help)"),
+    "no-command": N_("give a command (try --help)"),
+    "json-before-command": N_("--json goes after the command, or with --version (try --help)"),
+    "bad-log-level": N_("SPAR_LOG must be {levels:or}, not {given:quoted}"),
+    "unsound-record": N_("{path} is not a sound record: {problem:whole}"),
+    "cannot-write-record": N_(
+        "cannot write the record to {path}: give a file in a folder that exists"
+    ),
+    "demo-peer-failed": N_("{name}'s process failed: {problem:whole}"),
+    "demo-peer-exited": N_("{name}'s process failed: exit status {status}"),
+}

@@ -1,0 +1,86 @@
+"""The nouns, numbers and lists that fill the placeholders of sentences."""
+
+from collections.abc import Iterable
+
+from spar_clients.text.catalogue import N_, _, ngettext, translated
+from spar_protocol import Card, Rules, printable
+
+_LOWEST_RANK = 3
+# Each rank has its own article and plural, since they differ by word in most languages.
+# fmt: off
+_A_RANK = (
+    N_("a three"), N_("a four"), N_("a five"), N_("a six"), N_("a seven"), N_("an eight"),
+    N_("a nine"), N_("a ten"), N_("a jack"), N_("a queen"), N_("a king"), N_("an ace"),
+)
+_THE_RANK = (
+    N_("the three"), N_("the four"), N_("the five"), N_("the six"), N_("the seven"),
+    N_("the eight"), N_("the nine"), N_("the ten"), N_("the jack"), N_("the queen"),
+    N_("the king"), N_("the ace"),
+)
+_SEVERAL = (
+    N_("threes"), N_("fours"), N_("fives"), N_("sixes"), N_("sevens"), N_("eights"),
+    N_("nines"), N_("tens"), N_("jacks"), N_("queens"), N_("kings"), N_("aces"),
+)
+# fmt: on
+_NUMBERS = (N_("one"), N_("two"), N_("three"), N_("four"), N_("five"), N_("six"), N_("seven"))
+_SUITS = {"C": N_("clubs"), "D": N_("diamonds"), "H": N_("hearts"), "S": N_("spades")}
+
+
+def a_rank(rank: int) -> str:
+    return translated(_A_RANK[rank - _LOWEST_RANK])
+
+
+def several_of(rank: int) -> str:
+    return translated(_SEVERAL[rank - _LOWEST_RANK])
+
+
+def suit_name(suit: str) -> str:
+    return translated(_SUITS[suit])
+
+
+def card_name(card: Card) -> str:
+    the_rank = translated(_THE_RANK[card.rank - _LOWEST_RANK])
+    return _("{the_rank} of {suit}", the_rank=the_rank, suit=suit_name(card.suit))
+
+
+def game_title(rules: Rules) -> str:
+    return rules.name if rules.title == rules.name else _("{game} (house rules)", game=rules.name)
+
+
+def bot_name(name: str) -> str:
+    return _("{name} (bot)", name=name)
+
+
+def spelled(number: int) -> str:
+    return translated(_NUMBERS[number - 1]) if 1 <= number <= len(_NUMBERS) else str(number)
+
+
+def points(number: int) -> str:
+    return ngettext("{n} point", "{n} points", number)
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = list(items) or [_("nobody")]
+    return _("{most} and {last}", most=", ".join(most), last=last) if most else last
+
+
+def either(items: Iterable[str]) -> str:
+    *most, last = items
+    return _("{most} or {last}", most=", ".join(most), last=last) if most else last
+
+
+def names(players: Iterable[str]) -> str:
+    return listed(map(printable, players))
+
+
+def quoted(text: str) -> str:
+    return _('"{text}"', text=printable(text, 40))
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    if not minutes:
+        return _("{seconds} s", seconds=rest)
+    if not rest:
+        return _("{minutes} min", minutes=minutes)
+    return _("{minutes} min {seconds} s", minutes=minutes, seconds=rest)

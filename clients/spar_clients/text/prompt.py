@@ -1,0 +1,95 @@
+"""The questions put to a person at a table, and the replies to what they type."""
+
+from collections.abc import Mapping, Sequence
+
+from spar_clients.text.catalogue import N_, _, translated
+from spar_clients.text.phrases import card_name, game_title
+from spar_clients.text.rules import explain, goal
+from spar_clients.text.scores import hand_scored, ranking, standing
+from spar_clients.text.signs import Signs, balance
+from spar_node import Offer, PlayAgain
+from spar_protocol import Card, Scored, Seated, TrickWon, View, printable
+
+_REMARKS = {
+    "commands": N_("At any time you can type help, rules, score, hint or quit."),
+    "not-your-turn": N_("It is not your turn. You can type help, rules, score, hint or quit."),
+    "no-question": N_("There is nothing to answer. You can type help, rules, score, hint or quit."),
+    "hint-later": N_("You will get a hint when it is your turn."),
+    "staying": N_("You stay at the table."),
+    "input-ended": N_("Input has ended. Spar will stop when it next needs an answer."),
+    "seat-kept": N_("Your seat is kept. To take it again: spar resume"),
+    "resume-instead": N_("To resume the stalled table instead, answer n."),
+    "no-score": N_("There is no score yet: the table has not begun."),
+    "nothing-to-forfeit": N_("No match is under way, so leaving forfeits nothing."),
+}
+
+
+def remark(name: str) -> str:
+    return translated(_REMARKS[name])
+
+
+def question(about: View | Offer | PlayAgain) -> str:
+    if isinstance(about, View):
+        return _("Your card: ")
+    if isinstance(about, Offer):
+        return _("Play on these terms? (y/n) ")
+    return _("Play again? (y/n) ") if about.rematch else _("Play on? (y/n) ")
+
+
+def really_quit() -> str:
+    return _("Really quit? (y/n) ")
+
+
+def commands() -> list[str]:
+    return [
+        "",
+        _("To play a card, type the number under it and press Enter."),
+        _("Its name works too: 10h, TH, h10 or ten of hearts."),
+        "  " + _("rules   how this game is played"),
+        "  " + _("score   the totals, and how the last hand scored"),
+        "  " + _("hint    the card that the search bot would play"),
+        "  " + _("quit    leave the table and forfeit (asks first)"),
+        _("Ctrl-C stops and keeps your seat for `spar resume`."),
+    ]
+
+
+def hint(view: View, card: Card) -> str:
+    return _(
+        "Hint: play {card} (type {number}).",
+        card=card_name(card),
+        number=view.legal.index(card) + 1,
+    )
+
+
+def rules(terms: Seated | Offer | None) -> list[str]:
+    if terms is None:
+        return [_("The rules are shown when every seat is taken, before you agree to them.")]
+    heading = _("The rules of {game}", game=game_title(terms.rules))
+    return ["", heading, *explain(terms.rules, terms.stake, terms.hands)]
+
+
+def last_hand(table: Seated, tricks: Sequence[TrickWon], scored: Scored) -> list[str]:
+    return [_("Hand {number}:", number=scored.number), *hand_scored(table, tricks, scored)]
+
+
+def score(table: Seated, totals: Mapping[str, int], in_play: bool, signs: Signs) -> list[str]:
+    scores = ranking(totals, table.stake, signs)
+    if not in_play:
+        line = standing(totals, table.stake, signs)
+    elif table.stake:
+        line = _("Balances before this hand: {scores}", scores=scores)
+    else:
+        line = _("Totals before this hand: {scores}", scores=scores)
+    return [
+        f"{line} ({goal(table.rules, table.stake, table.hands)})",
+        _("Fingerprint: {words}", words=printable(table.fingerprint)),
+    ]
+
+
+def forfeit(own_balance: int | None) -> str:
+    """What quitting a match costs."""
+    sentences = [_("Quitting forfeits the match and ends this table.")]
+    if own_balance is not None:
+        sentences.append(_("Your balance stays at {balance}.", balance=balance(own_balance)))
+    sentences.append(_("For a break, press Ctrl-C instead and come back with `spar resume`."))
+    return " ".join(sentences)

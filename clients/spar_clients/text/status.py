@@ -1,0 +1,125 @@
+"""The line that says what the table is waiting for, and the labels of the drawn table."""
+
+from spar_clients.text.catalogue import N_, Plural, _, translated, translated_plural
+from spar_clients.text.lobby import seated_so_far
+from spar_clients.text.phrases import duration, game_title, names, suit_name
+from spar_clients.text.rules import goal
+from spar_clients.text.signs import balance
+from spar_node import Lobby, Waiting
+from spar_protocol import View, printable
+
+# English has one form for one player and for several; other languages have more.
+_OWED = {
+    "agree": Plural(
+        "Waiting for {players} to sign the terms", "Waiting for {players} to sign the terms", "n"
+    ),
+    "lot": Plural("Waiting for {players} to draw lots", "Waiting for {players} to draw lots", "n"),
+    "commit": Plural(
+        "Waiting for {players} to start the hand", "Waiting for {players} to start the hand", "n"
+    ),
+    "shuffle": Plural("Waiting for {players} to shuffle", "Waiting for {players} to shuffle", "n"),
+    "cut": Plural("Waiting for {players} to cut", "Waiting for {players} to cut", "n"),
+    "deal": Plural("Waiting for {players} to help deal", "Waiting for {players} to help deal", "n"),
+    "play": Plural("Waiting for {players} to play", "Waiting for {players} to play", "n"),
+    "ack": Plural(
+        "Waiting for {players} to sign the trick", "Waiting for {players} to sign the trick", "n"
+    ),
+    "open": Plural(
+        "Waiting for {players} to show the shuffle",
+        "Waiting for {players} to show the shuffle",
+        "n",
+    ),
+    "end": Plural(
+        "Waiting for {players} to confirm the result",
+        "Waiting for {players} to confirm the result",
+        "n",
+    ),
+}
+_ANY_STEP = Plural("Waiting for {players} to answer", "Waiting for {players} to answer", "n")
+_PAUSES = {
+    "leaving": N_("Leaving the table"),
+    "gathering": N_("Waiting for the others to answer"),
+    "dealing": N_("Shuffling and dealing"),
+    "checking": N_("Checking with the others"),
+}
+
+
+def waiting(wait: Waiting) -> str:
+    owed = _OWED.get(wait.step, _ANY_STEP)
+    template = translated_plural(owed.one, owed.other, len(wait.players))
+    status = template.format(players=names(wait.players))
+    if not wait.offline:
+        return status
+    return _("{status} (no connection to {players})", status=status, players=names(wait.offline))
+
+
+def awaited(what: Waiting | Lobby | View | str | None) -> str:
+    """The words for `TableState.awaited`."""
+    if isinstance(what, Waiting):
+        return waiting(what)
+    if isinstance(what, Lobby):
+        return seated_so_far(what)
+    if isinstance(what, View) and what.turn is not None:
+        player = printable(what.players[what.turn])
+        if what.trick:
+            return _("Waiting for {player} to play", player=player)
+        return _("Waiting for {player} to lead", player=player)
+    return translated(_PAUSES[what]) if isinstance(what, str) else ""
+
+
+def turn_status(view: View) -> str:
+    if view.led is None:
+        return _("Your turn: lead any card")
+    suit = suit_name(view.led)
+    if view.legal[0].suit == view.led:
+        return _("Your turn: follow {suit}", suit=suit)
+    if view.rules.discards == "down":
+        return _("Your turn: you have no {suit}, so play any card, face down", suit=suit)
+    return _("Your turn: you have no {suit}, so play any card", suit=suit)
+
+
+def your_answer() -> str:
+    return _("Waiting for your answer")
+
+
+def timed(status: str, waited: float, limit: int) -> str:
+    time, most = duration(waited), duration(limit)
+    if not limit:
+        return f"{status} ({time})"
+    if waited <= limit:
+        return _("{status} ({time} of {limit})", status=status, time=time, limit=most)
+    return _("{status} ({time}, past the limit of {limit})", status=status, time=time, limit=most)
+
+
+def progress(hand: int, view: View) -> str:
+    tricks = view.rules.cards
+    trick = min(len(view.tricks) + 1, tricks)
+    return _("Hand {hand}, trick {trick} of {tricks}", hand=hand, trick=trick, tricks=tricks)
+
+
+def game(view: View, hands: int) -> str:
+    return f"{game_title(view.rules)}, {goal(view.rules, view.stake, hands)}"
+
+
+def balance_and_points(total: int, points: int) -> str:
+    if not points:
+        return balance(total)
+    return _("{balance} ({points} pt)", balance=balance(total), points=points)
+
+
+def labels() -> dict[str, str]:
+    return {
+        "you": _("(you)"),
+        "dealer": _("dealer"),
+        "score": _("Score"),
+        "balance": _("Balance"),
+        "last-trick": _("Last trick"),
+        "this-trick": _("THIS TRICK"),
+        "won": _("won"),
+        "led": _("led"),
+        "winning": _("winning"),
+        "your-turn": _("your turn"),
+        "to-play": _("to play"),
+        "your-hand": _("Your hand"),
+        "type": _("Type"),
+    }

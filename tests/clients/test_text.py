@@ -1,0 +1,153 @@
+"""Every sentence for people is in text/, whole, and can be translated."""
+
+import ast
+import gettext
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import spar_clients
+from spar_clients.cli import run
+from spar_clients.text import catalogue
+from spar_clients.text.catalogue import Plural
+from spar_clients.text.errors import bad_input, describe
+from spar_clients.text.mistakes import MISTAKES
+from spar_clients.text.problems import PROBLEMS
+from spar_protocol import PRESETS, BadInput, Card, Hand, IllegalPlay, SparError
+
+CLIENTS = Path(spar_clients.__file__).parent
+RULES = CLIENTS.parents[1] / "protocol/spar_protocol/rules"
+TREES = {
+    path.relative_to(CLIENTS).as_posix(): ast.parse(path.read_text("utf-8"))
+    for path in sorted(CLIENTS.rglob("*.py"))
+}
+TEMPLATES = {"_": 1, "N_": 1, "ngettext": 2, "Plural": 2}
+"""How many of each call's first arguments are templates."""
+CODE_AT = {"bad_input": 0, "sentence": 0, "_Unusable": 0, "failure": 1}
+FOR_PROGRAMMERS = {"ValueError", "RuntimeError", "NotImplementedError", "AttributeError"}
+FOR_IMPLEMENTERS = ("conformance/", "bench/", "decode.py")
+NOT_SENTENCES = re.compile(
+    r"(bold|dim) \w+|read line; .*|data folder|a check|\s*spar (join|resume) "
+)
+
+
+def called(node):
+    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else None
+
+
+def calls(trees, names):
+    for tree in trees:
+        yield from (node for node in ast.walk(tree) if called(node) in names)
+
+
+def placeholders(template):
+    return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
+
+
+def needs(entry):
+    if isinstance(entry, Plural):
+        return placeholders(entry.one) | placeholders(entry.other) | {entry.by}
+    return placeholders(entry)
+
+
+def bare_strings(node):
+    """String constants, less docstrings, templates, log records and programmers' errors."""
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node.value
+    name = called(node)
+    if name in FOR_PROGRAMMERS or (name and ast.unparse(node.func).startswith("logger.")):
+        return
+    templates = node.args[: TEMPLATES[name]] if name in TEMPLATES else []
+    for child in ast.iter_child_nodes(node):
+        if child not in templates:
+            yield from bare_strings(child)
+
+
+def sentences(tree):
+    wordy = (text for text in bare_strings(tree) if re.search(r"[A-Za-z][,:;.]? [a-z]{2}", text))
+    return [text for text in wordy if not NOT_SENTENCES.fullmatch(text)]
+
+
+def test_the_scan_finds_a_sentence():
+    assert sentences(ast.parse('say(f"{name} has left")')) == [" has left"]
+
+
+def test_no_sentence_escapes_the_catalogue():
+    found = {
+        name: sentences(tree)
+        for name, tree in TREES.items()
+        if name == "conformance/report.py" or not name.startswith(FOR_IMPLEMENTERS)
+    }
+    found |= {p.name: sentences(ast.parse(p.read_text("utf-8"))) for p in RULES.glob("*.py")}
+    found["games.py"].remove(" (house rules)")  # `Rules.title`, which is public and in JSON
+    assert {name: texts for name, texts in found.items() if texts} == {}
+
+
+def test_templates_are_only_in_text():
+    assert not list(calls((t for n, t in TREES.items() if not n.startswith("text/")), TEMPLATES))
+
+
+def test_every_template_is_a_literal_whose_placeholders_are_supplied():
+    for call in calls(TREES.values(), TEMPLATES):
+        name, templates = called(call), call.args[: TEMPLATES[called(call)]]
+        assert all(isinstance(each, ast.Constant) for each in templates), ast.unparse(call)
+        if name in ("_", "ngettext"):
+            wanted = set().union(*(placeholders(each.value) for each in templates))
+            counted = {"n"} if name == "ngettext" else set()
+            assert wanted - counted == {each.arg for each in call.keywords}, ast.unparse(call)
+
+
+def test_every_code_that_a_client_raises_has_a_sentence_and_its_values():
+    assert not MISTAKES.keys() & PROBLEMS.keys()
+    used = set()
+    for call in calls((t for n, t in TREES.items() if n != "text/errors.py"), CODE_AT):
+        code = call.args[CODE_AT[called(call)]]
+        given = {each.arg for each in call.keywords}
+        if isinstance(call.func, ast.Attribute):
+            given.add("bot")  # `Runner.failure` adds it
+        for each in (code.body, code.orelse) if isinstance(code, ast.IfExp) else (code,):
+            if isinstance(each, ast.Constant):
+                used.add(each.value)
+                assert needs((PROBLEMS | MISTAKES)[each.value]) <= given, ast.unparse(call)
+    assert used >= MISTAKES.keys()
+
+
+def test_every_code_of_the_rules_has_a_sentence_and_its_values():
+    trees = (ast.parse(path.read_text("utf-8")) for path in RULES.glob("*.py"))
+    for call in calls(trees, ("BadInput", "IllegalPlay")):
+        given = {each.arg: each.value for each in call.keywords}
+        code = given.get("cause") or given.get("code") or call.args[0]
+        if isinstance(code, ast.Constant):
+            assert needs(PROBLEMS[code.value]) <= given.keys(), ast.unparse(call)
+
+
+def test_an_error_is_worded_by_its_code_or_else_shown_as_it_is():
+    with pytest.raises(IllegalPlay) as error:
+        Hand(PRESETS["spar"], [[Card.parse("6C")] * 5] * 2)
+    assert (error.value.code, describe(error.value)) == ("bad-deal", "6C is dealt twice")
+    assert (
+        describe(SparError(code="from-a-later-release", seat=1)) == "from a later release (seat: 1)"
+    )
+    assert describe(BadInput(code="dealt-twice")) == "dealt twice"
+    assert str(bad_input("no-bot-file", path="\x1b[2J")) == "there is no bot file \\x1b[2J"
+
+
+def test_a_language_chosen_after_import_reaches_help_output_and_errors(capsys):
+    class Marked(gettext.NullTranslations):
+        def gettext(self, message):
+            return f"«{message}»"
+
+    catalogue.use(Marked())
+    try:
+        for arguments in (["--help"], ["play", "--help"], ["rules"], ["rules", "agrem"]):
+            run(arguments)
+    finally:
+        catalogue.use(gettext.NullTranslations())
+    out, err = capsys.readouterr()
+    for marked in ("«Spar: cards", "«Play against", "«Show the score", "«Ghana»", "«6=3"):
+        assert marked in out
+    assert err.startswith("spar: «there is no game")
