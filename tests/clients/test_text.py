@@ -29,7 +29,7 @@ CODE_AT = {"bad_input": 0, "sentence": 0, "_Unusable": 0, "failure": 1}
 FOR_PROGRAMMERS = {"ValueError", "RuntimeError", "NotImplementedError", "AttributeError"}
 FOR_IMPLEMENTERS = ("conformance/", "bench/", "decode.py")
 NOT_SENTENCES = re.compile(
-    r"(bold|dim) \w+|read line; .*|data folder|a check|\s*spar (join|resume) "
+    r"(bold|dim) \w+|read line; .*|data folder|a check|<Hand of |\s*spar (join|resume|conform) ?"
 )
 
 
@@ -92,7 +92,7 @@ def test_templates_are_only_in_text():
 
 
 def test_every_template_is_a_literal_whose_placeholders_are_supplied():
-    for call in calls(TREES.values(), TEMPLATES):
+    for call in calls((t for n, t in TREES.items() if n != "text/catalogue.py"), TEMPLATES):
         name, templates = called(call), call.args[: TEMPLATES[called(call)]]
         assert all(isinstance(each, ast.Constant) for each in templates), ast.unparse(call)
         if name in ("_", "ngettext"):

@@ -16,7 +16,7 @@ from spar_clients.arena.standings import Scorer, Standing
 from spar_clients.bots.errors import BotCrashed
 from spar_clients.bots.runner import Bot, check_seconds, name_of
 from spar_clients.bots.spec import BuiltIn, parse
-from spar_clients.text.errors import bad_input, failure
+from spar_clients.text.errors import bad_input, failure, in_words
 from spar_protocol import PRESETS, Card, Rules
 
 MAX_HANDS = 100_000_000
@@ -76,7 +76,8 @@ def run_arena(
 def check_contest(bots: Sequence[Bot], rules: Rules, hands: int, jobs: int, seconds: float) -> None:
     if len(bots) < 2:
         raise bad_input("too-few-bots")
-    rules.check_seats(len(bots))
+    with in_words():
+        rules.check_seats(len(bots))
     check_seconds(seconds)
     for what, value, most in (("hands", hands, MAX_HANDS), ("jobs", jobs, MAX_JOBS)):
         if not 1 <= value <= most:

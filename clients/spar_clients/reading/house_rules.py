@@ -16,7 +16,7 @@ from spar_clients.reading.notation import (
     read_card,
     read_rank,
 )
-from spar_clients.text.errors import bad_input, describe
+from spar_clients.text.errors import bad_input, describe, in_words
 from spar_clients.text.rules import house_rules_heading, option_remarks
 from spar_clients.text.signs import RANK_LETTERS
 from spar_protocol import CHOICES, PRESETS, BadInput, Rules, printable
@@ -85,10 +85,8 @@ def parse_rules(data: bytes) -> Rules:
     options.setdefault("without", tuple(card for card in base.without if card.rank in ranks))
     options.setdefault("bonus", tuple(pair for pair in base.bonus if pair[0] in ranks))
     options.setdefault("run", min(base.run, options.get("cards", base.cards)))
-    try:
+    with in_words():
         return replace(base, **options)
-    except BadInput as error:
-        raise BadInput(describe(error), code=error.code, **error.values) from None
 
 
 def to_toml(rules: Rules) -> str:

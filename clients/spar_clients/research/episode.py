@@ -1,7 +1,7 @@
 """What both adapters share: an episode is one hand, seen and rewarded in the same way."""
 
 from spar_clients.reading.house_rules import load_rules
-from spar_clients.text.errors import sentence
+from spar_clients.text.errors import in_words, sentence
 from spar_protocol import Hand, IllegalPlay, Rules, View
 from spar_protocol.rules.cards import CARDS, SUITS
 
@@ -11,7 +11,8 @@ _FACE_DOWN, _LEADS, _SLOT = ACTIONS, ACTIONS + 1, ACTIONS + 2
 
 def game_for(rules: Rules | str, players: int) -> Rules:
     game = load_rules(rules) if isinstance(rules, str) else rules
-    game.check_seats(players)
+    with in_words():
+        game.check_seats(players)
     return game
 
 

@@ -1,6 +1,7 @@
 """From a code and its values to a whole sentence, with its advice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from spar_clients.text.catalogue import Plural, translated, translated_plural
@@ -42,6 +43,15 @@ def bad_input(code: str, /, **values: Any) -> BadInput:
     return failure(BadInput, code, **values)
 
 
+@contextmanager
+def in_words() -> Iterator[None]:
+    """Gives a lower layer's `BadInput` its sentence, on its way out of a public function."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(describe(error), code=error.code, **error.values) from None
+
+
 def _filled(template: str | Plural, values: Mapping[str, Any]) -> str:
     if isinstance(template, Plural):
         text = translated_plural(template.one, template.other, values[template.by])
@@ -51,7 +61,10 @@ def _filled(template: str | Plural, values: Mapping[str, Any]) -> str:
 
 
 class _Shown:
-    """A value in an error's sentence: always printable, and written as its placeholder asks."""
+    """A value in an error's sentence: always printable, and written as its placeholder asks.
+
+    `{players:and}` and `{choices:or}` make lists; a plain tuple is joined with commas.
+    """
 
     def __init__(self, value: Any) -> None:
         self._value = value
