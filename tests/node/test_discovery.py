@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 import trio
-from spar_clients.text.errors import describe
 from zeroconf import EventLoopBlocked, ServiceInfo
 
+from spar_clients.text.errors import describe
 from spar_node import Lobby, Notice, Opened, Unreachable, find_tables, limits
 from spar_node.net import addresses
 from spar_node.net.discovery import SERVICE, browse

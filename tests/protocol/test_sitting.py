@@ -136,7 +136,7 @@ def test_a_decoy_cannot_keep_the_proof_from_a_seat():
 def test_a_journal_with_the_wrong_secret_or_a_gap_is_refused():
     table = Rehearsal()
     table.play(lambda log: log.referee.kind == "play")
-    with pytest.raises(Malformed, match="does not belong"):
+    with pytest.raises(Malformed, match="out of order"):
         seated(table, 0, table.messages[1:])
     table.seats[0] = Seat(table.terms, table.seats[0].signer, bytes(32))
     with pytest.raises(Malformed, match="secret"):

@@ -64,7 +64,7 @@ def decode(
 ) -> None:
     import sys
 
-    from spar_clients import decode as decoder
+    from spar_clients.conformance import decode as decoder
 
     with open(sys.stdin.fileno() if file == "-" else file, "rb", closefd=file != "-") as source:
         for item in decoder.decode(source):
