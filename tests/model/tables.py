@@ -44,6 +44,8 @@ SLOW = (
     Table(4, ACK_FIRST, liars=(1,), goodbyes=0, voting_steps=1),
     Table(4, PLAY_FIRST, liars=(0,)),
     Table(4, PLAY_FIRST, liars=(1,)),
-    Table(4, PLAY_FIRST, goodbyes=1),
+    Table(4, PLAY_FIRST),
     Table(4, ACK_FIRST, liars=(1, 2), goodbyes=0),
+    Table(4, ACK_FIRST, goodbyes=1, voting_steps=1),
+    Table(4, ACK_FIRST, liars=(1,), goodbyes=1, voting_steps=1),
 )
