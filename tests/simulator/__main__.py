@@ -5,7 +5,9 @@ import sys
 import time
 import traceback
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
+from functools import partial
 from pprint import pprint
 
 from tests.simulator.checkers import Broken
@@ -14,39 +16,52 @@ from tests.simulator.planted import BUGS
 from tests.simulator.run import simulate
 
 
+def what_happened(honest):
+    seen = Counter(crashes=sum(actor.crashes for actor in honest))
+    tables = {table.id: table for actor in honest for table in actor.tables if table.sitting}
+    for table in tables.values():
+        log = table.sitting.log
+        kind = (
+            "first table" if table.is_first else "rematch" if table.lineage.rematch else "played on"
+        )
+        seen[kind if log.agreed else "never began"] += 1
+        seen[log.fault.kind if log.fault else log.status] += 1
+    seen.update(code for actor in honest for table in actor.tables for code in table.notices)
+    return seen
+
+
+def run_seed(plant, seed):
+    """What happened, and what went wrong if anything."""
+    try:
+        with BUGS[plant]() if plant else nullcontext():
+            return what_happened(simulate(draw_plan(seed))), None
+    except Exception as error:
+        how = str(error) if isinstance(error, Broken) else traceback.format_exc()
+        planted = f" --plant {plant}" if plant else ""
+        return Counter(), f"{how}\n  python -m tests.simulator --seed {seed}{planted}"
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.simulator")
     parser.add_argument("--seeds", type=int, default=100, help="how many to run")
     parser.add_argument("--first", type=int, default=0, help="the seed to start from")
     parser.add_argument("--seed", type=int, help="replay this one, and show its plan")
-    parser.add_argument("--plant", choices=BUGS, help="run with a bug; the first catch ends it")
+    parser.add_argument("--plant", choices=BUGS, help="run with a bug")
+    parser.add_argument("--jobs", type=int, help="processes; by default one for each core")
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.seeds)
     if options.seed is not None:
         seeds = [options.seed]
         pprint(draw_plan(options.seed))
-    passed, failed, seen = 0, 0, Counter()
-    with BUGS[options.plant]() if options.plant else nullcontext():
-        for seed in seeds:
-            plan = draw_plan(seed)
-            try:
-                honest = simulate(plan)
-            except Exception as error:
-                if not isinstance(error, Broken):
-                    traceback.print_exc()
-                planted = f" --plant {options.plant}" if options.plant else ""
-                print(f"{error}\n  python -m tests.simulator --seed {seed}{planted}", flush=True)
+    failed, seen, began = 0, Counter(), time.monotonic()
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for happened, failure in pool.map(partial(run_seed, options.plant), seeds):
+            seen += happened
+            if failure:
+                print(failure, flush=True)
                 failed += 1
-                if options.plant:
-                    break
-                continue
-            passed += 1
-            log = honest[0].sitting.log
-            seen[log.fault.kind if log.fault else log.status] += 1
-            seen[f"{plan.seats} seats"] += 1
-            seen["crashes"] += sum(actor.life - actor.gone for actor in honest)
     print(", ".join(f"{what}: {times}" for what, times in sorted(seen.items())))
-    print(f"{time.process_time():.0f} CPU-seconds\n{passed} passed, {failed} failed")
+    print(f"{time.monotonic() - began:.0f} seconds\n{len(seeds) - failed} passed, {failed} failed")
     return bool(failed)
 
 

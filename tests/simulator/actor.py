@@ -1,124 +1,341 @@
-"""An honest node: it carries out its Sitting's effects, and may die between any two of them."""
+"""An honest node: it carries out its machine's effects, and may die between any two of them."""
 
+from spar_clients.conformance.rehearsal import NAMES
 from spar_protocol import Event
-from spar_protocol.table.journal import Entry, Logged, Start
+from spar_protocol.crypto.signing import Signer
+from spar_protocol.effects import Ask, Drop, Leaving, Send, Sync, Withdraw
+from spar_protocol.errors import RolledBack, Unreachable
+from spar_protocol.limits import TICK
+from spar_protocol.lobby.booking import Booking, Fail, SitDown, Unbook
+from spar_protocol.lobby.joiner import OPENER, Applicant, Host, Joiner
+from spar_protocol.lobby.opener import Invitation, Opener
+from spar_protocol.notices import Notice
+from spar_protocol.table.journal import Entry, Logged
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Drop, RolledBack, Send, Sitting, Sync
-from tests.simulator.disk import Disk
+from spar_protocol.table.sitting import Began, Keep, Over, Report, Sitting
+from spar_protocol.table.successor import Lineage
+from spar_protocol.wire.frames import Address
+from tests.simulator import player
+from tests.simulator.disk import Table
+from tests.simulator.network import SILENCE
+
+LOBBY_PATIENCE = 40
 
 
 class Actor:
     honest = True
+    opener_kind = Opener
 
-    def __init__(self, network, seat, side, checkers):
-        self.network, self.rng, self.checkers = network, network.rng, checkers
-        self.seat, self.index, self.side = seat, seat.index, side
-        self.disk = Disk(Start(seat.terms, seat.index, seat.secret, bytes(32), b"{}"))
-        self.life = 0
-        self.running = False
+    def __init__(self, network, number, side, checkers):
+        self.network, self.rng, self.plan = network, network.rng, network.plan
+        self.clock, self.checkers = network.clock, checkers
+        self.number, self.side = number, side
+        self.name = (*NAMES, "Passer-by")[number if number < self.plan.seats else -1]
+        self.signer = Signer(bytes([number + 1]) * 32)
+        self.key = self.signer.key
+        self.machine = None
+        self.table = self.booked = None
+        """Where it sits; and in the lobby, the journal that it has written."""
+        self.tables, self._past = [], []
+        self.life = self.crashes = 0
+        """`life` changes with each crash and each new machine."""
         self.gone = False
-        """It has ended, and has heard that everyone else knows, so its process is over."""
         self.refusal = None
-        self.written = 0.0
-        """When its journal last grew."""
-        self.links = {}
+        self.links, self._questions = {}, set()
+        self._wakes, self._backlog = 0.0, []
+        self._tries, self._resumes, self._naps = 3, self.plan.resumes, list(self.plan.naps)
 
-    def boot(self):
-        start, entries = self.disk.reopen()
-        self.running, self.links = True, {}
-        self.sitting = Sitting(self._seat_from(start), self.rng.randbytes)
-        self._do(self.sitting.restore, entries)
-        self._beat(self.life)
+    # Time
+
+    @property
+    def awake(self):
+        return self.clock.now >= self._wakes and not self._backlog
+
+    def take(self, life, action, *arguments):
+        """Everything that happens to a node comes through here."""
+        if not self.awake:
+            self._backlog.append((life, action, arguments))
+        elif life == self.life:
+            action(*arguments)
+
+    def _later(self, delay, action, *arguments):
+        if delay != player.NEVER:
+            self.clock.after(delay, self.take, self.life, action, *arguments)
+
+    def _tick(self):
+        self._later(TICK, self._tick)
+        self._do(self.machine.tick, self.clock.now)
+
+    def _sleep(self, seconds):
+        """As under a closed lid: nothing runs, and what arrives waits in the buffers."""
+        self._wakes = self.clock.now + seconds
+        if seconds > SILENCE:
+            self.clock.after(SILENCE, self.network.unplug, self, False)
+        self.clock.after(seconds, self._wake)
+
+    def _wake(self):
+        backlog, self._backlog = self._backlog, []
+        for life, action, arguments in backlog:
+            self.take(life, action, *arguments)
+
+    # Arriving
+
+    def open(self):
+        invitation = Invitation(self.plan.draft, self.plan.seats, self.name, self.key)
+        self._run(self.opener_kind(invitation, (), self.rng.randbytes, self.clock.now))
+        giving_up = Unreachable(code="you-closed-the-table")
+        self._later(LOBBY_PATIENCE, self._do, self.machine.close, giving_up)
+        self._tick()
+
+    def join(self, opener):
+        self._tries -= 1
+        lobby = opener.machine
+        if not isinstance(lobby, Opener) or lobby.status_for(lobby.code.number) != "ok":
+            return self._try_again()
+        host = Host(opener.key, Address("10.0.0.1", 1), self.plan.draft.version.number)
+        me = Applicant(self.name, self.key, ())
+        self._run(Joiner(me, host, self.rng.randbytes, self.clock.now))
+        self.links[OPENER] = connection = self.network.connect(opener, self, [opener, self])
+        peer = 100 * self.number + self._tries
+        opener.links[peer] = connection
+        lobby.link_up(peer, self.key, lobby.count_guess())
+        return self._tick()
+
+    def _try_again(self):
+        opener = self.network.actors[0]
+        self.gone = self.number >= self.plan.seats or not isinstance(opener.machine, Opener)
+        if not self.gone:
+            self.clock.after(1, self.join, opener)
+
+    def sit(self, table):
+        start, entries = table.disk.reopen()
+        if table not in self.tables:
+            self.tables.append(table)
+        table.sitting = Sitting(self._seat_from(start), table.lineage, self.rng.randbytes)
+        self._run(table.sitting, table)
+        table.sat = self.clock.now
+        self.checkers.sat(self)
+        life = self.life
+        self._do(table.sitting.restore, entries)
+        if life == self.life:
+            self._tick()
 
     def _seat_from(self, start):
-        return Seat(start.terms, self.seat.signer, start.secret)
+        return Seat(start.terms, self.signer, start.secret)
 
-    def _beat(self, life):
-        if self.running and life == self.life:
-            self._do(self.sitting.beat)
-            self.network.clock.at(self.network.clock.now + 1, self._beat, life)
+    @property
+    def log(self):
+        return self.table.sitting.log
+
+    def _run(self, machine, table=None):
+        self._hang_up(losing=False)
+        self.machine, self.table = machine, table
+
+    def _hang_up(self, losing):
+        if self.table:
+            self.table.closed = self.clock.now
+        self.life += 1
+        self.network.unplug(self, losing)
+        self.machine, self.table, self.links, self._questions = None, None, {}, set()
+
+    # Links
+
+    def _peer_on(self, connection):
+        return next((peer for peer, link in self.links.items() if link is connection), None)
 
     def link_up(self, connection):
-        peer = connection.other(self).index
-        if peer not in self.links or self.links[peer].made < connection.made:
-            self.links[peer] = connection
-            self._do(self.sitting.link_up, peer)
+        if self.table:
+            peer = self.table.terms.seat_of(connection.other(self).key)
+            if peer not in self.links or self.links[peer].made < connection.made:
+                self.links[peer] = connection
+                self._do(self.machine.link_up, peer)
 
     def link_down(self, connection):
-        peer = connection.other(self).index
-        if self.links.get(peer) is connection:
+        if (peer := self._peer_on(connection)) is not None:
             del self.links[peer]
-            self._do(self.sitting.link_down, peer)
+            self._do(self.machine.link_down, peer)
 
     def hear(self, connection, frame):
-        peer = connection.other(self).index
-        if self.links.get(peer) is connection:
-            self._do(self.sitting.receive, peer, frame)
+        if (peer := self._peer_on(connection)) is not None:
+            self._do(self.machine.receive, peer, frame)
+
+    def called_for(self, table, key):
+        """What the door says to a call for a table at which this node does not sit."""
+        fallback = self.machine.fallback
+        if fallback and fallback.terms.table == table:
+            self._later(0, self._do, self.machine.fall_back)
+        past = (each.sitting for each in self._past if each.id == table)
+        return next((sitting.farewell(key in self.table.keys) for sitting in past), [])
+
+    # Effects
 
     def _do(self, action, *arguments):
+        life = self.life
         try:
             action(*arguments)
         except RolledBack as error:
             self._rolled_back(error)
-        self._carry_out()
-        while self.running and self._say_something():
+        if life == self.life:
             self._carry_out()
-        if self.running and self.honest and self.sitting.ended and not self.sitting.unconfirmed:
-            self.gone = True
-            self._stop(losing=False)
+        while life == self.life and self.table and self.awake and self._say_something():
+            self._carry_out()
 
     def _rolled_back(self, error):
         self.refusal = str(error)
-        self._stop(losing=False)
+        self._go_home()
 
     def _say_something(self):
-        sitting, leaver = self.sitting, self.network.plan.leaver
-        if leaver and leaver[0] == self.index and sitting.log.step >= leaver[1]:
-            if sitting.ended:
-                return False
-            sitting.leave()
-        elif sitting.owed == "play":
-            # Chosen afresh after a crash, as a person might.
-            sitting.speak(self.rng.choice(sitting.seat.view(sitting.log.match).legal))
-        elif sitting.owed:
-            sitting.speak()
-        else:
-            return False
-        return True
+        leaver = self.plan.leaver
+        due = leaver and leaver[0] == self.number and self.log.step >= leaver[1]
+        if due and self.table.is_first and (question := self._open_question(Leaving)):
+            self._reply(question, True)
+            return True
+        if self.machine.owes_message:
+            self.machine.speak()
+            return True
+        return False
+
+    def _open_question(self, kind):
+        return next((each for each in self._questions if isinstance(each.about, kind)), None)
+
+    def _reply(self, question, answer):
+        if question in self._questions:
+            self._questions.remove(question)
+            self.checkers.answered(self, question.about, answer)
+            self.machine.reply(question, answer)
 
     def _carry_out(self):
-        effects = self.sitting.effects()
-        writing = any(isinstance(effect, Entry) for effect in effects)
-        dying = self.honest and writing and self.network.chance(self.network.plan.crashes)
+        effects, life = self.machine.effects(), self.life
+        writing = any(isinstance(effect, Entry | Report | Over | Booking) for effect in effects)
+        exposed = self.honest and writing and (self.table or self.plan.stormy_lobby)
+        dying = exposed and self.network.chance(self.plan.crashes)
         for effect in effects[: self.rng.randint(0, len(effects))] if dying else effects:
-            self._apply(effect)
-        if dying and self.running:
-            self._stop(losing=self.rng.random() < 0.5)
-            self.disk.lose_power(self.rng)
-            self.network.clock.at(self.network.clock.now + self.rng.uniform(0.01, 3), self.boot)
+            if life == self.life:
+                self._apply(effect)
+        if dying and self.machine:
+            self._crash()
+        elif life == self.life and self.table:
+            self._update_journal()
 
     def _apply(self, effect):
+        match effect:
+            case Send(peer, frame):
+                self._send(peer, frame)
+            case Drop(peer):
+                if self.table:
+                    self.checkers.dropped(self, self.links[peer].other(self))
+                if peer in self.links:
+                    self.links.pop(peer).close(losing=bool(self.table))
+            case Ask(about):
+                self._questions.add(effect)
+                delay, answer = player.consider(self, about)
+                self._later(delay + self._nap_over(about), self._do, self._reply, effect, answer)
+            case Withdraw(question):
+                self._questions.discard(question)
+            case Event():
+                self.checkers.told(self, effect)
+                if isinstance(effect, Notice) and self.table:
+                    self.table.notices.append(effect.code)
+            case _:
+                (self._apply_at_table if self.table else self._apply_in_lobby)(effect)
+
+    def _apply_in_lobby(self, effect):
+        match effect:
+            case Booking():
+                self.booked = self._book(effect, Lineage())
+            case Unbook():
+                self.booked = None
+            case SitDown():
+                self.sit(self.booked)
+            case Fail():
+                self._hang_up(losing=False)
+                self._try_again()
+
+    def _apply_at_table(self, effect):
+        table = self.table
         if isinstance(effect, Entry):
-            self.disk.append(effect)
-            self.written = self.network.clock.now
+            table.disk.append(effect)
             if isinstance(effect, Logged):
                 self.checkers.logged(self, effect.message)
         elif isinstance(effect, Sync):
-            self.disk.sync()
-        elif isinstance(effect, Send):
-            self._send(effect.peer, effect.frame)
-        elif isinstance(effect, Drop):
-            self.checkers.dropped(self, effect.peer)
-            self.links.pop(effect.peer).close(losing=True)
-        elif isinstance(effect, Event):
-            self.checkers.told(self, effect)
+            table.disk.sync()
+        elif isinstance(effect, Report):
+            table.record = b"".join(table.sitting.record(table.disk.entries()))
+            table.result, table.stopped = effect.result, table.stopped or self.clock.now
+            self.checkers.told(self, effect.result)
+        elif isinstance(effect, Began):
+            self._settle_parent("erased")
+        elif isinstance(effect, Over):
+            self._move_on(effect.successor)
+
+    def _book(self, booking, lineage):
+        return Table(booking, booking.terms.seat_of(self.key), lineage)
 
     def _send(self, peer, frame):
-        self.checkers.sent(self, frame)
+        if self.table:
+            self.checkers.sent(self, frame)
         if peer in self.links:
             self.links[peer].send(self, frame)
 
-    def _stop(self, losing):
-        self.running = False
-        self.life += 1
-        self.network.unplug(self, losing)
+    def _nap_over(self, about):
+        """How much longer the player takes, if the whole node does not fall asleep instead."""
+        for nap in self._naps:
+            if nap.sleeper == self.number and self.table and nap.is_due(about, self.log):
+                self._naps.remove(nap)
+                if not nap.whole_node:
+                    return nap.seconds
+                self._sleep(nap.seconds)
+        return 0
+
+    # Leaving a table
+
+    def _update_journal(self):
+        if self.machine.keep is not Keep.RESUMING:
+            self.table.state = "aside"
+
+    def _settle_parent(self, state):
+        lineage = self.table.lineage
+        for table in self.tables:
+            if lineage.parent_stalled and table.id.hex() == lineage.parent:
+                table.state = state
+
+    def _move_on(self, following):
+        table, sitting = self.table, self.machine
+        self._update_journal()
+        if sitting.keep is Keep.NOTHING:
+            table.state = "erased"
+            if sitting.never_began and not following:
+                self._settle_parent("unfinished")
+        if following:
+            self._past.append(table)
+            self.checkers.moved(self, following)
+            booking = Booking(following.terms, following.secret, bytes(32), {})
+            self.sit(self._book(booking, following.lineage))
+        else:
+            self._go_home()
+            if self._resumes and self.honest:
+                self._resumes -= 1
+                self._resume()
+
+    def _go_home(self):
+        self._hang_up(losing=False)
+        self.gone, self._past = True, []
+
+    def _crash(self):
+        table = self.table or self.booked
+        self.crashes += 1
+        self._hang_up(losing=self.rng.random() < 0.5)
+        self.gone, self._past = True, []
+        if table:
+            table.disk.lose_power(self.rng)
+            if table not in self.tables:
+                self.tables.append(table)
+            self._resume()
+        else:
+            self._try_again()
+
+    def _resume(self):
+        """As `spar resume` does: the latest table that is unfinished."""
+        if unfinished := [table for table in self.tables if table.state == "unfinished"]:
+            self.gone = False
+            self.clock.after(self.rng.uniform(0.01, 3), self.sit, unfinished[-1])

@@ -3,6 +3,8 @@
 import heapq
 from itertools import combinations, count
 
+SILENCE = 15
+
 
 class Clock:
     def __init__(self):
@@ -13,19 +15,25 @@ class Clock:
     def at(self, when, action, *arguments):
         heapq.heappush(self._due, (when, next(self._order), action, arguments))
 
+    def after(self, delay, action, *arguments):
+        self.at(self.now + delay, action, *arguments)
+
     def tick(self):
         self.now, _, action, arguments = heapq.heappop(self._due)
         action(*arguments)
 
 
 class Connection:
-    def __init__(self, network, ends):
+    """Between two nodes as they are now: it means nothing to one that has crashed or moved on."""
+
+    def __init__(self, network, ends, listening=None):
+        """Only the `listening` ends, by default both, are told what happens on it."""
         self.ends = ends
         self.made = network.clock.now
         self.open = True
         self._network = network
         self._losing = False
-        self._lives = {end: end.life for end in ends}
+        self._lives = {end: end.life for end in listening or ends}
         self._last = dict.fromkeys(ends, 0.0)
         for end in ends:
             self._carry(end, end.link_up, self)
@@ -35,22 +43,23 @@ class Connection:
 
     def _carry(self, end, action, *arguments, extra=0.0):
         network = self._network
-        self._last[end] = max(self._last[end], network.clock.now + network.delay() + extra)
-        network.clock.at(self._last[end], self._arrive, end, action, arguments)
-
-    def _arrive(self, end, action, arguments):
-        if end.life == self._lives[end] and end.running:
-            action(*arguments)
+        if end in self._lives:
+            self._last[end] = max(self._last[end], network.clock.now + network.delay() + extra)
+            network.clock.at(self._last[end], end.take, self._lives[end], action, *arguments)
 
     def send(self, sender, frame):
         network, end = self._network, self.other(sender)
-        if self.open:
-            for _ in range(1 + network.chance(network.plan.duplicates)):
+        if self.open and (sender.table or network.plan.stormy_lobby):
+            # The lobby's links are encrypted streams too, but only a table forgives a repeat.
+            if sender.table and network.chance(network.plan.duplicates):
                 self._carry(end, self._deliver, end, frame)
+            self._carry(end, self._deliver, end, frame)
             if network.chance(network.plan.cuts):
                 self.close(losing=True)
             if network.chance(network.plan.partitions):
                 network.partition()
+        elif self.open:
+            self._carry(end, self._deliver, end, frame)
 
     def _deliver(self, end, frame):
         if not self._losing:
@@ -68,10 +77,13 @@ class Network:
     def __init__(self, plan, rng):
         self.plan, self.rng = plan, rng
         self.clock = Clock()
-        self.stormy = True
         self.actors = []
         self._connections = {}
         self._island, self._healed = set(), 0.0
+
+    @property
+    def stormy(self):
+        return self.clock.now < self.plan.calm
 
     def chance(self, probability):
         return self.stormy and self.rng.random() < probability
@@ -80,27 +92,45 @@ class Network:
         return min(self.rng.expovariate(1 / self.plan.delay), 2)
 
     def partition(self):
-        seats = range(self.plan.seats)
-        self._island = set(self.rng.sample(seats, self.rng.randint(1, len(seats) - 1)))
+        people = range(self.plan.seats)
+        self._island = set(self.rng.sample(people, self.rng.randint(1, len(people) - 1)))
         self._healed = self.clock.now + self.rng.uniform(0.5, 8)
         for pair, connection in self._connections.items():
-            if not self._may_link(*pair):
+            if all(end.table for end in pair) and not self._may_link(*pair):
                 connection.close(losing=True)
 
     def _may_link(self, a, b):
-        parted = (a.index in self._island) != (b.index in self._island)
+        parted = (a.number in self._island) != (b.number in self._island)
         if parted and self.stormy and self.clock.now < self._healed:
             return False
-        one_world = a.side == b.side or not self.plan.fork or (a.honest and b.honest)
-        allowed = frozenset((a.index, b.index)) not in self.plan.blocked
-        return a.running and b.running and a.index != b.index and one_world and allowed
+        forked = self.plan.fork and any(end.table and end.table.is_first for end in (a, b))
+        one_world = a.side == b.side or not forked or (a.honest and b.honest)
+        allowed = frozenset((a.number, b.number)) not in self.plan.blocked
+        return a.number != b.number and one_world and allowed
+
+    def connect(self, a, b, listening=None):
+        self._connections[a, b] = connection = Connection(self, (a, b), listening)
+        return connection
 
     def dial(self):
-        for pair in combinations(self.actors, 2):
+        seated = [actor for actor in self.actors if actor.table and actor.awake]
+        for pair in combinations(seated, 2):
             old = self._connections.get(pair)
             if not (old and old.open) and self._may_link(*pair) and not self.chance(0.3):
-                self._connections[pair] = Connection(self, pair)
-        self.clock.at(self.clock.now + 0.25, self.dial)
+                if pair[0].table.id == pair[1].table.id:
+                    self.connect(*pair)
+                elif self.rng.random() < 0.2:  # calls that fail come less and less often
+                    self._call_another_table(*pair)
+                    self._call_another_table(*reversed(pair))
+        self.clock.after(0.25, self.dial)
+
+    def _call_another_table(self, caller, called):
+        known = caller.table and called.table and called.key in caller.table.keys
+        if known and (frames := called.called_for(caller.table.id, caller.key)):
+            connection = Connection(self, (caller, called), listening=[caller])
+            for frame in frames:
+                connection.send(called, frame)
+            connection.close(losing=False)
 
     def unplug(self, actor, losing):
         for pair, connection in self._connections.items():

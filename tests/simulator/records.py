@@ -2,10 +2,11 @@
 
 import io
 from contextlib import suppress
+from dataclasses import replace
 
 from spar_protocol import Malformed
 from spar_protocol.table.log import Log
-from spar_protocol.table.record import read_items, read_record, take_item, write_items, write_record
+from spar_protocol.table.record import read_items, read_record, take_item, write_items
 from spar_protocol.wire.frames import Fork
 from spar_protocol.wire.signed import Message
 from tests.simulator.checkers import Broken
@@ -16,20 +17,32 @@ def _verdict(record, rng):
 
 
 def check_records(actors, signed, rng):
-    honest = [actor for actor in actors if actor.honest]
-    terms, seats = honest[0].seat.terms, {actor.index for actor in honest}
-    records = {b"".join(write_record(terms, a.disk.reopen()[1])): a for a in honest}
-    for record, actor in records.items():
-        if _verdict(record, rng) != actor.sitting.log.result():
-            raise Broken("blame", f"the record of seat {actor.index} tells another story")
-    _, *items = read_items(io.BytesIO(rng.choice(list(records))))
+    """Each saved record tells what its player was told, and no splice convicts the honest."""
+    saved = [(a, table) for a in actors if a.honest for table in a.tables if table.result]
+    for table in {(table.record, table.result.hands): table for _, table in saved}.values():
+        verdict, told = _verdict(table.record, rng), table.result
+        if told.status == "stalled":
+            told = replace(told, status="unfinished", awaited=verdict.awaited)
+        if verdict != replace(told, parent=None, departed={}, unaudited=verdict.unaudited):
+            raise Broken("blame", f"the record of seat {table.seat} tells another story")
+    if saved:
+        _, table = rng.choice(saved)
+        seats = {table.terms.seat_of(a.key) for a in actors if a.honest and a.key in table.keys}
+        _check_splices(table, signed[table.id], seats, rng)
+
+
+def _check_splices(table, signed, seats, rng):
+    terms = table.terms
+    _, *items = read_items(io.BytesIO(table.record))[1]
     theirs = [item for item in signed if not isinstance(item, Fork) and item.seat in seats]
     if theirs:
         _offer_everywhere(terms, items, theirs, seats, rng)
     for _ in range(3):
         spliced = _splice(items, [item.frame for item in signed], rng)
         with suppress(Malformed):
-            cheat = _verdict(b"".join(write_items([terms.encoded, *spliced])), rng).cheat
+            cheat = _verdict(
+                b"".join(write_items(terms.version, [terms.encoded, *spliced])), rng
+            ).cheat
             if cheat and terms.names().index(cheat["player"]) in seats:
                 raise Broken("blame", f"a spliced record convicts an honest seat: {cheat}")
 

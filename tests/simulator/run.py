@@ -1,46 +1,61 @@
-"""One seed from start to end: break things, heal them, wait for quiet, and check."""
+"""One seed from start to end: arrive, play, break things, go home, and check."""
 
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from random import Random
+from unittest.mock import patch
 
-from spar_clients.conformance.rehearsal import Rehearsal
+from spar_protocol.crypto import group, shuffle, sigma, signing
+from spar_protocol.match import terms
 from tests.simulator.actor import Actor
 from tests.simulator.checkers import Broken, Checkers
 from tests.simulator.liar import Liar
 from tests.simulator.network import Network
 from tests.simulator.records import check_records
 
-QUIET = 20
-"""Simulated seconds without faults or a new journal entry, after which nothing more will come."""
-LONGEST = 3600
+LONGEST = 3000
+"""Simulated seconds, within which every wait has run out many times."""
 
 
 def simulate(plan):
     """Return the honest actors as they ended, or raise `Broken`."""
     rng = Random(f"run {plan.seed}")
     network = Network(plan, rng)
-    clock, actors = network.clock, network.actors
-    checkers = Checkers(plan, actors)
-    table = Rehearsal(plan.rules, plan.seats, plan.seed, int(plan.hands > 0), plan.hands)
-    honest = [
-        Actor(network, seat, number % 2, checkers)
-        for number, seat in enumerate(s for s in table.seats if s.index not in plan.liars)
-    ]
-    sides = (0, 1) if plan.fork else (0,)
-    actors += honest
-    actors += [Liar(network, table.seats[s], side, checkers) for s in plan.liars for side in sides]
-    for actor in actors:
-        actor.boot()
-    network.dial()
-    calmed = plan.calm
-    while not all(actor.gone for actor in honest):
-        clock.tick()
-        idle = clock.now - max(actor.written for actor in actors)
-        if network.stormy and (clock.now > plan.calm or idle > QUIET / 2):
-            network.stormy, calmed = False, clock.now
-        if min(idle, clock.now - calmed) > QUIET:
-            break
-        if clock.now > LONGEST:
-            raise Broken("progress", "the table never came to rest")
-    checkers.settled()
-    check_records(actors, checkers.signed, rng)
+    clock, checkers = network.clock, Checkers(network)
+    for number in range(plan.seats + plan.passer_by):
+        kind = Liar if number in plan.liars else Actor
+        network.actors.append(kind(network, number, 0, checkers))
+    opener, *joiners = network.actors
+    honest = [actor for actor in network.actors if actor.honest]
+    for side, actor in enumerate(honest):
+        actor.side = side % 2
+    with _checking_each_proof_once():
+        opener.open()
+        for joiner in joiners:
+            clock.after(rng.uniform(0, 2), joiner.join, opener)
+        network.dial()
+        while not all(actor.gone for actor in honest):
+            clock.tick()
+            if clock.now > LONGEST:
+                raise Broken("progress", "the sitting never came to an end")
+        checkers.settled()
+        check_records(network.actors, checkers.signed, rng)
     return honest
+
+
+@contextmanager
+def _checking_each_proof_once():
+    """Every seat asks the same question of the same arithmetic, which is most of a seed's time."""
+    answers = {}
+
+    def all_vanish(sums, entropy):
+        key = tuple(map(tuple, sums))
+        if key not in answers:
+            answers[key] = group.all_vanish(sums, entropy)
+        return answers[key]
+
+    with ExitStack() as stack:
+        stack.enter_context(patch.object(sigma, "all_vanish", all_vanish))
+        stack.enter_context(patch.object(shuffle, "all_vanish", all_vanish))
+        stack.enter_context(patch.object(terms, "check_signature", cache(signing.check_signature)))
+        yield
