@@ -33,7 +33,8 @@ def test_the_demo_leaves_a_record_that_verifies(game, players, command, tmp_path
     assert (demo.status, result["status"], result["record"]) == (0, "finished", str(path))
     assert not any("cards" in event for event in events)
     assert command("replay", path, "--json").lines == demo.lines
-    assert command("verify", path, "--json")[:2] == (0, demo.out.splitlines(keepends=True)[-1])
+    verified = command("verify", path, "--json")
+    assert (verified.status, verified.lines) == (0, [result | {"new_keys": [], "known_keys": []}])
 
 
 def test_the_demo_tells_the_story_by_default(command):

@@ -8,6 +8,7 @@ import pytest
 from spar_clients.terminal.printer import StoryPrinter
 from spar_node import Lobby, Notice, Opened, PlayAgain, Waiting
 from spar_protocol import PRESETS, Card, Dealt, Event, Played, Result, Scored, Seated, TrickWon
+from spar_protocol.notices import notice
 from tests.clients.fake_table import TABLE, offer
 
 ENDED = Result(
@@ -82,7 +83,7 @@ def test_the_terms_name_bots_new_keys_and_what_is_at_risk(told):
         (ENDED, "Kofi wins the match after 3 hands.\nTotals: Kofi 11, Ama 4"),
         (replace(ENDED, status="left", left=("Kofi",)), "that stands: Kofi wins"),
         (replace(ENDED, status="left", left=("Kofi",), winner=None), "Kofi left the table, which"),
-        (replace(ENDED, status="stalled", winner=None), "spar resume 1f0c77d2\n"),
+        (replace(ENDED, status="stalled", winner=None), "The table stalled."),
         (replace(ENDED, status="stalled", awaited=("Ama",)), "for Ama. Nobody is blamed"),
         (replace(ENDED, status="unfinished", winner=None), "stops early"),
         (replace(ENDED, winner=None, stake=5, totals={"Ama": 0}), "nobody wins"),
@@ -109,14 +110,27 @@ def test_a_cheat_is_named_with_the_evidence(told):
     [
         ({"A": 10, "B": -15, "C": 5}, ["B owes A 10.", "B owes C 5."]),
         ({"A": 0, "B": 0}, ["Nobody owes anything."]),
-        ({"A": 15, "B": -5}, ["B owes A 5.", "A is owed 10 by whoever left earlier."]),
-        ({"A": -5, "B": 0}, ["A owes 5 to whoever left earlier."]),
+        ({"A": 15, "B": -5}, ["B owes A 5.", "A is owed 10, carried over from an earlier table."]),
+        ({"A": -5, "B": 0}, ["A owes 5, carried over from an earlier table."]),
     ],
 )
 def test_who_owes_whom(told, balances, lines):
     text = told(replace(ENDED, stake=5, totals=balances, balances=balances))
     assert text.splitlines()[1].startswith("Balances: ")
     assert text.splitlines()[2:] == lines
+
+
+def test_a_seat_that_was_left_out_is_not_told_to_resume(told):
+    stalled = replace(ENDED, status="stalled", winner=None, awaited=("Ama",))
+    text = told(stalled, notice("others-played-on-without-you", players=("Kofi", "Esi")))
+    assert text.endswith("The others played on without you.\n")
+    assert "resume" not in text
+
+
+def test_a_second_result_replaces_the_first_unless_play_went_on(told):
+    stalled = replace(ENDED, status="stalled", winner=None)
+    assert "replaces the one above" in told(stalled, ENDED)
+    assert "replaces" not in told(stalled, notice("stalled-table-carries-on"), ENDED)
 
 
 def test_a_name_that_the_terminal_cannot_encode(monkeypatch):

@@ -4,10 +4,14 @@ import subprocess
 import sys
 
 import pytest
+import trio
+from trio.testing import wait_all_tasks_blocked
 
 from spar_clients.session.person import Person
-from spar_protocol import PRESETS, BadInput
-from tests.clients.fake_table import NAMES, play_match
+from spar_node import PlayAgain
+from spar_protocol import PRESETS, BadInput, Result
+from spar_protocol.notices import notice
+from tests.clients.fake_table import NAMES, TABLE, offer, play_match
 
 
 class Eager(Person):
@@ -49,6 +53,51 @@ async def test_a_match_through_state_and_answers_alone():
 
 async def test_leaving():
     assert (await play_match(Eager(leaves=True), PRESETS["spar"], NAMES[:3])).status == "left"
+
+
+class Slow(Eager):
+    def __init__(self):
+        super().__init__()
+        self.teach = False
+
+    def on_change(self):
+        pass
+
+
+async def test_a_cancelled_question_leaves_its_replacement_open(nursery):
+    person, second = Slow(), PlayAgain(NAMES[:2], True, 60)
+    async with trio.open_nursery() as first:
+        first.start_soon(person.play_again, PlayAgain(NAMES[:2], False, 60))
+        await wait_all_tasks_blocked()
+        nursery.start_soon(person.play_again, second)
+        await wait_all_tasks_blocked()
+        first.cancel_scope.cancel()
+    assert (person.question.about, person.state.limit) == (second, 60)
+
+
+async def test_changed_terms_are_timed_and_ended_input_declines_them(nursery):
+    person = Slow()
+    nursery.start_soon(person.play_again, PlayAgain(NAMES[:3], True, 60))
+    await wait_all_tasks_blocked()
+    person.answer(True)
+    await wait_all_tasks_blocked()
+
+    async def end_input():
+        await wait_all_tasks_blocked()
+        assert (person.question.after.players, person.state.limit) == (NAMES[:3], 60)
+        person.end_input()
+
+    nursery.start_soon(end_input)
+    assert await person.accept(offer(PRESETS["spar"], NAMES[:2])) is False
+
+
+async def test_play_goes_on_after_a_stall_and_stops_if_a_new_table_never_begins():
+    person = Slow()
+    person.notice(Result(status="stalled", table=TABLE, hands=0, totals={}, winner=None))
+    person.notice(notice("stalled-table-carries-on"))
+    assert (person.state.in_play, person.state.stalled) == (True, False)
+    person.notice(notice("new-table-never-began", players=("Kofi",)))
+    assert (person.state.in_play, person.state.awaited) == (False, None)
 
 
 def test_a_session_loads_no_terminal():

@@ -2,6 +2,7 @@
 
 import ast
 import gettext
+import json
 import re
 from pathlib import Path
 from string import Formatter
@@ -13,12 +14,20 @@ from spar_clients.cli import run
 from spar_clients.text import catalogue
 from spar_clients.text.catalogue import Plural
 from spar_clients.text.errors import bad_input, describe
+from spar_clients.text.events import NOTICES, REASONS, json_line
 from spar_clients.text.mistakes import MISTAKES
 from spar_clients.text.problems import PROBLEMS
-from spar_protocol import PRESETS, BadInput, Card, Hand, IllegalPlay, SparError
+from spar_protocol import PRESETS, BadInput, Card, Hand, IllegalPlay, Malformed, SparError
+from spar_protocol.match.faults import FAULTS
+from spar_protocol.notices import notice
 
 CLIENTS = Path(spar_clients.__file__).parent
 RULES = CLIENTS.parents[1] / "protocol/spar_protocol/rules"
+BELOW = [
+    ast.parse(path.read_text("utf-8"))
+    for layer in ("protocol", "node")
+    for path in (CLIENTS.parents[1] / layer).rglob("*.py")
+]
 TREES = {
     path.relative_to(CLIENTS).as_posix(): ast.parse(path.read_text("utf-8"))
     for path in sorted(CLIENTS.rglob("*.py"))
@@ -116,13 +125,52 @@ def test_every_code_that_a_client_raises_has_a_sentence_and_its_values():
     assert used >= MISTAKES.keys()
 
 
-def test_every_code_of_the_rules_has_a_sentence_and_its_values():
-    trees = (ast.parse(path.read_text("utf-8")) for path in RULES.glob("*.py"))
-    for call in calls(trees, ("BadInput", "IllegalPlay")):
-        given = {each.arg: each.value for each in call.keywords}
-        code = given.get("cause") or given.get("code") or call.args[0]
-        if isinstance(code, ast.Constant):
-            assert needs(PROBLEMS[code.value]) <= given.keys(), ast.unparse(call)
+def constants(node):
+    branches = (node.body, node.orelse) if isinstance(node, ast.IfExp) else (node,)
+    return [each.value for each in branches if isinstance(each, ast.Constant)]
+
+
+def raised_below():
+    """Each error's code in the protocol and the node, with the names of its values."""
+    for node in (node for tree in BELOW for node in ast.walk(tree)):
+        if isinstance(node, ast.ClassDef):
+            for line in node.body:
+                if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == "code":
+                    yield line.value.value, set()
+        elif isinstance(node, ast.Call):
+            given = {each.arg: each.value for each in node.keywords}
+            code = given.pop("code", None)
+            if called(node) == "IllegalPlay":
+                code = given.pop("cause", node.args[0])
+            yield from ((each, set(given)) for each in constants(code))
+
+
+def test_every_code_of_the_lower_layers_has_a_sentence_and_no_sentence_lacks_a_code():
+    used = set()
+    for code, given in raised_below():
+        entry = PROBLEMS[code]
+        choices = entry if isinstance(entry, list) else [entry]
+        assert given in map(needs, choices), code
+        used.add(code)
+    assert used == PROBLEMS.keys()
+
+
+def test_every_notice_and_fault_has_a_sentence():
+    made = [call for call in calls(BELOW, ["notice"]) if isinstance(call.func, ast.Name)]
+    assert {call.args[0].value for call in made} == NOTICES.keys()
+    for call in made:
+        assert needs(NOTICES[call.args[0].value]) <= {each.arg for each in call.keywords}
+    assert set(FAULTS) == REASONS.keys()
+
+
+def test_a_cause_is_worded_too_and_values_are_fit_for_json():
+    cause = Malformed(code="bad-item", item=3, step=1, cause=Malformed(code="wrong-signature"))
+    said = describe(Malformed(code="record-is-not-sound", path="a", cause=cause))
+    assert said == "a is not a sound record: item 3 (at step 1): a signature is wrong"
+    line = json_line(notice("new-table-never-began", players=("Ama", "Esi"), cause=cause))
+    assert json.loads(json.dumps(line)) == line
+    assert "Ama and Esi did not sign" in line["message"]
+    assert describe(BadInput("a script's own words")) == "a script's own words"
 
 
 def test_an_error_is_worded_by_its_code_or_else_shown_as_it_is():

@@ -8,6 +8,7 @@ import trio
 from zeroconf import EventLoopBlocked, ServiceInfo
 
 from spar_clients.text.errors import describe
+from spar_clients.text.events import notice_message
 from spar_node import Lobby, Notice, Opened, Unreachable, find_tables, limits
 from spar_node.net import addresses
 from spar_node.net.discovery import SERVICE, browse
@@ -76,7 +77,7 @@ async def test_without_multicast_a_joiner_gives_up_in_seconds_with_advice(party,
     error = await kofi.end(limits.SEARCH + 1)
     assert isinstance(error, Unreachable)
     assert all(advice in describe(error) for advice in ("multicast", "--at", "hotspot"))
-    assert "Looking for table" in kofi.all(Notice)[0].message
+    assert "Looking for table" in notice_message(kofi.all(Notice)[0])
 
 
 async def test_a_machine_that_cannot_use_multicast_still_opens_a_table(party, clock, monkeypatch):
@@ -85,7 +86,7 @@ async def test_a_machine_that_cannot_use_multicast_still_opens_a_table(party, cl
 
     monkeypatch.setattr("zeroconf.Zeroconf", broken)
     ama = party.open(announce=True)
-    assert "--at" in (await ama.expect(Notice)).message
+    assert "--at" in notice_message(await ama.expect(Notice))
     assert "--at" in describe(await (await party.join(ama, "Kofi", at=None)).end())
     await finish(ama, await party.join(ama, "Kofi"))
 
@@ -99,7 +100,7 @@ async def test_an_announcement_that_times_out_does_not_end_the_table(
 
     monkeypatch.setattr(airwaves, "add", blocked)
     ama = party.open(announce=True)
-    assert "--at" in (await ama.expect(Notice)).message
+    assert "--at" in notice_message(await ama.expect(Notice))
     await finish(ama, await party.join(ama, "Kofi"))
 
 

@@ -11,6 +11,7 @@ from statistics import mean, median
 from typing import Any
 
 from spar_clients.bench.figures import Cost, Figure, in_units
+from spar_clients.text.errors import failure
 from spar_node import Unreachable
 
 Report = dict[str, Any]
@@ -35,7 +36,7 @@ def _play(mode: str, hands: int) -> list[Report]:
 
         def line(peer: subprocess.Popen[bytes]) -> Report:
             if not peer.stdout or not (text := peer.stdout.readline()):
-                raise Unreachable("a node of the benchmark stopped early")
+                raise failure(Unreachable, "bench-node-stopped")
             return dict(json.loads(text))
 
         opener = start("Ama")

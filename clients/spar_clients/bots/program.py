@@ -18,6 +18,7 @@ from spar_clients.bots.errors import BotCrashed, BotTimedOut
 from spar_clients.bots.process import Child
 from spar_clients.bots.runner import Runner
 from spar_clients.text.errors import bad_input
+from spar_clients.text.events import json_line
 from spar_protocol import Card, Event, View
 
 PROTOCOL = 1
@@ -87,7 +88,7 @@ class ProgramRunner(Runner):
     def notice(self, event: Event) -> None:
         # A bot this far behind is not reading, and its next turn will report that.
         if self.listens and self._outbox.qsize() < MAX_UNREAD:
-            self._send({"type": "event", **event.to_json()})
+            self._send({"type": "event", **json_line(event)})
 
     def close(self) -> None:
         self._stop(0 if self._awaited else EXIT_SECONDS)

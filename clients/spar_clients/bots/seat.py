@@ -12,6 +12,7 @@ from spar_clients.bots.decoding import GAME_EVENTS
 from spar_clients.bots.errors import BotTimedOut
 from spar_clients.bots.loading import start
 from spar_clients.bots.runner import Bot, BuiltInRunner, ObjectRunner, Runner, check_seconds
+from spar_clients.text.events import with_words
 from spar_node import Player
 from spar_protocol import Card, Event, View
 
@@ -78,7 +79,8 @@ class BotPlayer(Player):
         runner = self._runner
         if runner and runner.listens and isinstance(event, GAME_EVENTS):
             if isinstance(runner, ObjectRunner):
-                self._untold.append(event)  # its `notice` may block, so it waits for the thread
+                # Its `notice` may block, so it waits for the thread.
+                self._untold.append(with_words(event))
             else:
                 runner.notice(event)
 

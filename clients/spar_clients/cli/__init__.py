@@ -10,7 +10,6 @@ import typer
 
 from spar_clients.cli import bots, games, implementers, network, records, tables
 from spar_clients.cli.exits import Exit
-from spar_clients.terminal.output import emit, warn
 from spar_clients.text import helps
 from spar_clients.text.catalogue import translated
 
@@ -64,13 +63,9 @@ def run(arguments: Sequence[str]) -> int:
         _translate_help(command)
         status = command.main(list(arguments) or ["--help"], "spar", standalone_mode=False)
     except (Exception, BaseExceptionGroup, KeyboardInterrupt) as error:
-        from spar_clients.cli.advice import advise
+        from spar_clients.cli.advice import report
 
-        status, message, fields = advise(error)
-        if message:
-            warn(f"spar: {message}")
-            if "--json" in arguments:
-                emit({"event": "error", "message": message, **fields})
+        status = report(error, "--json" in arguments)
     return int(status or Exit.DONE)
 
 

@@ -6,6 +6,7 @@ import typer
 
 from spar_clients.bots.errors import BotError
 from spar_clients.cli.exits import Exit
+from spar_clients.terminal.output import emit, warn
 from spar_clients.text.errors import bad_input, describe
 from spar_node import StorageError, Unreachable
 from spar_protocol import Malformed, SparError, printable
@@ -25,6 +26,15 @@ class Advice(NamedTuple):
     """Empty where there is nothing to say."""
     fields: dict[str, str]
     """What the JSON `error` line has besides."""
+
+
+def report(error: BaseException, json: bool) -> Exit:
+    status, message, fields = advise(error)
+    if message:
+        warn(f"spar: {message}")
+        if json:
+            emit({"event": "error", "message": message, **fields})
+    return status
 
 
 def advise(error: BaseException) -> Advice:

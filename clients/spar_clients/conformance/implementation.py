@@ -11,7 +11,7 @@ from typing import Any
 
 import trio
 
-from spar_protocol import BadInput
+from spar_clients.text.errors import bad_input
 
 MAX_LINE = 1_000_000
 STDERR_KEPT = 2000
@@ -54,7 +54,9 @@ class Implementation:
                 self._command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
-            raise BadInput(f"cannot run {self._command[0]}: {error.strerror}") from None
+            raise bad_input(
+                "cannot-run-implementation", program=self._command[0], reason=error.strerror
+            ) from None
         self._draining, self._drained = trio.CancelScope(shield=True), trio.Event()
         self._nursery.start_soon(self._drain, process)
         return process

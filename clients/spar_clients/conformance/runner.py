@@ -19,6 +19,7 @@ from spar_clients.conformance.rehearsal import NAMES
 from spar_clients.conformance.scenario import Scenario
 from spar_clients.conformance.specification import vectors
 from spar_clients.conformance.stage import Stage
+from spar_clients.text.errors import bad_input
 from spar_node import Unreachable
 from spar_node.testing import LINK_ERRORS, puppet
 from spar_protocol import BadInput
@@ -61,7 +62,7 @@ def select(patterns: Sequence[str] = (), offline: bool = False, live: bool = Fal
 
     for pattern in patterns:
         if not any(matches(case, pattern) for case in cases):
-            raise BadInput(f"no case matches {pattern!r}; `spar conform --list` shows them all")
+            raise bad_input("no-case-matches", pattern=pattern)
     return [case for case in cases if not patterns or any(matches(case, p) for p in patterns)]
 
 

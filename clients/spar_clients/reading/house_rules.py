@@ -174,7 +174,7 @@ def _each(option: str, value: object, read: Callable[[str], int]) -> list[int]:
     try:
         found = [read(text) for text in texts]
     except BadInput as error:
-        raise bad_input("bad-item", option=option, problem=describe(error)) from None
+        raise bad_input("bad-item-of-option", option=option, problem=describe(error)) from None
     for index, item in enumerate(found):
         if item in found[:index]:
             raise bad_input("item-given-twice", option=option, item=texts[index])

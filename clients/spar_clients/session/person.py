@@ -20,6 +20,14 @@ class Question:
     about: View | Offer | PlayAgain
     lesson: Lesson | None = None
     answer: Card | bool | None = None
+    after: PlayAgain | None = None
+    """For terms: the proposal that we said yes to, and that they differ from."""
+
+    @property
+    def seconds(self) -> int:
+        """The time allowed for a question between two tables. 0 for any other."""
+        proposal = self.about if isinstance(self.about, PlayAgain) else self.after
+        return int(proposal.seconds) if proposal else 0
 
     @property
     def view(self) -> View | None:
@@ -39,6 +47,7 @@ class Person(Player):
         self.state = TableState(timed=not teach)
         self._coach = Coach()
         self._question: Question | None = None
+        self._agreed_to: PlayAgain | None = None
         self._hint_wanted = self._input_ended = False
         self._change = trio.Event()
 
@@ -130,19 +139,15 @@ class Person(Player):
         self.state.offer = offer
         if self.teach:
             return True
-        yes = await self._ask(Question(offer))
-        if yes is None:
+        self.state.stop()
+        yes = await self._ask(Question(offer, after=self._agreed_to))
+        if yes is None and not self._agreed_to:
             raise failure(Unreachable, "input-ended-at-terms")
         return bool(yes)
 
     async def play_again(self, proposal: PlayAgain) -> bool:
-        self.state.start_clock()
-        self.state.deadline = int(proposal.seconds)
-        try:
-            yes = bool(await self._ask(Question(proposal)))
-        finally:
-            self.state.since, self.state.deadline = None, 0
-        self.state.gathering = yes
+        yes = bool(await self._ask(Question(proposal)))
+        self._agreed_to, self.state.gathering = proposal if yes else None, yes
         self.changed()
         return yes
 
@@ -156,7 +161,9 @@ class Person(Player):
         self.on_question(question)
         if question.view and self._hint_wanted:
             await self._hint(question.view)
-        self._question = question
+        self._question, self.state.deadline = question, question.seconds
+        if question.seconds:
+            self.state.start_clock()
         try:
             self.changed()
             await self.until(
@@ -166,7 +173,11 @@ class Person(Player):
             )
             return question.answer
         finally:
-            self._question = None
+            # A cancelled question may end after the one that replaces it has begun.
+            if self._question is question:
+                self._question = None
+                if question.seconds:
+                    self.state.since, self.state.deadline = None, 0
             self.changed()
 
     async def _hint(self, view: View) -> None:

@@ -58,6 +58,8 @@ class Presenter(NamedTuple):
     """Plays the seat unless a bot does."""
     onlooker: Callable[[Choices], Callable[[Event], None] | None]
     """Is told every event as well, whoever plays."""
+    stalled: Callable[[Choices, str], None]
+    """Is told at the end, with the table's id, if it stalled and can still be resumed."""
 
 
 def game(rules: str, target: int | None, stake: int) -> Rules:
@@ -121,6 +123,11 @@ async def _player(choices: Choices, presenter: Presenter) -> AsyncIterator[Playe
         yield Watched(player, watch, bots_answer if choices.bot else None)
 
 
+def _can_resume(result: Result, home: Home) -> bool:
+    """The result alone cannot say: the others may have played on without this seat."""
+    return result.status == "stalled" and result.table in home.unfinished()
+
+
 class _Bots:
     """The bots that an opener runs. Each is a whole node, with its own key and journal."""
 
@@ -138,9 +145,9 @@ class _Bots:
 
     async def _join(self, player: Player, home: Home, opened: Opened) -> None:
         name = bot_name(home.path.name)
-        await self._stay(
-            player, home, join_table(player, opened.code, at=opened.address, name=name, home=home)
-        )
+        at = opened.address
+        playing = join_table(player, opened.code, at=at, name=name, home=home, hosted=True)
+        await self._stay(player, home, playing)
 
     def resume(self, table: str) -> None:
         for player, home in zip(self._players, self.homes, strict=True):
@@ -154,7 +161,7 @@ class _Bots:
         """A bot waits for its runner however long they think."""
         with suppress(Unreachable):  # the opener closed the lobby, and says so itself
             result = await playing
-            while result.status == "stalled":
+            while _can_resume(result, home):
                 logger.info("our bot %s stalled, and takes its seat again", home.path.name)
                 result = await resume_table(player, result.table, home=home)
 
@@ -173,6 +180,8 @@ def _run(
                 result = await sit(player, _Bots(nursery, started))
                 nursery.cancel_scope.relative_deadline = BOTS_FAREWELL
         logger.info("table %s ended as %s", result.table[:8], result.status)
+        if _can_resume(result, Home()):
+            presenter.stalled(choices, result.table)
         return result
 
     # Ctrl-C that lands in the middle of a task's clean-up would end in a traceback.

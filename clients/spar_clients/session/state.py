@@ -5,7 +5,7 @@ from typing import Literal
 
 import trio
 
-from spar_node import Lobby, Offer, Waiting
+from spar_node import Lobby, Notice, Offer, Waiting
 from spar_protocol import Dealt, Event, Played, Result, Scored, Seated, TrickWon, View
 
 Pause = Literal["leaving", "gathering", "dealing", "checking"]
@@ -34,7 +34,8 @@ class TableState:
     since: float | None = None
     """When the present wait began, on trio's clock, if it is timed."""
     deadline: int = 0
-    """Seconds allowed for the question of playing again, while it is open."""
+    """Seconds allowed for a question between two tables, while it is open."""
+    _stalled_view: View | None = None
 
     @property
     def limit(self) -> int:
@@ -45,6 +46,11 @@ class TableState:
     def start_clock(self) -> None:
         self.since = trio.current_time() if self.timed else None
 
+    def stop(self) -> None:
+        """No table is in play, and none is gathering."""
+        self.in_play = self.leaving = self.gathering = False
+        self.view = self.waiting = self.since = None
+
     def note(self, event: Event) -> None:
         match event:
             case Lobby():
@@ -54,6 +60,7 @@ class TableState:
             case Seated():
                 self.table, self.in_play, self.lobby = event, True, None
                 self.totals, self.last_hand = dict(event.totals), None
+                self.stalled, self._stalled_view = False, None
             case Dealt():
                 self.hand, self.tricks = event.number, []
             case TrickWon():
@@ -62,9 +69,20 @@ class TableState:
                 self.totals = dict(event.totals)
                 self.last_hand = (self.tricks, event)
             case Result():
-                self.in_play = self.leaving = self.gathering = False
+                self._stalled_view = self.view or self._stalled_view
+                self.stop()
                 self.stalled = event.status == "stalled"
-                self.view = self.waiting = self.since = None
+                if event.agreed:  # a hand can count without a `Scored`
+                    self.totals = dict(event.totals)
+            case Notice(code="stalled-table-carries-on"):
+                self.in_play, self.stalled, self.gathering = True, False, False
+                self.view = self.view or self._stalled_view
+                self.start_clock()
+            case Notice(code="others-played-on-without-you"):
+                self.stop()
+                self.stalled = False
+            case Notice(code="new-table-never-began" | "nobody-else-is-staying"):
+                self.stop()
         if isinstance(event, Seated | Dealt | Played | TrickWon | Scored):
             self.waiting = None
             self.start_clock()

@@ -9,7 +9,6 @@ from spar_clients.terminal.keyboard import Keyboard, is_interactive
 from spar_clients.terminal.screens import Screen
 from spar_clients.text import prompt, status, tips
 from spar_clients.text.errors import describe
-from spar_node import PlayAgain
 from spar_protocol import BadInput, Card
 
 MAX_MISTAKES = 1000
@@ -110,7 +109,7 @@ class Dialogue:
         if question.view:
             return answers.read_play(question.view, self._screen.signs, line)
         # A script cannot know how long a match will be, so the lines it has left over mean no.
-        if self._scripted and isinstance(question.about, PlayAgain):
+        if self._scripted and question.seconds:
             return answers.is_yes(line)
         return answers.read_yes_or_no(line)
 

@@ -12,7 +12,7 @@ import trio
 from spar_clients.session.person import Person, Question
 from spar_clients.terminal.dialogue import Dialogue
 from spar_clients.terminal.screens import screen_for
-from spar_clients.text import prompt, tips
+from spar_clients.text import lobby, prompt, tips
 from spar_clients.text.narrator import Narrator
 from spar_node import Lobby, Offer, PlayAgain, Waiting
 from spar_protocol import Card, Dealt, Event, Result, Seated, View
@@ -78,7 +78,10 @@ class TerminalPlayer(Person):
 
     def on_question(self, question: Question) -> None:
         about = question.about
-        if isinstance(about, Offer):
+        if isinstance(about, Offer) and question.after:
+            changes = lobby.changes(question.after, about)
+            self._screen.write(["", changes, *self._narrator.tell(about)])
+        elif isinstance(about, Offer):
             self._screen.write([*prompt.rules(self.state.terms), "", *self._narrator.tell(about)])
         elif isinstance(about, PlayAgain):
             self._screen.write(["", *self._narrator.tell(about)])

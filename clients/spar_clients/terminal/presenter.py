@@ -4,7 +4,9 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 
 from spar_clients.session.seating import Choices, Presenter
+from spar_clients.terminal.output import say, warn
 from spar_clients.terminal.printer import printer
+from spar_clients.text.endings import how_to_resume
 from spar_node import Player
 from spar_protocol import Event
 
@@ -18,4 +20,8 @@ def presenter(json: bool) -> Presenter:
     def onlooker(choices: Choices) -> Callable[[Event], None] | None:
         return printer(json, choices.stones) if json or choices.bot else None
 
-    return Presenter(person, onlooker)
+    def stalled(choices: Choices, table: str) -> None:
+        if not (json and choices.bot):  # then nobody is reading
+            (warn if json else say)("\n".join(how_to_resume(table)))
+
+    return Presenter(person, onlooker, stalled)

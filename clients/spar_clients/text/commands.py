@@ -49,10 +49,6 @@ def after_tables(any_found: bool) -> str:
     return _("No table is open on this network. If one should be, run `spar doctor`.")
 
 
-def record_is_sound() -> str:
-    return _("The record is sound: every signature and proof in it has been checked.")
-
-
 def replay_keys() -> str:
     return _("Enter shows the next trick; `all` shows the rest; `q` stops.")
 
@@ -64,8 +60,12 @@ def history(past: Sequence[Mapping[str, Any]], unfinished: Sequence[str]) -> lis
         status = translated(_STATUSES.get(each["status"], each["status"]))
         outcome = _("{winner} won", winner=each["winner"]) if each["winner"] else status
         totals = ", ".join(f"{name} {total}" for name, total in each["totals"].items())
+        if each.get("agreed", True):
+            outcome = f"{outcome} ({totals})"
+        else:
+            outcome = _("the terms were not signed by all")
         lines += [
-            f"{each['table'][:8]}  {when:%Y-%m-%d %H:%M}  {each['game']}: {outcome} ({totals})",
+            f"{each['table'][:8]}  {when:%Y-%m-%d %H:%M}  {each['game']}: {outcome}",
             f"          {each['record']}",
         ]
     lines += [_("{table}  is unfinished: spar resume {table}", table=t[:8]) for t in unfinished]

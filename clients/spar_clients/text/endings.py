@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from spar_clients.text.catalogue import _, ngettext
 from spar_clients.text.events import cheat_reason
 from spar_clients.text.phrases import names
-from spar_clients.text.scores import standing
+from spar_clients.text.scores import ranking, standing
 from spar_clients.text.signs import Signs
 from spar_protocol import Result, printable
 
@@ -13,19 +13,71 @@ SHORT_ID = 8
 _MAX_PATH = 4096
 
 
-def ending(result: Result, signs: Signs) -> list[str]:
-    """Needs nothing but the result, which is all that `spar verify` shows."""
-    lines = [*_what_happened(result), _who_won(result)]
-    totals = result.totals if result.balances is None else result.balances
-    if totals:
-        lines.append(standing(totals, result.stake, signs))
-    if result.stake:
-        lines += debts(totals)
-    if result.status == "stalled":
-        lines += [_("To carry on, every player types:"), f"  spar resume {result.table[:SHORT_ID]}"]
+def ending(result: Result, signs: Signs, disputed: bool = False) -> list[str]:
+    """Needs nothing but the result. A `disputed` one settles nothing, so it shows no debts."""
+    lines = _what_happened(result)
+    if result.agreed:
+        lines += [_who_won(result), *_unaudited(result), *_scores(result, signs)]
+        if result.stake and not disputed:
+            lines += debts({**result.departed, **result.totals})
+    else:
+        lines += _never_agreed(result, signs, disputed)
     if result.record:
-        path, proof = printable(result.record, _MAX_PATH), result.status == "cheated"
+        path, proof = shown_path(result.record), result.status == "cheated"
         lines.append(_("Proof: {path}", path=path) if proof else _("Record: {path}", path=path))
+    return lines
+
+
+def shown_path(path: str) -> str:
+    return printable(path, _MAX_PATH)
+
+
+def result_has_changed() -> str:
+    return _("More has arrived from this table, so this result replaces the one above.")
+
+
+def how_to_resume(table: str) -> list[str]:
+    return [_("To carry on, every player types:"), f"  spar resume {table[:SHORT_ID]}"]
+
+
+def _never_agreed(result: Result, signs: Signs, disputed: bool) -> list[str]:
+    if disputed:
+        lines = [_("This record does not hold every player's signature on the terms.")]
+    else:
+        lines = [_("Not every player signed the terms, so nobody owes anything under them.")]
+    if result.openings:
+        scores = ranking(result.openings, result.stake, signs)
+        lines.append(_("The terms claim to carry over {scores}. That binds nobody.", scores=scores))
+    return lines
+
+
+def _unaudited(result: Result) -> list[str]:
+    if not result.unaudited:
+        return []
+    return [
+        ngettext(
+            "The part that {players} took in the last deal was not audited.",
+            "The parts that {players} took in the last deal were not audited.",
+            len(result.unaudited),
+            players=names(result.unaudited),
+        )
+    ]
+
+
+def _scores(result: Result, signs: Signs) -> list[str]:
+    lines = [standing(result.totals, result.stake, signs)] if result.totals else []
+    carried = ranking(result.openings, result.stake, signs)
+    if carried and result.parent:
+        lines.append(_("Carried over from the last table: {scores}", scores=carried))
+    elif carried:
+        lines.append(
+            _(
+                "Carried over from an earlier table, which this record does not prove: {scores}",
+                scores=carried,
+            )
+        )
+    if departed := ranking(result.departed, result.stake, signs):
+        lines.append(_("At earlier tables only: {scores}", scores=departed))
     return lines
 
 
@@ -46,16 +98,24 @@ def debts(balances: Mapping[str, int]) -> list[str]:
                 amount=amount,
             )
         )
-    # Balances carried over from a table that someone left do not sum to zero.
+    # A record alone does not name those left behind at earlier tables, so something may remain.
     for player, amount in open_.items():
         name = printable(player)
         if amount > 0:
             lines.append(
-                _("{player} is owed {amount} by whoever left earlier.", player=name, amount=amount)
+                _(
+                    "{player} is owed {amount}, carried over from an earlier table.",
+                    player=name,
+                    amount=amount,
+                )
             )
         elif amount < 0:
             lines.append(
-                _("{player} owes {amount} to whoever left earlier.", player=name, amount=-amount)
+                _(
+                    "{player} owes {amount}, carried over from an earlier table.",
+                    player=name,
+                    amount=-amount,
+                )
             )
     return lines or [_("Nobody owes anything.")]
 
@@ -91,6 +151,10 @@ def _who_won(result: Result) -> str:
     )
 
 
+def _forfeited(result: Result) -> bool:
+    return result.status == "left" and result.agreed and not result.winner
+
+
 def _what_happened(result: Result) -> list[str]:
     awaited, left = names(result.awaited), names(result.left)
     match result.status:
@@ -108,7 +172,7 @@ def _what_happened(result: Result) -> list[str]:
                 ),
                 _("Key: {key}", key=key),
             ]
-        case "left" if result.winner:
+        case "left" | "finished" if result.left and not _forfeited(result):
             return [
                 ngettext(
                     "{players} left the table.",

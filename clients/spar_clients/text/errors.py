@@ -1,13 +1,13 @@
 """From a code and its values to a whole sentence, with its advice."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from spar_clients.text.catalogue import Plural, translated, translated_plural
 from spar_clients.text.mistakes import MISTAKES
 from spar_clients.text.phrases import either, listed, quoted, suit_name
-from spar_clients.text.problems import PROBLEMS
+from spar_clients.text.problems import PROBLEMS, Wording
 from spar_protocol import BadInput, IllegalPlay, SparError, printable
 
 Error = TypeVar("Error", bound=SparError)
@@ -17,6 +17,8 @@ def describe(error: SparError) -> str:
     """What to show a person for any error. Only a bot's report has more than one line."""
     if error.code in MISTAKES:
         return str(error)  # worded when it was raised, and perhaps with quoted lines
+    if error.code == type(error).code and str(error) != str(SparError(code=error.code)):
+        return str(error)  # whoever raised it gave a message in place of a code
     code = error.values.get("cause", error.code) if isinstance(error, IllegalPlay) else error.code
     return worded(code, error.values) or str(error)
 
@@ -24,14 +26,14 @@ def describe(error: SparError) -> str:
 def worded(code: str, values: Mapping[str, Any]) -> str | None:
     """None if the code is unknown, or lacks a value that its sentence needs."""
     try:
-        return _filled(PROBLEMS[code] if code in PROBLEMS else MISTAKES[code], values)
+        return filled(PROBLEMS[code] if code in PROBLEMS else MISTAKES[code], values)
     except KeyError:
         return None
 
 
 def sentence(code: str, /, **values: Any) -> str:
     """For a code of the clients' own, which is always known."""
-    return _filled(MISTAKES[code] if code in MISTAKES else PROBLEMS[code], values)
+    return filled(MISTAKES[code] if code in MISTAKES else PROBLEMS[code], values)
 
 
 def failure(kind: type[Error], code: str, /, **values: Any) -> Error:
@@ -52,7 +54,13 @@ def in_words() -> Iterator[None]:
         raise BadInput(describe(error), code=error.code, **error.values) from None
 
 
-def _filled(template: str | Plural, values: Mapping[str, Any]) -> str:
+def filled(template: Wording, values: Mapping[str, Any]) -> str:
+    """Raises `KeyError` if a value is missing."""
+    if isinstance(template, list):
+        for fuller in template[:-1]:
+            with suppress(KeyError):
+                return filled(fuller, values)
+        template = template[-1]
     if isinstance(template, Plural):
         text = translated_plural(template.one, template.other, values[template.by])
     else:
@@ -71,6 +79,8 @@ class _Shown:
 
     def __format__(self, how: str) -> str:
         value = self._value
+        if isinstance(value, SparError):
+            return printable(describe(value), 1000)
         match how:
             case "and":
                 text = listed(map(str, value))

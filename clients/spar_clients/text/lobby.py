@@ -103,6 +103,18 @@ def proposal(again: PlayAgain) -> str:
     return _("{players} can play on at a new table, keeping their scores.", players=players)
 
 
+def changes(agreed_to: PlayAgain, offer: Offer) -> str:
+    """Why a yes to playing again has led to another question."""
+    if gone := [player for player in agreed_to.players if player not in offer.players]:
+        return ngettext(
+            "{players} is not staying, so the new table needs another yes.",
+            "{players} are not staying, so the new table needs another yes.",
+            len(gone),
+            players=names(gone),
+        )
+    return _("The new table has other terms, so it needs another yes.")
+
+
 def _for_a_shell(word: str) -> str:
     """zsh takes the brackets of an IPv6 address for a pattern. Double quotes suit cmd.exe too."""
     return word if re.fullmatch(r"[\w.:-]+", word) else f'"{printable(word)}"'

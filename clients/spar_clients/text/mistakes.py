@@ -31,7 +31,7 @@ MISTAKES: dict[str, str | Plural] = {
     "option-not-a-list": N_(
         '{option} must be a list, such as ranks = [9, 10, "J"] or without = ["AS"]'
     ),
-    "bad-item": N_("in {option}, {problem:whole}"),
+    "bad-item-of-option": N_("in {option}, {problem:whole}"),
     "item-given-twice": N_("{option} has {item:quoted} twice"),
     "bonus-not-a-table": N_("bonus must give points by rank, as in bonus = {{ 6 = 3, 7 = 2 }}"),
     "option-below-bonus": N_("{option:quoted} is below [bonus] and so part of it; move it above"),
@@ -167,7 +167,13 @@ MISTAKES: dict[str, str | Plural] = {
     "no-command": N_("give a command (try --help)"),
     "json-before-command": N_("--json goes after the command, or with --version (try --help)"),
     "bad-log-level": N_("SPAR_LOG must be {levels:or}, not {given:quoted}"),
-    "unsound-record": N_("{path} is not a sound record: {problem:whole}"),
+    "too-many-records": N_("give at most {most} records at a time"),
+    "no-such-record": N_(
+        "{start} is neither a file nor the start of a table's id in `spar history`"
+    ),
+    "no-case-matches": N_("no case matches {pattern:repr}; `spar conform --list` shows them all"),
+    "cannot-run-implementation": N_("cannot run {program}: {reason}"),
+    "bench-node-stopped": N_("a node of the benchmark stopped early"),
     "cannot-write-record": N_(
         "cannot write the record to {path}: give a file in a folder that exists"
     ),

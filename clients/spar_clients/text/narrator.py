@@ -2,7 +2,7 @@
 
 from spar_clients.text import lobby
 from spar_clients.text.catalogue import _
-from spar_clients.text.endings import SHORT_ID, ending
+from spar_clients.text.endings import SHORT_ID, ending, result_has_changed
 from spar_clients.text.events import notice_message
 from spar_clients.text.phrases import game_title, names
 from spar_clients.text.rules import goal
@@ -21,12 +21,14 @@ class Narrator:
         self._table: Seated | None = None
         self._plays: list[str] = []
         self._taken: list[TrickWon] = []
+        self._ended: str | None = None
+        """The id of the table whose result stands."""
 
     def tell(self, event: Event) -> list[str]:
         """The lines for one event; often none."""
         match event:
             case Seated():
-                self._table = event
+                self._table, self._plays = event, []
                 return self._seated(event)
             case Dealt():
                 self._plays, self._taken = [], []
@@ -46,9 +48,7 @@ class Narrator:
             case Scored():
                 return self._scored(event)
             case Result():
-                plays, self._plays = ", ".join(self._plays), []
-                cut_short = ["  " + _("On the table: {plays}.", plays=plays)] if plays else []
-                return cut_short + ([""] if self._table else []) + ending(event, self._signs)
+                return self._result(event)
             case Opened():
                 return lobby.invitation(event)
             case Lobby():
@@ -60,8 +60,20 @@ class Narrator:
             case PlayAgain():
                 return [lobby.proposal(event)]
             case Notice():
+                if event.code == "stalled-table-carries-on":
+                    self._ended = None
                 return [printable(notice_message(event), 1000)]
         return []
+
+    def _result(self, result: Result) -> list[str]:
+        lines = [""] if self._table else []
+        if self._ended == result.table:
+            lines.append(result_has_changed())
+        # The plays are kept, since a stalled trick may yet be finished.
+        elif self._plays and self._table and self._table.table == result.table:
+            lines.insert(0, "  " + _("On the table: {plays}.", plays=", ".join(self._plays)))
+        self._ended = result.table
+        return lines + ending(result, self._signs)
 
     def _seated(self, table: Seated) -> list[str]:
         lines = [

@@ -1,8 +1,15 @@
 """The sentence for each code that the protocol or the node gives. See `errors.worded`."""
 
 from spar_clients.text.catalogue import N_, Plural
+from spar_clients.text.malformed import MALFORMED
+from spar_clients.text.obstacles import OBSTACLES
 
-PROBLEMS: dict[str, str | Plural] = {
+Wording = str | Plural | list[str]
+"""Of a list, the first sentence whose values are all given."""
+
+PROBLEMS: dict[str, Wording] = {
+    **OBSTACLES,
+    **MALFORMED,
     # The rules of a game
     "not-a-card": N_("{text:repr} is not a card; write rank then suit, as in 6C or TD"),
     "bad-game-name": N_("a game's name is 1 to 32 of the characters a-z, 0-9 and -"),
@@ -38,6 +45,10 @@ PROBLEMS: dict[str, str | Plural] = {
     ),
     "not-in-the-pack": N_("{card} is not in the pack of {game}"),
     "dealt-twice": N_("{card} is dealt twice"),
-    "not-held": N_("seat {seat} does not hold {card}"),
+    "not-held": [
+        N_("seat {seat} does not hold {card}"),
+        N_("{card} is not one of the legal cards {legal}"),
+        N_("{card} is not a card that may be played now"),
+    ],
     "revoke": N_("seat {seat} played {card} but could follow {suit:suit}"),
 }
