@@ -33,7 +33,8 @@ def spar(*arguments):
 def read_until(process, *endings):
     seen = ""
     while not seen.endswith(endings):
-        assert (byte := process.stdout.read(1)), seen
+        byte = process.stdout.read(1)
+        assert byte, seen
         seen += byte.decode("latin-1")
     return seen
 
@@ -48,7 +49,7 @@ def test_ctrl_c_at_play_again_leaves_a_finished_table_and_no_secret(command):
         assert b"resume" not in process.stdout.read()
     [past] = command("history", "--json").lines
     assert (past["status"], past["resumable"]) == ("finished", False)
-    assert not [path for path in Home().path.rglob("*") if path.suffix in (".journal", ".ended")]
+    assert not list(Home().path.glob("tables/*"))
 
 
 def test_whoever_left_earlier_is_named(tmp_path):
@@ -80,3 +81,45 @@ def test_a_stalled_table_ends_with_how_to_resume(tmp_path):
             screen = ama.stdout.read().decode()
     [table] = Home().unfinished()
     assert screen.splitlines()[-1] == f"  spar resume {table[:8]}"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs SIGSTOP")
+def test_a_seat_that_wakes_too_late_is_told_so_and_not_to_resume(tmp_path):
+    terms = ("--players", 3, "--timeout", 3, "--no-announce", "--play-on", "--name", "Kofi")
+    with Room(tmp_path) as room:
+        room.hold.touch()
+        kofi = room.spar("Kofi", "open", *terms, *HELD_BOT, *LOOPBACK)
+        opened = kofi.expect("open")
+        join = ("join", opened["code"], "--at", opened["address"], *LOOPBACK)
+        room.spar("Esi", *join, "--name", "Esi", "--play-on", "--bot", "steady")
+        with spar(*join, "--name", "Ama") as ama:
+            ama.stdin.write(b"y\n")
+            read_until(ama, "Hand 1")
+            ama.send_signal(signal.SIGSTOP)
+            room.hold.unlink()
+            kofi.expect("result")
+            room.hold.touch()
+            kofi.expect("seated", 2)
+            ama.send_signal(signal.SIGCONT)
+            screen = ama.stdout.read().decode()
+    assert "The others played on without you." in screen
+    assert "stalled while waiting for Ama." in screen
+    assert "spar resume" not in screen
+
+
+def test_a_rematch_for_fewer_needs_a_new_yes_and_a_leftover_line_is_none(tmp_path):
+    terms = ("--players", 4, "--bots", 1, "--target", 1, "--no-announce", "--name", "Ama")
+    with Room(tmp_path) as room, spar("open", *terms, *LOOPBACK) as ama:
+        read_until(ama, "  spar join ")
+        join = ("join", *read_until(ama, "\n").split())
+        for name in ("Kofi", "Esi"):
+            room.spar(name, *join, "--name", name, *STEADY)
+        ama.stdin.write(b"y\n")
+        while read_until(ama, "Your card: ", "Play again? (y/n) ").endswith("card: "):
+            ama.stdin.write(b"1\n")
+        ama.stdin.write(b"y\n1\n")
+        screen = ama.stdout.read().decode()
+        assert ama.wait(PATIENCE) == 0
+    assert "are not staying, so the new table needs another yes." in screen
+    assert "The new table never began" in screen
+    assert "Type y" not in screen

@@ -55,9 +55,12 @@ OBSTACLES: dict[str, str] = {
     # The lobby
     "table-is-full": N_("that table is full"),
     "name-is-taken": N_("someone at that table has your name; choose another with --name"),
-    "opener-has-your-key": N_("the opener has your key; give each player their own SPAR_HOME"),
+    "opener-has-your-key": N_(
+        "the opener has your key: two players on one machine each need their own SPAR_HOME"
+    ),
     "seat-taken-with-your-key": N_(
-        "someone with your key took your seat; give each player their own SPAR_HOME"
+        "someone with your key took your seat: two players on one machine each need "
+        "their own SPAR_HOME"
     ),
     "opener-closed-the-table": N_("the opener closed the table before it began"),
     "opener-gave-up-waiting": N_("the opener gave up waiting for your answer; join again"),
