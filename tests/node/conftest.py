@@ -3,6 +3,7 @@ import trio
 
 from tests.node.airwaves import Airwaves
 from tests.node.party import Party, keep_time
+from tests.node.stage import Stage
 
 
 @pytest.fixture
@@ -28,3 +29,8 @@ async def party(clock, airwaves, tmp_path, monkeypatch):
             yield Party(nodes, tmp_path)
             nodes.cancel_scope.cancel()
         timekeeper.cancel_scope.cancel()
+
+
+@pytest.fixture
+async def stage(party, monkeypatch):
+    return Stage(party, monkeypatch)

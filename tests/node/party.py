@@ -1,12 +1,13 @@
 """Whole nodes in this process, on loopback, under a clock that jumps when nothing is happening."""
 
 from functools import partial
+from math import inf
 
 import trio
 import trio.testing
 
 from spar_clients.conformance.rehearsal import NAMES, SMALL
-from spar_node import Home, Opened, Player, join_table, open_table, resume_table
+from spar_node import Home, Notice, Opened, Player, join_table, open_table, resume_table
 from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import Call
 from spar_node.store.home import journal_path, signer_of
@@ -30,7 +31,10 @@ async def keep_time(clock):
 
 
 class Person(Player):
-    """Plays the first legal card once `playing` is set, and remembers what it is told."""
+    """Plays the first legal card once `playing` is set, and remembers what it is told.
+
+    `again` holds its answers on playing again, and then it says no. None waits for `say`.
+    """
 
     def __init__(self, home, *, held=False, again=(), accepts=True):
         self.home = home
@@ -41,7 +45,8 @@ class Person(Player):
         self.outcome = None
         self.scope = trio.CancelScope()
         self.stopped = trio.Event()
-        self._again, self._accepts = list(again), accepts
+        self._again, self.accepts = list(again), accepts
+        self._saying, self._said = trio.open_memory_channel(inf)
         self._news = trio.Event()
         if not held:
             self.playing.set()
@@ -56,16 +61,17 @@ class Person(Player):
         return view.legal[0]
 
     async def accept(self, offer):
-        if self._accepts is None:
+        if self.accepts is None:
             await trio.sleep_forever()
-        return self._accepts
+        return self.accepts
 
     async def play_again(self, proposal):
         self.notice(proposal)
         answer = self._again.pop(0) if self._again else False
-        if answer is None:
-            await trio.sleep_forever()
-        return answer
+        return await self._said.receive() if answer is None else answer
+
+    def say(self, answer):
+        self._saying.send_nowait(answer)
 
     async def until_leaving(self):
         await self.leaving.wait()
@@ -73,9 +79,13 @@ class Person(Player):
     def all(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
 
-    async def expect(self, kind, that=lambda _: True):
+    @property
+    def codes(self):
+        return [notice.code for notice in self.all(Notice)]
+
+    async def expect(self, kind, that=lambda _: True, times=1):
         with trio.fail_after(PATIENCE):
-            while not (found := [event for event in self.all(kind) if that(event)]):
+            while len(found := [event for event in self.all(kind) if that(event)]) < times:
                 assert not self.stopped.is_set(), f"no {kind.__name__}: {self.outcome!r}"
                 self._news = trio.Event()
                 await self._news.wait()

@@ -2,23 +2,27 @@
 
 import socket
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import trio
 
-from spar_node import Lobby, Notice, Offer, Opened, Unreachable
+from spar_node import Lobby, Notice, Offer, Opened, Unreachable, join_table
+from spar_node.lobby.hosting import Hosting
 from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import Call
 from spar_node.net.door import listen
 from spar_node.store.home import signer_of
+from spar_node.testing import puppet
 from spar_protocol import BadInput, Dealt, Seated, limits
 from spar_protocol.lobby.codes import Code
+from spar_protocol.match.terms import Member, Terms
 from spar_protocol.versions import newest
 from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Answer, Hello
 from spar_protocol.wire.lobby import Refusal, Sit, read_lobby_frame
-from tests.node.party import address_of, finish
+from tests.node.party import SMALL, Person, address_of, finish
 
 
 async def refused(person, kind, code):
@@ -188,6 +192,54 @@ async def test_a_known_name_with_a_new_key_is_pointed_out(party, clock):
         await finish(ama, await party.join(ama, "Kofi", home=home))
         warned.append(ama.all(Offer)[0].new_keys)
     assert warned == [(), (), ("Kofi",)]
+
+
+async def test_a_bots_key_is_checked_by_all_but_its_runner(party, clock):
+    kofi = party.open(3, name="Kofi")
+    await finish(kofi, await party.join(kofi, "Ama"), await party.join(kofi, "Esi"))
+    ama = party.open(3, hosted=[party.home("impostor").key])
+    esi = await party.join(ama, "Esi")
+    await finish(ama, esi, await party.join(ama, "Kofi", home="impostor"))
+    assert (esi.all(Offer)[0].run_by, esi.all(Offer)[0].new_keys) == ({"Kofi": "Ama"}, ("Kofi",))
+    assert ama.all(Offer)[0].new_keys == ()
+    assert ama.home.knows("Kofi", kofi.home.key.hex())
+
+
+@pytest.mark.parametrize(
+    ("runners", "hosted", "cause"),
+    [
+        ((2, None, None), False, "terms-call-the-opener-a-bot"),
+        ((None, 0, None), False, "terms-call-you-a-bot"),
+        ((None, 2, None), True, "terms-call-you-a-bot"),
+        ((None, None, 1), False, "terms-say-you-run-a-bot"),
+    ],
+)
+async def test_terms_with_a_false_runner_are_refused(party, clock, runners, hosted, cause):
+    def tamper(terms):
+        members = *terms.members, Member("Yaw", party.home("Yaw").key, bytes(32))
+        marked = (m._replace(runner=runner) for m, runner in zip(members, runners, strict=True))
+        return replace(terms, members=tuple(marked))
+
+    async with puppet("Ama", party.home("Ama").path, V1) as ama, trio.open_nursery() as lobby:
+        lobby.start_soon(ama.open, 2, Terms(V1, SMALL, ()), tamper)
+        await ama.has_opened.wait()
+        kofi = Person(party.home("Kofi"))
+        where = {"code": ama.opened.code, "at": ama.opened.address}
+        await kofi.run(partial(join_table, name="Kofi", hosted=hosted, **where))
+        lobby.cancel_scope.cancel()
+    await refused(kofi, Unreachable, "opener-sent-something-unusable")
+    assert kofi.outcome.values["cause"].code == cause
+    assert kofi.all(Offer) == kofi.home.unfinished() == []
+
+
+async def test_a_bot_in_another_process_must_say_that_it_is_hosted(party, clock, monkeypatch):
+    monkeypatch.setattr(Hosting, "keeps_a_seat", lambda *_: False)
+    ama = party.open(hosted=[party.home("Bot").key])
+    await refused(await party.join(ama, "Bot"), Unreachable, "opener-sent-something-unusable")
+    await trio.sleep(1)
+    bot = await party.join(ama, "Bot", hosted=True)
+    await finish(ama, bot)
+    assert bot.all(Offer)[0].run_by == {"Bot": "Ama"}
 
 
 async def test_another_version_is_named_at_both_ends(party, clock, monkeypatch):
