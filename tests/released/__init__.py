@@ -1,0 +1,1 @@
+"""Running an earlier release, taken from git history, beside this code."""

@@ -1,0 +1,85 @@
+"""Release 1 and this code at the same tables, each in real processes on loopback."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+
+from tests.released.copies import ROOT, Copy, Seat
+
+RELEASE_1 = "d0bb2fc8a2b7a21e0ad20c7b0af1722e59d77207"
+NAMES = ("Ama", "Kofi", "Esi")
+OURS = Copy(ROOT)
+AGREED_ON = ("status", "table", "hands", "totals", "winner", "stake", "balances", "left", "cheat")
+
+
+@pytest.fixture(scope="module")
+def old(tmp_path_factory):
+    return Copy.of_commit(RELEASE_1, tmp_path_factory.mktemp("release-1"))
+
+
+@pytest.fixture(params=["release 1 opens", "we open"])
+def copies(request, old):
+    return (old, OURS) if request.param == "release 1 opens" else (OURS, old)
+
+
+def play(folder, scripts, **terms):
+    """Each of `scripts` is a copy and how it plays; the first opens. Returns when all are done."""
+    seats = []
+    with ExitStack() as running:
+        for name, (copy, script) in zip(NAMES, scripts, strict=False):
+            way = {"open": {"players": len(scripts), **terms}}
+            if seats:
+                opened = seats[0].expect("open")
+                way = {"join": {"code": opened["code"], "at": opened["address"]}}
+            seat = Seat(copy, name=name, home=str(folder / name), **script, **way)
+            seats.append(running.enter_context(closing(seat)))
+        for seat in seats:
+            seat.wait()
+    return seats
+
+
+def outcome(result):
+    return {field: result[field] for field in AGREED_ON}
+
+
+def same_results(a, b):
+    """They agree on every table, and to the byte on each that finished."""
+    for one, other in zip(a.all("result"), b.all("result"), strict=True):
+        assert outcome(one) == outcome(other)
+        if one["status"] == "finished":
+            assert one["record"] != other["record"]
+            assert Path(one["record"]).read_bytes() == Path(other["record"]).read_bytes()
+    return a.all("result")
+
+
+def test_both_finish_alike_and_each_verifies_the_others_record(copies, tmp_path):
+    a, b = play(tmp_path, [(copy, {}) for copy in copies])
+    (result,) = same_results(a, b)
+    assert result["status"] == "finished" and result["winner"]
+    for checker, author in ((a, b), (b, a)):
+        assert outcome(checker.copy.verify(author.expect("result")["record"])) == outcome(result)
+
+
+def test_they_play_on_after_a_seat_leaves_and_then_have_a_rematch_on_its_terms(
+    copies, old, tmp_path
+):
+    scripts = [*((copy, {"again": 2}) for copy in copies), (copies[0], {"leaves_at": 2})]
+    a, b, _ = play(tmp_path, scripts, stake=10, hands=3, timeout=60)
+    first, played_on, rematch = results = same_results(a, b)
+    assert [(result["status"], result["hands"]) for result in results] == [
+        ("left", 1),
+        ("finished", 2),
+        ("finished", 2),
+    ]
+    carried = {name: first["totals"][name] for name in NAMES[:2]}
+    for seat in (a, b):
+        openings = [seated["totals"] for seated in seat.all("seated")[1:]]
+        assert openings == [carried, dict.fromkeys(carried, 0)]
+        assert len(list(Path(seat.expect("result")["record"]).parent.glob("*.spar"))) == 3
+    # Release 1 forgets that the first table was for three hands, so our player is asked anew.
+    ours, theirs = (b, a) if a.copy is old else (a, b)
+    assert [offer["hands"] for offer in ours.all("accepted")] == [3, 2]
+    assert ours.all("result")[-1]["parent"] == played_on["table"]
+    assert outcome(old.verify(ours.all("result")[-1]["record"])) == outcome(rematch)
+    assert outcome(OURS.verify(theirs.all("result")[0]["record"])) == outcome(first)
