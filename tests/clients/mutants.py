@@ -1,170 +1,316 @@
-"""Our adapter with one check taken out: `python mutants.py CASE`. The files are not touched."""
+"""Our adapter with one check taken out: `python mutants.py CASE`. The files are not touched.
 
+No mutant names a file or quotes a line, so code may move freely. `Without` finds a check by its
+code or fault, and `Wrapped` finds a function by its name. Each fails unless it finds exactly one.
+"""
+
+import ast
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from importlib.machinery import PathFinder, SourceFileLoader
-
-DECK, LOG, REFEREE = (f"spar_protocol.table.{name}" for name in ("deck", "log", "referee"))
-SHUFFLE, SITTING = "spar_protocol.crypto.shuffle", "spar_protocol.table.sitting"
-ENCODING, SIGNED = "spar_protocol.encoding", "spar_protocol.wire.signed"
-TERMS = "spar_protocol.match.terms"
-
-# (the case meant for it, module, the check, what is left)
-MUTANTS = [
-    ("encoding/signed-128", ENCODING, "if pack(value) != data:", "if False:"),
-    ("encoding/true", ENCODING, "elif kind is not bytes and", "elif False and"),
-    ("encoding/nine-deep", ENCODING, "if not depth:", "if False:"),
-    ("encoding/too-long", ENCODING, "if len(data) > MAX_BYTES:", "if False:"),
-    ("cryptography/key-of-order-8", "spar_protocol.crypto.signing", " or y in _SMALL_ORDER", ""),
-    ("cryptography/key-not-reduced", "spar_protocol.crypto.signing", "y >= _P or ", ""),
-    ("cryptography/scalar-q", "spar_protocol.crypto.group", "if scalar >= Q:", "if False:"),
-    (
-        "records/cheat/uncompressed-point",
-        "spar_protocol.crypto.group",
-        "binary(value, 33)",
-        "value",
-    ),
-    ("terms/key-twice", TERMS, " or len({m.key for m in seated}) <= last", ""),
-    ("terms/name-twice", TERMS, "len({m.name for m in seated}) <= last or ", ""),
-    ("terms/already-won", TERMS, "integer(member.opening, low, high)", "pass"),
-    ("proofs/shuffle/scaled-products", SHUFFLE, "p[0] == v[0]", "True"),
-    ("proofs/shuffle/not-a-permutation", SHUFFLE, "p[-1] == e * self.product(A, B) % Q", "True"),
-    ("proofs/shuffle/other-t", SHUFFLE, "[opens, multiplies,", "[multiplies,"),
-    ("proofs/shuffle/other-r", SHUFFLE, "[opens, multiplies,", "[opens,"),
-    ("proofs/shuffle/other-z-s", SHUFFLE, "sums(linear, e)", "sums(linear, e)[1:]"),
-    ("records/cheat/replaced-card", SHUFFLE, "sums(linear, e)", "sums(linear, e)[:2]"),
-    ("records/cheat/ruined-card", SHUFFLE, "sums(linear, e)", "sums(linear, e)[::2]"),
-    ("records/cheat/revoke-cancelling", "spar_protocol.crypto.group", "weight * scalar", "scalar"),
-    (
-        "records/cheat/revoke-up-invented",
-        "spar_protocol.crypto.sigma",
-        "(proof.T)), entropy",
-        "(proof.T))[1::2] or [[]], entropy",
-    ),
-    (
-        "records/cheat/revoke-down-free",
-        "spar_protocol.crypto.sigma",
-        "(proof.T)), entropy",
-        "(proof.T))[::2], entropy",
-    ),
-    (
-        "records/cheat/shares-of-another-key",
-        "spar_protocol.crypto.sigma",
-        "(proof.T)), entropy",
-        "(proof.T))[-1:], entropy",
-    ),
-    (
-        "records/cheat/rogue-key",
-        DECK,
-        "key_relation(message.context, X).holds(proof, entropy)",
-        "1",
-    ),
-    ("records/cheat/keys-that-cancel", DECK, "require(self.Y,", "require(1,"),
-    ("records/cheat/other-cut", DECK, "require(opens,", "require(1,"),
-    ("records/cheat/false-share", DECK, 'relation.holds(proof, entropy), "bad-share"', '1, ""'),
-    ("records/cheat/spent-twice", DECK, "slot in self.unspent(seat)", "self.owners[slot] == seat"),
-    ("records/cheat/others-slot", DECK, "slot in self.unspent(seat)", "slot not in self.spent"),
-    ("records/cheat/shown-discard", DECK, "require((card is None) ==", "require(1 or"),
-    ("records/cheat/not-held", DECK, 'relation.holds(proof, entropy), "not-held"', '1, ""'),
-    ("records/cheat/needless-void", DECK, "if void is not None:", "if False:"),
-    ("records/cheat/face-down-with-proof", DECK, "elif proof is not None:", "elif False:"),
-    (
-        "records/cheat/revoke-up-unproved",
-        DECK,
-        'require(void is not None, "revoke")',
-        "entropy = void and entropy",
-    ),
-    ("records/cheat/wrong-kind", REFEREE, "message.kind == self.kind", "1"),
-    ("records/cheat/other-lot", REFEREE, "opened == self._lot_commitments[seat]", "1"),
-    (
-        "records/cheat/false-score",
-        REFEREE,
-        "binary(state)] == self.ack()",
-        "binary(state)][0] == self.ack()[0]",
-    ),
-    (
-        "records/cheat/false-winner",
-        REFEREE,
-        "binary(state)] == self.ack()",
-        "binary(state)][1] == self.ack()[1]",
-    ),
-    ("records/cheat/stray-shuffle", REFEREE, "not entropy or passes_audit", "1 or passes_audit"),
-    ("records/cheat/two-cards", LOG, "if rival and rival.prev == message.prev:", "if False:"),
-    (
-        "records/cheat/out-of-turn-earlier",
-        LOG,
-        "elif not self._chain[",
-        "elif False and self._chain[",
-    ),
-    ("records/damaged/unknown-prev", LOG, "message.prev != self.prev_at(message.step)", "False"),
-    ("records/damaged/fork-of-two-logs", LOG, "first.context != second.context or ", ""),
-    ("records/damaged/fork-of-one-message", LOG, " or first.body == second.body", ""),
-    ("records/damaged/fork-half-signed", LOG, "second.authenticate(self.terms)", "pass"),
-    ("records/damaged/fork-other-half-signed", LOG, "first.authenticate(self.terms)", "pass"),
-    ("records/damaged/goodbye-signed-as-message", LOG, "goodbye.authenticate(self.terms)", "pass"),
-    (
-        "records/damaged/goodbye-on-a-log-cut-short",
-        LOG,
-        " or goodbye.prev != self.prev_at(goodbye.step)",
-        "",
-    ),
-    ("records/damaged/bad-signature", SIGNED, "check_signature(terms.", "(terms."),
-    ("records/damaged/other-table", SIGNED, "if self.table != terms.table:", "if False:"),
-    ("records/damaged/message-version-2", SIGNED, "if version != VERSION:", "if False:"),
-    ("records/damaged/body-too-big", SIGNED, "blob(body, MAX_BODY)", "blob(body)"),
-    (
-        "records/damaged/after-the-verdict",
-        "spar_protocol.table.record",
-        "    if log.fault:\n",
-        "    if False:\n",
-    ),
-    ("spake2/trailing-byte", "spar_node.net.handshake", "if len(theirs) != 33:", "if False:"),
-    ("live/cheat/duplicated-card/joiner", DECK, "claim.holds(proof, entropy)", "1"),
-    ("live/cheat/hidden-follow/joiner", DECK, 'relation.holds(proof, entropy), "revoke"', '1, ""'),
-    (
-        "live/links/impostor/joiner",
-        "spar_protocol.wire.greeting",
-        "check_signature(read_key(key),",
-        "(key,",
-    ),
-    (
-        "live/lobby/newer-version-only/opener",
-        "spar_node.net.door",
-        "if not hello.lowest <=",
-        "if False and 0 <=",
-    ),
-    ("live/lobby/guesses-in-parallel/opener", "spar_node.opening", "self._guesses += 1", "pass"),
-    ("live/lobby/other-nonce/joiner", "spar_node.joining", "ours not in [", "False and ["),
-    (
-        "live/lobby/head-start/joiner",
-        "spar_node.joining",
-        "if any(member.opening",
-        "if False and any(member.opening",
-    ),
-]
+from importlib.util import find_spec
+from pathlib import Path
+from unittest.mock import patch
 
 
-def plant(case):
-    [(_, module, check, left)] = [each for each in MUTANTS if each[0] == case]
+def statements(node, scope=()):
+    """Every statement, with the names of the classes and functions that it is or stands in."""
+    for child in ast.iter_child_nodes(node):
+        named = isinstance(child, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef)
+        inner = (*scope, child.name) if named else scope
+        if isinstance(child, ast.stmt):
+            yield child, inner
+        if not isinstance(child, ast.expr):
+            yield from statements(child, inner)
+
+
+def codes_of(statement):
+    """The code of a `raise Error(code=...)`, or the fault of a `require(condition, ...)`."""
+    match statement:
+        case (
+            ast.Raise(exc=ast.Call(keywords=[ast.keyword(arg="code", value=code), *_]))
+            | ast.Expr(value=ast.Call(func=ast.Name(id="require"), args=[_, code]))
+        ):
+            choices = (code.body, code.orelse) if isinstance(code, ast.IfExp) else (code,)
+            return {each.value for each in choices if isinstance(each, ast.Constant)}
+    return set()
+
+
+@dataclass(frozen=True)
+class Without:
+    """Removes the `raise` with this code, or the `require` with this fault."""
+
+    name: str
+    within: str | None = None
+    """Where there are several: the class or function that holds it."""
+    reading: str | None = None
+    """Or a variable or attribute that its condition reads."""
+
+    def matches(self, statement, scope):
+        if self.name not in codes_of(statement) or self.within not in (None, *scope):
+            return False
+        read = [getattr(n, "id", None) or getattr(n, "attr", None) for n in ast.walk(statement)]
+        return self.reading is None or self.reading in read
+
+    def edit(self, tree):
+        [check] = [each for each, scope in statements(tree) if self.matches(each, scope)]
+
+        class Remover(ast.NodeTransformer):
+            def visit(self, node):
+                return ast.copy_location(ast.Pass(), node) if node is check else super().visit(node)
+
+        return Remover().visit(tree)
+
+    def patch(self, module):
+        pass
+
+
+@dataclass(frozen=True)
+class Wrapped:
+    """Calls `wrapper(real, *arguments)` in place of a `function` or a `Class.method`."""
+
+    target: str
+    wrapper: Callable
+
+    @property
+    def name(self):
+        return self.target.split(".")[-1]
+
+    def matches(self, statement, scope):
+        return isinstance(statement, ast.FunctionDef) and ".".join(scope) == self.target
+
+    def edit(self, tree):
+        return tree
+
+    def patch(self, module):
+        """Runs as the module loads, before any other can import the real function from it."""
+        owner = getattr(module, self.target.split(".")[0]) if "." in self.target else module
+        real = getattr(owner, self.name)
+        setattr(owner, self.name, lambda *args, **named: self.wrapper(real, *args, **named))
+
+
+def inside(target, callee, wrapper):
+    """Wraps the function `callee` only while `target` runs."""
+
+    def run(real, *args):
+        with patch.dict(real.__globals__, {callee: partial(wrapper, real.__globals__[callee])}):
+            return real(*args)
+
+    return Wrapped(target, run)
+
+
+def equations(target, keep):
+    """A verifier that checks only `keep(equations)`."""
+    return inside(target, "all_vanish", lambda real, sums, entropy: real(keep(sums), entropy))
+
+
+def shuffle_without(equation):
+    index = ("opens", "multiplies", "B", "U", "V").index(equation)
+    return equations("Shuffle.holds", lambda sums: sums[:index] + sums[index + 1 :])
+
+
+class EqualToAll(int):
+    __hash__ = int.__hash__
+
+    def __eq__(self, other):
+        return True
+
+    def __ne__(self, other):
+        return False
+
+
+def any_product(index):
+    """One end of a shuffle's running products keeps its value, but passes every comparison."""
+
+    def holds(real, shuffle, proof, entropy):
+        p = list(proof.p)
+        p[index] = EqualToAll(p[index])
+        return real(shuffle, proof._replace(p=p), entropy)
+
+    return Wrapped("Shuffle.holds", holds)
+
+
+def slots_allowed(allows):
+    """The unspent slots are listed as ever, but `in` asks `allows(deck, seat, slot)`."""
+
+    def unspent(real, deck, seat):
+        class Slots(list):
+            def __contains__(self, slot):
+                return allows(deck, seat, slot)
+
+        return Slots(real(deck, seat))
+
+    return Wrapped("Deck.unspent", unspent)
+
+
+def ack_ignoring(item):
+    def take(real, step, match, message, check_proofs):
+        payload = list(message.payload)
+        payload[item] = step.certificate(match)[item]
+        return real(step, match, replace(message, rest=[message.kind, payload]), check_proofs)
+
+    return Wrapped("Ack.take", take)
+
+
+def trusting(target, part):
+    """A method of the Log that does not authenticate `part(its argument)`."""
+
+    def add(real, log, item):
+        check = log.terms.authenticate
+        lax = staticmethod(lambda signed: signed is part(item) or check(signed))
+        with patch.object(type(log.terms), "authenticate", lax):
+            return real(log, item)
+
+    return Wrapped(target, add)
+
+
+def compressing(real, value):
+    return real(bytes([2 + value[64] % 2]) + value[1:33] if len(value) == 65 else value)
+
+
+def void_if_given(real, step, match, message, slot, card, void):
+    if void is not None:
+        real(step, match, message, slot, card, void)
+
+
+def no_rival(real, log, message):
+    rival = real(log, message)
+    return rival if rival and rival.body == message.body else None
+
+
+def all_spoke_earlier(real, log, step):
+    return tuple(log.terms.seats) if step < log.step else real(log, step)
+
+
+def goodbye_anywhere(real, log, goodbye):
+    return real(log, replace(goodbye, step=log.step, prev=log.prev))
+
+
+MUTANTS = {
+    "encoding/signed-128": Without("not-in-the-shortest-form"),
+    "encoding/true": Without("type-not-allowed"),
+    "encoding/nine-deep": Without("arrays-nested-too-deep"),
+    "encoding/too-long": Without("value-too-long"),
+    "encoding/integer-too-big": Without("expected-an-integer"),
+    "cryptography/key-of-order-8": Without("key-of-small-order"),
+    "cryptography/key-not-reduced": Without("key-not-canonical"),
+    "cryptography/scalar-q": Without("scalar-too-big"),
+    "terms/key-twice": Without("key-in-the-terms-twice"),
+    "terms/name-twice": Without("name-in-the-terms-twice"),
+    "terms/already-won": Without("opening-out-of-range"),
+    "terms/nonce-as-string": Without("expected-a-binary"),
+    "terms/stake-without-hands": Without("stake-and-hands-go-together"),
+    "terms/stake-too-big": Without("stake-out-of-range"),
+    "terms/too-many-hands": Without("number-of-hands-out-of-range"),
+    "terms/no-time": Without("time-limit-out-of-range"),
+    "terms/one-member": Without("wrong-number-of-seats"),
+    "terms/ranks-out-of-order": Without("bad-ranks"),
+    "terms/bonus-out-of-order": Without("bad-bonus-ranks"),
+    "terms/own-runner": Without("seat-is-its-own-runner"),
+    "terms/name-too-long": Without("name-empty-or-too-long"),
+    "terms/name-with-escape": Without("name-has-unsafe-characters"),
+    "proofs/key/long": Without("expected-an-array", within="array"),
+    "proofs/shuffle/scaled-products": any_product(0),
+    "proofs/shuffle/not-a-permutation": any_product(-1),
+    "proofs/shuffle/other-t": shuffle_without("opens"),
+    "proofs/shuffle/other-r": shuffle_without("multiplies"),
+    "proofs/shuffle/other-z-s": shuffle_without("B"),
+    "records/cheat/ruined-card": shuffle_without("U"),
+    "records/cheat/replaced-card": shuffle_without("V"),
+    "records/cheat/uncompressed-point": Wrapped("read_point", compressing),
+    "records/cheat/revoke-cancelling": Wrapped("draw_weight", lambda real, random: 1),
+    "records/cheat/revoke-up-invented": equations("Relation.holds", lambda s: s[1::2] or [[]]),
+    "records/cheat/revoke-down-free": equations("Relation.holds", lambda sums: sums[::2]),
+    "records/cheat/shares-of-another-key": equations("Relation.holds", lambda sums: sums[-1:]),
+    "records/cheat/rogue-key": Without("bad-key"),
+    "records/cheat/keys-that-cancel": Without("bad-shuffle", reading="Y"),
+    "records/cheat/other-cut": Without("bad-commitment"),
+    "records/cheat/other-lot": Without("bad-commitment"),
+    "records/cheat/false-share": Without("bad-share"),
+    "records/cheat/spent-twice": slots_allowed(lambda deck, seat, slot: deck.owners[slot] == seat),
+    "records/cheat/others-slot": slots_allowed(lambda deck, seat, slot: slot not in deck.spent),
+    "records/cheat/shown-discard": Without("wrong-face"),
+    "records/cheat/not-held": Without("not-held"),
+    "records/cheat/needless-void": Without("void-proof-not-due"),
+    "records/cheat/face-down-with-proof": Without("proof-for-a-face-down-card"),
+    "records/cheat/revoke-up-unproved": Wrapped("PlayCard.check_void", void_if_given),
+    "records/cheat/wrong-kind": Without("wrong-kind"),
+    "records/cheat/false-winner": ack_ignoring(0),
+    "records/cheat/false-score": ack_ignoring(1),
+    "records/cheat/stray-shuffle": Without("bad-audit"),
+    "records/cheat/two-cards": Wrapped("Log._rival", no_rival),
+    "records/cheat/out-of-turn-earlier": Wrapped("Log.speakers_in", all_spoke_earlier),
+    "records/damaged/unknown-prev": Wrapped("Log.has_opened", lambda _, log, n, __: n <= log.step),
+    "records/damaged/fork-of-two-logs": Without("fork-of-two-places"),
+    "records/damaged/fork-of-one-message": Without("fork-of-one-message"),
+    "records/damaged/fork-half-signed": trusting("Log.add_fork", lambda fork: fork.second),
+    "records/damaged/fork-other-half-signed": trusting("Log.add_fork", lambda fork: fork.first),
+    "records/damaged/goodbye-signed-as-message": trusting("Log.add_goodbye", lambda bye: bye),
+    "records/damaged/goodbye-on-a-log-cut-short": Wrapped("Log.add_goodbye", goodbye_anywhere),
+    "records/damaged/bad-signature": Without("wrong-signature"),
+    "records/damaged/other-table": Without("signed-for-another-table"),
+    "records/damaged/message-version-2": Without("signed-for-another-version"),
+    "records/damaged/body-too-big": Without("expected-a-short-binary"),
+    "records/damaged/kind-as-binary": Without("expected-a-short-string"),
+    "records/damaged/after-the-verdict": Without("item-after-the-proof-of-cheating"),
+    "records/damaged/message-twice": Without("bad-item"),
+    "spake2/trailing-byte": Without("spake2-message-not-33-bytes"),
+    "live/cheat/duplicated-card/joiner": Without("bad-shuffle", reading="holds"),
+    "live/cheat/hidden-follow/joiner": Without("revoke", reading="holds"),
+    "live/links/impostor/joiner": inside("read_identity", "check_signature", lambda *_: None),
+    "live/lobby/newer-version-only/opener": Wrapped("Hello.offers", lambda *_: True),
+    "live/lobby/guesses-in-parallel/opener": Wrapped("Opener.count_guess", lambda _, o: o.code),
+    "live/lobby/other-nonce/joiner": Without("terms-do-not-seat-you"),
+    "live/lobby/other-opener/joiner": Without("terms-name-another-opener"),
+    "live/lobby/head-start/joiner": Without("terms-give-a-head-start"),
+}
+"""By the conformance case that must catch each."""
+
+
+def sources():
+    for package in ("spar_protocol", "spar_node"):
+        yield from Path(find_spec(package).origin).parent.rglob("*.py")
+
+
+def home_of(mutant):
+    found = [
+        path
+        for path in sources()
+        if mutant.name in (source := path.read_text("utf-8"))  # parsing them all is slow
+        for statement, scope in statements(ast.parse(source))
+        if mutant.matches(statement, scope)
+    ]
+    if len(found) != 1:
+        raise LookupError(f"{mutant} fits {len(found)} places, and must fit one")
+    return found[0]
+
+
+def plant(mutant):
+    home = home_of(mutant)
 
     class Loader(SourceFileLoader):
         def get_code(self, name):
-            source = self.get_source(name)
-            assert source.count(check) == 1, f"{check!r} is not in {name} exactly once"
-            return compile(source.replace(check, left), self.path, "exec")
+            return compile(mutant.edit(ast.parse(self.get_source(name))), self.path, "exec")
+
+        def exec_module(self, module):
+            super().exec_module(module)
+            mutant.patch(module)
 
     class Finder:
         def find_spec(self, name, path, target=None):
-            if name == module:
-                spec = PathFinder.find_spec(name, path)
-                spec.loader = Loader(name, spec.origin)
-                return spec
-            return None
+            spec = PathFinder.find_spec(name, path) if name.startswith("spar_") else None
+            if spec is None or Path(spec.origin) != home:
+                return None
+            spec.loader = Loader(name, spec.origin)
+            return spec
 
     sys.meta_path.insert(0, Finder())
 
 
 if __name__ == "__main__":
-    plant(sys.argv[1])
+    plant(MUTANTS[sys.argv[1]])
     from spar_clients.conformance.adapter import main
 
     main()

@@ -6,7 +6,7 @@ import pytest
 
 from spar_clients.conformance.runner import select
 from spar_clients.conformance.specification import FOLDER, REQUIREMENT, requirements
-from spar_protocol.match.faults import REASONS
+from spar_protocol.match.faults import FAULTS
 from tests import vectors
 from tests.clients import mutants
 
@@ -67,7 +67,7 @@ def test_every_must_has_an_id_and_every_id_mentioned_exists():
 
 
 def test_every_fault_has_a_vector():
-    assert {case.fields["expect"].get("fault") for case in select(offline=True)} == {None, *REASONS}
+    assert {case.fields["expect"].get("fault") for case in select(offline=True)} == {None, *FAULTS}
 
 
 @pytest.mark.parametrize("name", vectors.FILES)
@@ -76,13 +76,28 @@ def test_the_vectors_are_current(name):
     assert current, "run `make vectors`, and make sure that the protocol was meant to change"
 
 
-@pytest.mark.parametrize("case", [each[0] for each in mutants.MUTANTS])
+@pytest.mark.parametrize("case", mutants.MUTANTS)
 def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command):
     ran = command("conform", "--json", "--case", case, "--", sys.executable, mutants.__file__, case)
     [verdict, _] = ran.lines
     assert (ran.status, verdict["status"]) == (1, "failed")
     assert verdict["stderr"] == "", "it must give a wrong answer, not crash"
     assert "nothing after" not in str(verdict["actual"])
+
+
+@pytest.mark.parametrize(
+    "mutant",
+    [
+        mutants.Without("no-such-code"),
+        mutants.Without("bad-key", within="Log"),
+        mutants.Without("bad-shuffle"),
+        mutants.Wrapped("Log.no_such_method", print),
+    ],
+    ids=["unknown-code", "wrong-class", "two-checks", "unknown-method"],
+)
+def test_a_mutant_that_does_not_fit_exactly_one_place_is_an_error(mutant):
+    with pytest.raises(LookupError, match="must fit one"):
+        mutants.home_of(mutant)
 
 
 @pytest.mark.parametrize(
