@@ -13,11 +13,11 @@ from typing import Any
 from spar_clients.bench.figures import Cost, Figure, in_units
 from spar_node import Unreachable
 
-Report = dict[str, Any]
+PeerFigures = dict[str, Any]
 CPU, WALL, SENT, IN_LIBRARIES = range(4)
 
 
-def _play(mode: str, hands: int) -> list[Report]:
+def _play(mode: str, hands: int) -> list[PeerFigures]:
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as folder, ExitStack() as stack:
 
         def start(name: str, *table: str) -> subprocess.Popen[bytes]:
@@ -33,7 +33,7 @@ def _play(mode: str, hands: int) -> list[Report]:
             stack.callback(peer.kill)
             return peer
 
-        def line(peer: subprocess.Popen[bytes]) -> Report:
+        def line(peer: subprocess.Popen[bytes]) -> PeerFigures:
             if not peer.stdout or not (text := peer.stdout.readline()):
                 raise Unreachable("a node of the benchmark stopped early")
             return dict(json.loads(text))
@@ -46,13 +46,13 @@ def _play(mode: str, hands: int) -> list[Report]:
         return [line(peer) for peer in (opener, *joiners)]
 
 
-def _per_hand(reports: list[Report], reading: int) -> list[float]:
+def _per_hand(reports: list[PeerFigures], reading: int) -> list[float]:
     """For each node, from the first deal to the last: whole hands, and no start-up."""
     deals = [report["deals"] for report in reports]
     return [(each[-1][reading] - each[0][reading]) / (len(each) - 1) for each in deals]
 
 
-def _cost(reports: list[Report], reading: int) -> Cost:
+def _cost(reports: list[PeerFigures], reading: int) -> Cost:
     seconds = sum(_per_hand(reports, reading))
     return Cost(seconds / mean(report["unit"] for report in reports), seconds)
 

@@ -31,7 +31,7 @@ _POLL_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
 
-Message = dict[str, Any]
+BotMessage = dict[str, Any]
 
 
 class ProgramRunner(Runner):
@@ -50,7 +50,7 @@ class ProgramRunner(Runner):
         self._turns = 0
         self._awaited: tuple[str, object] | None = ("type", "ready")
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
-        self._answers: SimpleQueue[Message | None] = SimpleQueue()
+        self._answers: SimpleQueue[BotMessage | None] = SimpleQueue()
         self._stray: list[str] = []
         self._stderr = b""
         self._stopping = threading.Lock()
@@ -98,10 +98,10 @@ class ProgramRunner(Runner):
     def standard_error(self) -> list[str]:
         return self._stderr.decode(errors="replace").splitlines()
 
-    def _send(self, message: Message) -> None:
+    def _send(self, message: BotMessage) -> None:
         self._outbox.put(json.dumps(message, separators=(",", ":")).encode() + b"\n")
 
-    def _ask(self, message: Message, seconds: float) -> Message:
+    def _ask(self, message: BotMessage, seconds: float) -> BotMessage:
         self._send(message)
         turn, deadline = message.get("id"), time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:

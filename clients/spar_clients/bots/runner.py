@@ -14,7 +14,7 @@ from spar_clients.text.errors import bad_input, sentence
 from spar_protocol import Card, Event, View
 
 MAX_SECONDS = 3600
-Failure = TypeVar("Failure", bound=BotError)
+AnyBotError = TypeVar("AnyBotError", bound=BotError)
 
 
 class Chooser(Protocol):
@@ -70,8 +70,8 @@ class Runner(ABC):
         )
 
     def failure(
-        self, kind: type[Failure], code: str, frames: Sequence[str] = (), **values: Any
-    ) -> Failure:
+        self, kind: type[AnyBotError], code: str, frames: Sequence[str] = (), **values: Any
+    ) -> AnyBotError:
         """The error to raise: its sentence, then whatever the bot wrote or raised."""
         lines = [
             sentence(code, bot=self.name, **values),

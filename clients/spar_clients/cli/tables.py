@@ -17,7 +17,7 @@ app = typer.Typer()
 
 Players = Annotated[int, Option(metavar="N", help=helps.PLAYERS_OPTION)]
 Name = Annotated[str | None, Option("--name", metavar="NAME", help=helps.NAME_OPTION)]
-Bot = Annotated[
+BotOption = Annotated[
     str | None,
     Option(
         "--bot",
@@ -82,7 +82,7 @@ def open_(
     opponent: Opponent = "steady",
     timeout: Annotated[int, Option(metavar="SECONDS", help=helps.OPEN_TIMEOUT)] = 600,
     name: Name = None,
-    bot: Bot = None,
+    bot: BotOption = None,
     seconds: Seconds = 30,
     play_on: PlayOn = False,
     listen: Listen = None,
@@ -114,7 +114,7 @@ def join(
     code: Annotated[list[str], Argument(metavar="CODE", help=helps.JOIN_CODE)],
     at: Annotated[str | None, Option(metavar="HOST:PORT", help=helps.JOIN_AT)] = None,
     name: Name = None,
-    bot: Bot = None,
+    bot: BotOption = None,
     seconds: Seconds = 30,
     play_on: PlayOn = False,
     listen: Listen = None,
@@ -132,7 +132,7 @@ def resume(
     table: Annotated[str | None, Argument(metavar="[TABLE]", help=helps.RESUME_TABLE)] = None,
     at: Annotated[str | None, Option(metavar="HOST:PORT", help=helps.RESUME_AT)] = None,
     listen: Listen = None,
-    bot: Bot = None,
+    bot: BotOption = None,
     seconds: Annotated[float | None, Option(metavar="S", help=helps.RESUME_SECONDS)] = None,
     json: Json = False,
 ) -> Exit:

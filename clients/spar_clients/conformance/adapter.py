@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from spar_clients.conformance.offline import Json, answer, outcome, terms_of
+from spar_clients.conformance.offline import JsonObject, answer, outcome, terms_of
 from spar_clients.terminal.output import emit
 from spar_protocol import Card, Event, Rules, SparError, View
 
 
-def _play(request: Json, reply: Callable[[Json], None]) -> Json:
+def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObject:
     import trio
 
     from spar_node import Home, Opened, Player, join_table, open_table
@@ -29,7 +29,7 @@ def _play(request: Json, reply: Callable[[Json], None]) -> Json:
                 reply({"code": event.code, "address": event.address})
 
     with tempfile.TemporaryDirectory(prefix="spar-adapter-") as folder:
-        where: Json = {"name": request["name"], "listen": "127.0.0.1:0", "home": Home(folder)}
+        where: JsonObject = {"name": request["name"], "listen": "127.0.0.1:0", "home": Home(folder)}
         if request["op"] == "join":
             sit = partial(join_table, FirstLegal(), request["code"], at=request["at"], **where)
         else:
@@ -43,7 +43,7 @@ def _play(request: Json, reply: Callable[[Json], None]) -> Json:
         return outcome(result, terms_of(Path(str(result.record)).read_bytes()))
 
 
-def _reply(request: Json, fields: Json) -> None:
+def _reply(request: JsonObject, fields: JsonObject) -> None:
     emit({"id": request["id"], **fields})
 
 

@@ -18,14 +18,14 @@ from spar_protocol.match.terms import Terms
 from spar_protocol.table.record import read_items, read_record
 from spar_protocol.versions import read_terms
 
-Json = dict[str, Any]
+JsonObject = dict[str, Any]
 _hex = bytes.fromhex
 
 
-def outcome(result: Result, terms: Terms) -> Json:
+def outcome(result: Result, terms: Terms) -> JsonObject:
     """A result as the adapter gives it: by seat, not by name."""
     names = terms.names()
-    answer: Json = {
+    answer: JsonObject = {
         "status": result.status,
         "hands": result.hands,
         "totals": [result.totals[name] for name in names],
@@ -44,7 +44,7 @@ def terms_of(record: bytes) -> Terms:
     return read_terms(next(read_items(io.BytesIO(record))[1]))
 
 
-def _record(request: Json) -> Json:
+def _record(request: JsonObject) -> JsonObject:
     record = _hex(request["record"])
     try:
         *_, result = read_record(io.BytesIO(record), os.urandom)
@@ -62,7 +62,7 @@ def _pairs(pairs: list[list[str]]) -> list[Pair]:
     return [Pair(*map(_point, pair)) for pair in pairs]
 
 
-def _proof(request: Json) -> Json:
+def _proof(request: JsonObject) -> JsonObject:
     context, proof = _hex(request["context"]), unpack(_hex(request["proof"]))
     if request["kind"] == "shuffle":
         before, after = _pairs(request["before"]), _pairs(request["after"])
@@ -90,37 +90,37 @@ def _proof(request: Json) -> Json:
     return {"valid": relation.holds(Proof.read(proof, *shape), os.urandom)}
 
 
-def _signature(request: Json) -> Json:
+def _signature(request: JsonObject) -> JsonObject:
     key = read_key(_hex(request["key"]))
     check_signature(key, _hex(request["digest"]), _hex(request["signature"]))
     return {"valid": True}
 
 
-def _sum(request: Json) -> Json:
+def _sum(request: JsonObject) -> JsonObject:
     total = group.public_sum((int(scalar, 16), _point(point)) for scalar, point in request["terms"])
     return {"point": group.write_point(total).hex()}
 
 
-def _deal(request: Json) -> Json:
+def _deal(request: JsonObject) -> JsonObject:
     game = request["rules"]
     rules = preset(game) if isinstance(game, str) else Rules.from_json(game)
     return {"order": rules.deal_order(request["seats"], request["dealer"])}
 
 
-def _digest(request: Json) -> Json:
+def _digest(request: JsonObject) -> JsonObject:
     fields = unpack(_hex(request["fields"]))
     assert isinstance(fields, list)
     return {"digest": hashing.digest(request["label"], *fields).hex()}
 
 
-def _below(request: Json) -> Json:
+def _below(request: JsonObject) -> JsonObject:
     bound, key = int(request["bound"], 16), _hex(request["key"])
     return {
         "value": hashing.below(bound, key, request["label"], request["index"]).to_bytes(32).hex()
     }
 
 
-def _spake2(request: Json) -> Json:
+def _spake2(request: JsonObject) -> JsonObject:
     from spar_node.testing import Spake  # it brings trio, which the rest can do without
     from spar_protocol.lobby.codes import Code
 
@@ -132,15 +132,15 @@ def _spake2(request: Json) -> Json:
     return {"valid": True, "message": spake.message.hex(), "key": key.hex()}
 
 
-def _reads(read: Callable[[bytes], object]) -> Callable[[Json], Json]:
-    def answer(request: Json) -> Json:
+def _reads(read: Callable[[bytes], object]) -> Callable[[JsonObject], JsonObject]:
+    def answer(request: JsonObject) -> JsonObject:
         read(_hex(request["bytes"]))
         return {"valid": True}
 
     return answer
 
 
-OPERATIONS: dict[str, Callable[[Json], Json]] = {
+OPERATIONS: dict[str, Callable[[JsonObject], JsonObject]] = {
     "judge": judge,
     "card": lambda request: {"number": int(Card.parse(request["card"]))},
     "deal": _deal,
@@ -163,7 +163,7 @@ OPERATIONS: dict[str, Callable[[Json], Json]] = {
 }
 
 
-def answer(request: Json) -> Json:
+def answer(request: JsonObject) -> JsonObject:
     if request["op"] not in OPERATIONS:
         return {"unsupported": True}
     try:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spar_protocol.crypto.group import (
     G,
     Point,
-    Terms,
+    PointSum,
     add,
     draw_scalar,
     draw_weight,
@@ -44,7 +44,7 @@ def decrypt(slot: Pair, x: int) -> Point:
     return add(slot.V, negate(secret_times(x, slot.U)))
 
 
-def _same_logarithm(statement: bytes, X: Point, U: Point, S: Terms) -> Relation:
+def _same_logarithm(statement: bytes, X: Point, U: Point, S: PointSum) -> Relation:
     return Relation(statement, [Equation([(1, X)], [(0, (G,))]), Equation(S, [(0, (U,))])])
 
 

@@ -19,7 +19,7 @@ from spar_protocol.encoding import binary
 from spar_protocol.errors import Malformed
 
 Point = NewType("Point", bytes)
-Terms = list[tuple[int, Point]]
+PointSum = list[tuple[int, Point]]
 """A sum of multiples of points."""
 
 Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
@@ -119,7 +119,7 @@ def draw_weight(random: bytes) -> int:
     return 1 + int.from_bytes(random) % (1 << WEIGHT_BITS)
 
 
-def all_vanish(sums: list[Terms], entropy: Entropy) -> bool:
+def all_vanish(sums: list[PointSum], entropy: Entropy) -> bool:
     """Whether every sum is the identity, but for a chance of 2^-127.
 
     The weights must be our own fresh randomness. A prover who can foresee them, as when they

@@ -12,8 +12,8 @@ from spar_protocol.crypto.cards import Pair, write_pairs
 from spar_protocol.crypto.group import (
     G,
     Point,
+    PointSum,
     Q,
-    Terms,
     all_vanish,
     draw_scalar,
     hash_to_point,
@@ -90,7 +90,7 @@ def _generators(size: int) -> tuple[Point, ...]:
     return tuple(hash_to_point("generator", i) for i in (*range(1, size + 1), 0))
 
 
-def _com(values: list[int], blind: int) -> Terms:
+def _com(values: list[int], blind: int) -> PointSum:
     return list(zip([*values, blind], _generators(len(values)), strict=True))
 
 

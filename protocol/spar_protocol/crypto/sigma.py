@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Self
 
 from spar_protocol.crypto.group import (
     Point,
+    PointSum,
     Q,
-    Terms,
     add,
     all_vanish,
     draw_scalar,
@@ -27,7 +27,7 @@ class Equation(NamedTuple):
     A base stays a sum so that the verifier can merge the points that repeat between equations.
     """
 
-    left: Terms
+    left: PointSum
     right: Sequence[tuple[int, tuple[Point, ...]]]
 
 
@@ -62,7 +62,7 @@ class Relation:
         e = self.challenge(T)
         return Proof(T, [(k_j + e * w_j) % Q for k_j, w_j in zip(k, witness, strict=True)])
 
-    def sums(self, proof: Proof, e: int) -> list[Terms]:
+    def sums(self, proof: Proof, e: int) -> list[PointSum]:
         """What must all vanish for the proof to hold, given its challenge."""
         return [
             [(1, T)]

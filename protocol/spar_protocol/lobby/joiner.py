@@ -53,7 +53,7 @@ class Host:
     version: int
 
 
-Effect = Send | Event | Booking | Unbook | SitDown | Fail
+JoinerEffect = Send | Event | Booking | Unbook | SitDown | Fail
 
 
 class Joiner:
@@ -61,7 +61,7 @@ class Joiner:
 
     def __init__(self, me: Applicant, host: Host, entropy: Entropy, now: float) -> None:
         self._me, self._host = me, host
-        self._out = Outbox[Effect]()
+        self._out = Outbox[JoinerEffect]()
         self._secret = entropy(32)
         self._closes = now + limits.LOBBY
         self._sit = Sit(me.name, nonce_of(self._secret), me.addresses)
@@ -71,7 +71,7 @@ class Joiner:
         self._booked = False
         self._out.add(Send(OPENER, self._sit.frame))
 
-    def effects(self) -> list[Effect | Ask | Withdraw]:
+    def effects(self) -> list[JoinerEffect | Ask | Withdraw]:
         return self._out.take()
 
     def tick(self, now: float) -> None:

@@ -53,7 +53,7 @@ class _Guest:
     ready: bool = False
 
 
-Effect = Send | Drop | Event | NewCode | Booking | SitDown | Fail
+OpenerEffect = Send | Drop | Event | NewCode | Booking | SitDown | Fail
 
 
 class Opener:
@@ -70,7 +70,7 @@ class Opener:
         self.addresses = addresses
         """Where we listen. The driver keeps it current."""
         self.code = Code.draw(1 + int.from_bytes(entropy(8)) % MAX_NUMBER, entropy)
-        self._out = Outbox[Effect]()
+        self._out = Outbox[OpenerEffect]()
         self._secret = entropy(32)
         self._closes = now + limits.LOBBY
         self._codes, self._guesses = 1, 0
@@ -81,7 +81,7 @@ class Opener:
         self._out.add(NewCode(self.code))
         self._changed()
 
-    def effects(self) -> list[Effect | Ask | Withdraw]:
+    def effects(self) -> list[OpenerEffect | Ask | Withdraw]:
         return self._out.take()
 
     # At the door

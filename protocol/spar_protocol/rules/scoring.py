@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from spar_protocol.rules.cards import Card
 from spar_protocol.rules.games import Rules
 
-Taken = Sequence[tuple[int, Card]]
+TricksTaken = Sequence[tuple[int, Card]]
 """For each trick, the seat that won it and the card that it won with."""
 
 
@@ -23,7 +23,7 @@ class Score:
     """Who has won a match to the target. Never set for a stake."""
 
 
-def closing_run(rules: Rules, taken: Taken) -> list[Card]:
+def closing_run(rules: Rules, taken: TricksTaken) -> list[Card]:
     """The bonus cards with which the last trick's winner took the closing tricks, in order."""
     bonus, run = dict(rules.bonus), []
     for seat, card in reversed(taken[-rules.run :]):
@@ -33,7 +33,7 @@ def closing_run(rules: Rules, taken: Taken) -> list[Card]:
     return run[::-1]
 
 
-def awards(rules: Rules, taken: Taken) -> list[int]:
+def awards(rules: Rules, taken: TricksTaken) -> list[int]:
     """The points that each trick of a finished hand gives to its winner."""
     bonus = dict(rules.bonus)
     if rules.scoring == "every-trick":
@@ -42,7 +42,9 @@ def awards(rules: Rules, taken: Taken) -> list[int]:
     return [0] * (len(taken) - 1) + [worth or 1]
 
 
-def score_hand(rules: Rules, dealer: int, taken: Taken, totals: Sequence[int], stake: int) -> Score:
+def score_hand(
+    rules: Rules, dealer: int, taken: TricksTaken, totals: Sequence[int], stake: int
+) -> Score:
     seats = len(totals)
     points = [0] * seats
     reached = {seat: -1 for seat in range(seats) if totals[seat] >= rules.target}

@@ -71,7 +71,7 @@ class _Phase(Enum):
     OVER = auto()
 
 
-Effect = Entry | Sync | Send | Drop | Event | View | Report | Began | Over
+SittingEffect = Entry | Sync | Send | Drop | Event | View | Report | Began | Over
 """An `Entry` is to be appended to the journal. Events and views are for the player."""
 
 
@@ -80,7 +80,7 @@ class Sitting:
 
     def __init__(self, seat: Seat, lineage: Lineage, entropy: Entropy) -> None:
         self._seat, self._lineage, self._entropy = seat, lineage, entropy
-        self._out = Outbox[Effect]()
+        self._out = Outbox[SittingEffect]()
         self._replica = Replica(seat, entropy, self._out.add)
         self.log, self._peers = self._replica.log, self._replica.peers
         self._answers = Answers(self.log, seat.index, self._peers)
@@ -115,7 +115,7 @@ class Sitting:
         self._accepted |= self.log.agreed or self._seat.index not in self.log.referee.owing
         self._advance()
 
-    def effects(self) -> list[Effect | Ask | Withdraw]:
+    def effects(self) -> list[SittingEffect | Ask | Withdraw]:
         return self._out.take()
 
     # What happens

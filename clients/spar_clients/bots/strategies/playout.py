@@ -7,7 +7,7 @@ tests/clients/test_search.py holds it to the engine.
 from collections.abc import Sequence
 
 from spar_clients.bots.strategies.steady import habits_for, trick_bits
-from spar_clients.bots.strategies.worth import Taken, Worth
+from spar_clients.bots.strategies.worth import TrickWinners, Worth
 from spar_protocol import View
 from spar_protocol.rules.cards import CARDS, cards_of
 from spar_protocol.rules.tricks import SUIT_OF
@@ -34,7 +34,7 @@ class Playout:
         self._worth = worth = Worth(view)
         self._bits = _Bits()
         self._trick = (*trick_bits(view.winning), view.seats - len(view.trick))
-        self._taken: Taken = tuple(
+        self._taken: TrickWinners = tuple(
             (winner, worth.stand_in[1 << card]) for winner, card in view.taken
         )
         self.plays_left = view.rules.cards * view.seats - len(view.plays)
@@ -76,7 +76,7 @@ class Playout:
         held = list(deal)
 
         def after(
-            turn: int, bit: int, taken: Taken, led: int, best: int, winning: int, left: int
+            turn: int, bit: int, taken: TrickWinners, led: int, best: int, winning: int, left: int
         ) -> float:
             if not led:
                 led, best, winning = _SUIT_OF_BIT[bit], bit, turn

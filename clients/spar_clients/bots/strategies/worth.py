@@ -5,10 +5,10 @@ import math
 from spar_protocol import Card, View
 from spar_protocol.rules.scoring import score_hand
 
-Taken = tuple[tuple[int, Card], ...]
+TrickWinners = tuple[tuple[int, Card], ...]
 
 
-class Worth(dict[Taken, float]):
+class Worth(dict[TrickWinners, float]):
     """From 0 to 1, by the tricks taken. One search fills it, with an entry a play-out at most."""
 
     def __init__(self, view: View) -> None:
@@ -23,7 +23,7 @@ class Worth(dict[Taken, float]):
         mean_value = sum(bonus.get(rank, 1) for rank in rules.ranks) / len(rules.ranks)
         self._points_a_hand = mean_value * (rules.cards if rules.scoring == "every-trick" else 1)
 
-    def __missing__(self, taken: Taken) -> float:
+    def __missing__(self, taken: TrickWinners) -> float:
         view = self._view
         score = score_hand(view.rules, view.dealer, taken, view.totals, view.stake)
         if view.stake:
