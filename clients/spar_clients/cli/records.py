@@ -1,6 +1,5 @@
 """The commands that read what past tables left behind."""
 
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,20 +22,15 @@ Record = Annotated[Path, Argument(metavar="FILE", help=helps.RECORD_OPTION)]
 
 
 def _events(path: Path) -> Iterator["Event"]:
-    from dataclasses import replace
-
     from spar_clients.text.errors import describe, failure
-    from spar_protocol import Malformed, Result
-    from spar_protocol.table.record import read_record
+    from spar_node import read_record
+    from spar_protocol import Malformed
 
-    with path.open("rb") as file:
-        try:
-            for event in read_record(file, os.urandom):
-                yield replace(event, record=str(path)) if isinstance(event, Result) else event
-        except Malformed as error:
-            raise failure(
-                Malformed, "unsound-record", path=str(path), problem=describe(error)
-            ) from None
+    try:
+        yield from read_record(path)
+    except Malformed as error:
+        problem = describe(error.values["cause"])
+        raise failure(Malformed, "unsound-record", path=str(path), problem=problem) from None
 
 
 @app.command(help=helps.VERIFY)
