@@ -220,7 +220,7 @@ MUTANTS = {
     "records/cheat/ruined-card": shuffle_without("U"),
     "records/cheat/replaced-card": shuffle_without("V"),
     "records/cheat/uncompressed-point": Wrapped("read_point", compressing),
-    "records/cheat/revoke-cancelling": Wrapped("draw_weight", lambda real, random: 1),
+    "records/cheat/revoke-cancelling": inside("all_vanish", "draw_weight", lambda *_: 1),
     "records/cheat/revoke-up-invented": equations("Relation.holds", lambda s: s[1::2] or [[]]),
     "records/cheat/revoke-down-free": equations("Relation.holds", lambda sums: sums[::2]),
     "records/cheat/shares-of-another-key": equations("Relation.holds", lambda sums: sums[-1:]),

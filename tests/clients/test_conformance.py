@@ -11,6 +11,7 @@ from tests import vectors
 from tests.clients import mutants
 
 CASES = select()
+HONEST = "records/match/face-up"
 A_FEW = [
     *("--case", "encoding/true", "--case", "records/cheat/not-held"),
     *("--case", "live/table/face-up", "--case", "live/lobby/other-nonce"),
@@ -78,8 +79,11 @@ def test_the_vectors_are_current(name):
 
 @pytest.mark.parametrize("case", mutants.MUTANTS)
 def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command):
-    ran = command("conform", "--json", "--case", case, "--", sys.executable, mutants.__file__, case)
-    [verdict, _] = ran.lines
+    mutant = sys.executable, mutants.__file__, case
+    ran = command("conform", "--json", "--case", case, "--case", HONEST, "--", *mutant)
+    verdicts = {line["id"]: line for line in ran.lines[:-1]}
+    assert verdicts.pop(HONEST)["status"] == "passed", "it must lack a check, not be broken"
+    verdict = verdicts[case]
     assert (ran.status, verdict["status"]) == (1, "failed")
     assert verdict["stderr"] == "", "it must give a wrong answer, not crash"
     assert "nothing after" not in str(verdict["actual"])
