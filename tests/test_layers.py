@@ -1,33 +1,100 @@
-"""What docs/architecture.md says about layers."""
+"""What docs/architecture.md says about layers. The orders and the core classes are read from it."""
 
 import ast
+import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import pytest
+
+import spar_node
+import spar_protocol
+from spar_protocol.versions import VERSIONS
+
 ROOT = Path(__file__).parents[1]
+DOC = (ROOT / "docs" / "architecture.md").read_text("utf-8")
 PURE = {
-    *("collections", "contextlib", "dataclasses", "difflib", "functools", "hashlib", "hmac"),
-    *("ipaddress", "itertools", "re", "types", "typing", "unicodedata"),
+    *("abc", "collections", "contextlib", "copy", "dataclasses", "difflib", "enum", "functools"),
+    *("hashlib", "hmac", "ipaddress", "itertools", "math", "re", "types", "typing", "unicodedata"),
     *("btclib_secp256k1", "cryptography", "msgpack", "spar_protocol"),
 }
 
 
-def sources(folder):
-    paths = sorted((ROOT / folder).rglob("*.py"))
-    assert paths
-    return [(path, ast.parse(path.read_text("utf-8"))) for path in paths]
+def quoted(text):
+    return re.findall(r"`([^`]+)`", text)
 
 
-def imports(tree):
-    """Those that run: a `TYPE_CHECKING` block only names types."""
+def rows(heading):
+    section = DOC.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return re.findall(r"^\| (`.*?) \| (.*) \|$", section, re.MULTILINE)
+
+
+FOLDERS = {Path(quoted(name)[0]).name: ROOT / quoted(name)[0] for name, _ in rows("Layers")}
+LAYERS = [
+    Path(quoted(name)[0]).name + "." + part.removesuffix(".py").strip("/").replace("/", ".")
+    for name, parts in rows("Layers")
+    for part in quoted(parts)
+]
+"""Of all three packages, top first."""
+
+
+def module_name(path, folder):
+    parts = path.relative_to(folder.parent).with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")
+
+
+MODULES = {
+    module_name(path, folder): ast.parse(path.read_text("utf-8"))
+    for folder in FOLDERS.values()
+    for path in sorted(folder.rglob("*.py"))
+}
+
+
+def is_in(name, *parents):
+    return any(f"{name}.".startswith(f"{parent}.") for parent in parents)
+
+
+def modules(*parents):
+    found = [name for name in MODULES if is_in(name, *parents)]
+    assert found
+    return found
+
+
+def nodes(*parents):
+    return [(name, node) for name in modules(*parents) for node in ast.walk(MODULES[name])]
+
+
+def imports(tree, *, for_types=True):
+    """(module, name or None) for each import, those inside functions included."""
     for node in ast.iter_child_nodes(tree):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from ((alias.name, None) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module
-        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-            yield from imports(node)
+            assert not node.level, "a relative import would escape these tests"
+            for alias in node.names:
+                whole = f"{node.module}.{alias.name}"
+                yield (whole, None) if whole in MODULES else (node.module, alias.name)
+        elif for_types or not (
+            isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)
+        ):
+            yield from imports(node, for_types=for_types)
+
+
+def edges(*parents):
+    return [(name, *each) for name in modules(*parents) for each in imports(MODULES[name])]
+
+
+def depth(module):
+    """A package's `__init__` and `__main__` stand above all its parts."""
+    package = module.split(".")[0]
+    if module in (package, f"{package}.__main__"):
+        return min(i for i, layer in enumerate(LAYERS) if is_in(layer, package)) - 0.5
+    holders = [layer for layer in LAYERS if is_in(module, layer)]
+    assert holders, f"docs/architecture.md gives {module} no layer"
+    return LAYERS.index(max(holders, key=len))
 
 
 def loaded_by(statement):
@@ -38,29 +105,166 @@ def loaded_by(statement):
     return {name.split(".")[0] for name in done.stdout.split()}
 
 
-def test_the_protocol_has_no_io_clock_trio_or_randomness():
-    for path, tree in sources("protocol"):
-        assert {name.split(".")[0] for name in imports(tree)} <= PURE, path
-        used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-        assert not used & {"open", "print", "input", "__import__"}, path
+def test_the_layers_are_the_parts_that_exist():
+    assert list(FOLDERS) == ["spar_clients", "spar_node", "spar_protocol"]
+    parts = {name for name in MODULES if name.count(".") == 1 and not name.endswith("__main__")}
+    assert parts <= set(LAYERS) <= MODULES.keys()
+
+
+def test_imports_point_only_down():
+    ours = [(name, target) for name, target, _ in edges(*FOLDERS) if is_in(target, *FOLDERS)]
+    assert [(name, target) for name, target in ours if depth(target) < depth(name)] == []
+
+
+def test_no_modules_import_each_other_in_a_cycle():
+    graph = {
+        name: {target for target, _ in imports(tree, for_types=False) if target in MODULES}
+        for name, tree in MODULES.items()
+    }
+    assert set(TopologicalSorter(graph).static_order()) == MODULES.keys()  # or CycleError
+
+
+def test_every_client_module_is_in_a_folder():
+    loose = {path.name for path in FOLDERS["spar_clients"].glob("*.py")}
+    assert loose == {"__init__.py", "__main__.py"}
+
+
+def test_the_protocol_has_no_io_clock_trio_logging_or_randomness():
+    for name in modules("spar_protocol"):
+        used = {target for target, _ in imports(MODULES[name], for_types=False)}
+        assert {target for target in used if not is_in(target, *PURE)} == set(), name
+    for name, node in nodes("spar_protocol"):
+        assert getattr(node, "id", None) not in {"open", "print", "input", "__import__"}, name
+        # How `cryptography` would draw a key from the system's randomness.
+        assert getattr(node, "attr", None) not in {"generate", "generate_private_key"}, name
 
 
 def test_the_rules_load_no_cryptography():
-    loaded = loaded_by("import spar_protocol, spar_protocol.rules.sampling")
+    loaded = loaded_by("import " + ", ".join(modules("spar_protocol.rules")))
     assert not loaded & {"cryptography", "btclib_secp256k1", "msgpack", "hmac", "trio"}
 
 
-def test_the_node_knows_nothing_of_its_clients():
-    for path, tree in sources("node"):
-        assert not any(name.startswith("spar_clients") for name in imports(tree)), path
+def test_only_the_versions_name_a_kind_of_message():
+    kinds = {kind for version in VERSIONS.values() for kind in version.steps}
+    # A hash's label, or an event's name, may be the same word as a kind.
+    labels = {
+        node.args[0]
+        for _, node in nodes("spar_protocol")
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "digest"
+    }
+    labels |= {
+        node.value
+        for _, node in nodes("spar_protocol", "spar_node")
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "event"
+    }
+    named = [
+        (name, node.lineno, node.value)
+        for name, node in nodes("spar_protocol", "spar_node")
+        if isinstance(node, ast.Constant) and node.value in kinds
+        if node not in labels and not is_in(name, "spar_protocol.versions")
+    ]
+    assert named == []
+    for name, target, _ in edges("spar_protocol", "spar_node"):
+        if target.startswith("spar_protocol.versions."):
+            assert is_in(name, "spar_protocol.versions"), f"{name} imports one version's steps"
 
 
-def test_clients_keep_to_the_nodes_interface():
-    for path, tree in sources("clients"):
-        allowed = (
-            {"spar_node", "spar_node.testing"} if "conformance" in path.parts else {"spar_node"}
-        )
-        assert {name for name in imports(tree) if name.startswith("spar_node")} <= allowed, path
+def test_the_node_does_not_reach_into_the_log_or_the_referee():
+    inner = {"Log", "Referee", "Replica", "Match", "Step"}
+    for name, target, imported in edges("spar_node"):
+        if is_in(target, "spar_protocol"):
+            classes = {n.name for n in MODULES[target].body if isinstance(n, ast.ClassDef)}
+            assert not inner & ({imported} if imported else classes), name
+    for name, node in nodes("spar_node"):
+        if isinstance(node, ast.Attribute) and node.attr in {"log", "referee", "steps"}:
+            # A record's reader hands its log on, unopened, to be compared with others.
+            assert ast.unparse(node) == "reader.log", name
+        if isinstance(node, ast.Attribute):
+            assert getattr(node.value, "attr", None) != "log", name
+    assert {"Sitting", "Opener", "Joiner"} <= {imported for *_, imported in edges("spar_node")}
+
+
+def test_the_protocol_and_the_node_raise_codes_and_not_sentences():
+    classes = [node for _, node in nodes(*FOLDERS) if isinstance(node, ast.ClassDef)]
+    errors = {"SparError"}
+    while more := {c.name for c in classes if errors & set(map(ast.unparse, c.bases))} - errors:
+        errors |= more
+    made = [
+        (name, node)
+        for name, node in nodes("spar_protocol", "spar_node")
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) in {*errors, "notice"}
+    ]
+    assert len(made) > 100
+    for name, call in made:
+        where = f"{name}:{call.lineno}"
+        codes = call.args + [each.value for each in call.keywords if each.arg == "code"]
+        assert len(codes) == 1, where
+        assert not call.args or call.func.id in {"IllegalPlay", "notice"}, where
+        for node in ast.walk(call):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                assert not re.search(r"\w \w", node.value), where
+
+
+def test_screens_use_only_exported_names():
+    screens = quoted(re.search(r"Screens \((.*?)\)", DOC, re.DOTALL)[1])
+    exported = {
+        (package.__name__, name)
+        for package in (spar_protocol, spar_node)
+        for name in (*package.__all__, None)
+    }
+    private = [
+        (name, target, imported)
+        for name, target, imported in edges(*(f"spar_clients.{s.strip('/')}" for s in screens))
+        if is_in(target, "spar_protocol", "spar_node") and (target, imported) not in exported
+    ]
+    assert private == []
+
+
+def test_clients_keep_to_the_nodes_exports():
+    for name, target, imported in edges("spar_clients"):
+        if target == "spar_node":
+            assert imported in (*spar_node.__all__, None), name
+        elif is_in(target, "spar_node"):
+            assert target == "spar_node.testing", name
+            assert is_in(name, "spar_clients.conformance"), name
+
+
+@pytest.mark.parametrize(
+    "core", [name for names, _ in rows("Core classes") for name in quoted(names)]
+)
+def test_each_core_class_says_what_it_is_for(core):
+    [found] = [
+        node
+        for tree in MODULES.values()
+        for node in tree.body
+        if isinstance(node, ast.ClassDef) and node.name == core
+    ]
+    assert ast.get_docstring(found)
+
+
+def type_named_by(statement):
+    """A class, or an assignment to a name in CamelCase."""
+    match statement:
+        case ast.ClassDef(name=name):
+            return name
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            return name if re.match("_?[A-Z][a-z]", name) else None
+    return None
+
+
+def test_no_two_classes_or_type_aliases_share_a_name():
+    homes = defaultdict(list)
+    for module, tree in MODULES.items():
+        for name in filter(None, map(type_named_by, tree.body)):
+            homes[name].append(module)
+    assert {name: found for name, found in homes.items() if len(found) > 1} == {}
+
+
+def test_the_files_that_the_page_names_exist():
+    named = [name for name in quoted(DOC) if re.fullmatch(r"[\w/.]+(/|\.py|\.md)", name)]
+    starts = [ROOT, *FOLDERS.values(), *(folder.parent for folder in FOLDERS.values())]
+    assert named
+    assert [name for name in named if not any((start / name).exists() for start in starts)] == []
 
 
 def test_help_loads_nothing_heavy():
