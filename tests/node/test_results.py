@@ -60,7 +60,6 @@ async def test_a_late_card_is_counted_before_the_others_play_on(stage, clock, an
     assert journals(a) == journals(b) == []
 
 
-@pytest.mark.xfail(strict=True, reason="the parting no is signed for a later step than the yes")
 async def test_one_whose_late_card_counted_is_still_told_that_the_others_played_on(stage, clock):
     slow, a, b = await stage.stalled_on_the_last_card(hands=2)
     hearing = stage.deafen(slow)
@@ -99,15 +98,9 @@ async def test_a_stalled_table_carries_on_if_the_others_say_no(party, clock, bac
     assert hands_on_record(ama, kofi, esi) == 1
 
 
-BACK_LATE = pytest.param(
-    "before-the-card-and-back-late",
-    marks=pytest.mark.xfail(
-        strict=True, reason="a seat with the proof passes for one with the card"
-    ),
+@pytest.mark.parametrize(
+    "crash", ["never", "before-the-card", "before-the-card-and-back-late", "after-the-card"]
 )
-
-
-@pytest.mark.parametrize("crash", ["never", "before-the-card", BACK_LATE, "after-the-card"])
 @pytest.mark.parametrize("shown", ["fork", "false-card"])
 async def test_a_last_card_for_one_and_a_fork_for_the_other(party, stage, clock, shown, crash):
     cheat, a, b = await stage.up_to_the_last_card(hands=1, again=[None])

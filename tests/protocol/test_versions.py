@@ -145,7 +145,6 @@ def test_version_1_refuses_an_eighth_seat_that_a_later_engine_allows(grow):
     assert refusal(versions.read_terms, encoded) == "expected-a-short-array"
 
 
-@pytest.mark.xfail(reason="wire/ takes its limit on seats from the rules engine", strict=True)
 def test_frames_refuse_an_eighth_seat_that_a_later_engine_allows(grow):
     grow()
     assert refusal(read_lobby_frame, Roster(8, ("Ama",), ()).frame) == "expected-an-integer"

@@ -11,7 +11,6 @@ from spar_protocol.table import sitting
 from spar_protocol.table.answers import Answers
 from spar_protocol.table.log import Log
 from spar_protocol.table.poll import Poll
-from spar_protocol.table.replica import Replica
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.versions.v1.dealing import ShuffleDeck
 from spar_protocol.versions.v1.playing import PlayCard
@@ -124,10 +123,4 @@ def any_recent_answer_counts():
 @bug
 def nobody_is_told_of_being_left_out():
     with patch.object(Answers, "gone_on", lambda *_: []):
-        yield
-
-
-@bug
-def a_late_card_moves_the_tally_after_our_yes():
-    with patch.object(Replica, "heed", lambda *_: None):
         yield

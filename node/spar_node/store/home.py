@@ -62,17 +62,12 @@ class Home:
         raise StorageError(code="key-file-is-damaged", path=str(path))
 
     def knows(self, name: str, key: str) -> bool | None:
-        """Whether `key`, in hex, is ours or the one last met under this name. None for a stranger.
-
-        False means that we know the name under another key.
-        """
-        own = self.key.hex() if (self.path / "key.json").exists() else None
-        expected = _known(self).get(likeness(name))
-        if own and likeness(name) == likeness(name_of(self, None)[0]):
-            expected = expected or own
-        if key in (own, expected):
-            return True
-        return False if expected else None
+        """Whether `key`, in hex, is the one that we know for this name; None if we know none."""
+        known = {_known(self).get(likeness(name))} - {None}
+        has_key = (self.path / "key.json").exists()
+        if has_key and likeness(name) == likeness(name_of(self, None)[0]):
+            known.add(self.key.hex())
+        return key in known if known else None
 
     def saved(self, table: str | None = None) -> Saved:
         """The seat at the table whose id starts so; by default the latest unfinished one."""

@@ -24,6 +24,8 @@ class Peers:
     def __init__(self, log: Log, me: int, send: Callable[[int, bytes], None]) -> None:
         self._log, self._me, self._send_frame = log, me, send
         self._links: dict[int, _Link] = {}
+        self._reached: dict[int, int] = {}
+        """By seat, the step of its last head, which outlives its link."""
         self._endings = [Ending.NONE] * len(log.terms.members)
         """What the others are known to know; our own entry is filled in as a head is sent."""
 
@@ -100,7 +102,7 @@ class Peers:
         log = self._log
         if not len(head.held) == len(head.linked) == len(head.endings) == len(self._endings):
             raise Malformed(code="head-of-another-size")
-        self._links[peer].head = head
+        self._links[peer].head, self._reached[peer] = head, head.step
         if head.step <= log.step:
             forked = not log.has_opened(head.step, head.prev)
             for message in log.recent():
@@ -136,8 +138,11 @@ class Peers:
                     self._send_head(other)  # it hears of some seats only through others
 
     def behind_on_ending(self) -> list[int]:
-        ours = self.ending
-        return [s for s, ending in enumerate(self._endings) if ending < ours and s != self._me]
+        log, ours = self._log, self.ending
+        behind = {seat for seat, ending in enumerate(self._endings) if ending < ours}
+        if log.fault:  # a seat may hold the proof, and yet lack the card that ended the hand
+            behind |= {seat for seat, step in self._reached.items() if step <= log.counted_at}
+        return sorted(behind - {self._me})
 
     def announce_ending(self) -> None:
         for peer in self._links:

@@ -220,7 +220,7 @@ class Sitting:
     def farewell(self, still_wanted: bool) -> list[bytes]:
         """Once we have gone on to a successor: the frames that tell a seat which still calls."""
         answers = [self._answers.latest[seat] for seat in self._members_next]
-        without = [] if still_wanted else [self._seat.again(self.log, None)]
+        without = [] if still_wanted else [self._parting_no()]
         signed = *self.log.recent(), *self.log.goodbyes.values(), *answers, *without
         proof = [self.log.fault.evidence.frame] if self.log.fault else []
         return [item.frame for item in signed] + proof
@@ -393,10 +393,15 @@ class Sitting:
     def _close(self, following: Successor | None) -> None:
         self._enter(_Phase.OVER)
         if self._members_next:
-            last_word = self._seat.again(self.log, None).frame
+            last_word = self._parting_no().frame
             left_out = (seat for seat in self.log.terms.seats if seat not in self._members_next)
             self._out.add(*(Send(seat, last_word) for seat in left_out if seat in self._peers))
         self._out.add(Over(following))
+
+    def _parting_no(self) -> Again:
+        yes = self._answers.latest[self._seat.index]
+        header = self._seat.header(self.log)._replace(step=yes.step, prev=yes.prev)
+        return Again.sign(self._seat.signer, header, None)
 
     def _enter(self, phase: _Phase) -> None:
         self._phase, self._stall_clock = phase, StallClock()

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from spar_protocol.encoding import array, binary, integer, pack, string, tagged, up_to
 from spar_protocol.errors import Malformed
-from spar_protocol.rules.games import MAX_SEATS
-from spar_protocol.wire.signed import Again, Goodbye, Message
+from spar_protocol.wire.signed import WIRE_SEATS, Again, Goodbye, Message
 
 MAX_ADDRESSES = 8
 
@@ -106,9 +105,9 @@ def read_frame(data: bytes) -> Frame:
         return Head(
             integer(step),
             binary(prev),
-            up_to(MAX_SEATS, lambda item: None if item is None else binary(item), held),
-            up_to(MAX_SEATS, lambda item: integer(item, 0, 1), linked),
-            up_to(MAX_SEATS, lambda item: Ending(integer(item, 0, 2)), endings),
+            up_to(WIRE_SEATS, lambda item: None if item is None else binary(item), held),
+            up_to(WIRE_SEATS, lambda item: integer(item, 0, 1), linked),
+            up_to(WIRE_SEATS, lambda item: Ending(integer(item, 0, 2)), endings),
         )
     if tag == "addresses":
         return Addresses(read_addresses(array(fields, 1)[0]))

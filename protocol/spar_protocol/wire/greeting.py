@@ -7,7 +7,7 @@ from spar_protocol.crypto.hashing import digest
 from spar_protocol.crypto.signing import Signer, check_signature, read_key
 from spar_protocol.encoding import array, binary, integer, pack, string, unpack
 from spar_protocol.errors import Malformed
-from spar_protocol.rules.games import MAX_SEATS
+from spar_protocol.wire.signed import WIRE_SEATS
 
 MAX_NUMBER = 999
 """Of a table's code."""
@@ -61,7 +61,7 @@ class Answer:
         status, version, listing = array(unpack(data), 3)
         if listing is not None and status == "ok":
             number, game, stake, seats, free = array(listing, 5)
-            room = integer(seats, 2, MAX_SEATS), integer(free, 0, MAX_SEATS)
+            room = integer(seats, 2, WIRE_SEATS), integer(free, 0, WIRE_SEATS)
             listing = Listing(integer(number, 1, MAX_NUMBER), string(game), integer(stake), *room)
             return cls(status, integer(version), listing)
         return cls(string(status), integer(version))

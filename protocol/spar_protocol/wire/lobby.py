@@ -14,8 +14,8 @@ from spar_protocol.encoding import (
 )
 from spar_protocol.errors import BadInput, Malformed
 from spar_protocol.names import check_name
-from spar_protocol.rules.games import MAX_SEATS
 from spar_protocol.wire.frames import Address, read_addresses
+from spar_protocol.wire.signed import WIRE_SEATS
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,10 @@ def read_lobby_frame(data: bytes) -> LobbyFrame:
         case "sit", [name, nonce, addresses]:
             return Sit(_name(name), binary(nonce), read_addresses(addresses))
         case "roster", [seats, names, deciding]:
-            names, deciding = (tuple(up_to(MAX_SEATS, _name, each)) for each in (names, deciding))
-            return Roster(integer(seats, 2, MAX_SEATS), names, deciding)
+            names, deciding = (tuple(up_to(WIRE_SEATS, _name, each)) for each in (names, deciding))
+            return Roster(integer(seats, 2, WIRE_SEATS), names, deciding)
         case "proposal", [encoded, link_key, addresses]:
-            addresses = up_to(MAX_SEATS, read_addresses, addresses)
+            addresses = up_to(WIRE_SEATS, read_addresses, addresses)
             return Proposal(blob(encoded), binary(link_key), addresses)
         case "ready", fields:
             return Ready(binary(array(fields, 1)[0]))

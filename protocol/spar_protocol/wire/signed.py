@@ -7,9 +7,10 @@ from typing import ClassVar, NamedTuple, Self
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.encoding import array, binary, blob, integer, pack, string, unpack
-from spar_protocol.rules.games import MAX_SEATS
 
 MAX_BODY = 16_384
+WIRE_SEATS = 7
+"""The most that a frame has room for, whatever the rules engine allows."""
 
 
 class Header(NamedTuple):
@@ -52,7 +53,7 @@ class Signed:
         """Checks the shape only: see `Terms.authenticate`."""
         body = blob(body, MAX_BODY)
         version, table, step, seat, prev, *rest = array(unpack(body), 5 + cls.extra)
-        place = binary(table), integer(step), integer(seat, 0, MAX_SEATS - 1), binary(prev)
+        place = binary(table), integer(step), integer(seat, 0, WIRE_SEATS - 1), binary(prev)
         cls._check(rest)
         return cls(body, binary(signature, 64), integer(version), *place, rest)
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from spar_protocol import Result
 from spar_protocol.match.terms import Terms
-from spar_protocol.notices import PlayAgain
+from spar_protocol.notices import Notice, PlayAgain
 from tests.simulator.checkers.base import Checker
 from tests.simulator.plan import reach
 
@@ -150,7 +150,9 @@ class NobodyStranded(Checker):
 
     def told(self, actor, event):
         if isinstance(event, Result):
-            self._stopped_at[actor] = actor.log.step
+            self._stopped_at.setdefault((actor, actor.life), actor.log.step)
+        elif isinstance(event, Notice) and event.code == "stalled-table-carries-on":
+            del self._stopped_at[actor, actor.life]
 
     def moved(self, actor, successor):
         self._moved.append((self.clock.now, actor.table.id, successor.terms))
@@ -158,7 +160,7 @@ class NobodyStranded(Checker):
             return
         for answer in actor.machine._answers.latest.values():
             used = answer.nonce in [member.nonce for member in successor.terms.members]
-            stale = answer.step < self._stopped_at[actor] and not actor.log.ended
+            stale = answer.step < self._stopped_at[actor, actor.life] and not actor.log.ended
             self.require(not (used and stale), f"{actor.name} used an answer from an earlier stop")
 
     def settled(self):
