@@ -8,7 +8,7 @@ from spar_protocol.events import Dealt, Event, Played, Result, Scored, Seated, T
 from spar_protocol.printing import printable
 from spar_protocol.rules.cards import Card
 from spar_protocol.rules.games import CHOICES, LIMITS, PRESETS, Rules
-from spar_protocol.rules.scoring import Score, awards, closing_run
+from spar_protocol.rules.scoring import Score, awards, closing_run, most_cost
 from spar_protocol.rules.view import Hand, Play, Trick, View
 
 PROTOCOL_VERSIONS: tuple[int, ...] = (1,)
@@ -39,5 +39,6 @@ __all__ = [
     "View",
     "awards",
     "closing_run",
+    "most_cost",
     "printable",
 ]

@@ -38,6 +38,15 @@ PROBLEMS: dict[str, str | Plural] = {
     ),
     "not-in-the-pack": N_("{card} is not in the pack of {game}"),
     "dealt-twice": N_("{card} is dealt twice"),
+    "out-not-a-seat": N_("seat {seat} cannot go out: the seats are 0 to {last}"),
+    "out-already": N_("seat {seat} is already out"),
+    "out-after-the-end": N_("seat {seat} cannot go out: the hand is over"),
+    "out-with-a-card-in-the-trick": N_(
+        "seat {seat} cannot go out: it has a card in the unfinished trick"
+    ),
+    "points-need-a-stake-and-last-trick": N_(
+        "the payout `points` needs a stake and last-trick scoring"
+    ),
     "not-held": N_("seat {seat} does not hold {card}"),
     "revoke": N_("seat {seat} played {card} but could follow {suit:suit}"),
 }

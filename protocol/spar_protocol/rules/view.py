@@ -20,7 +20,14 @@ from spar_protocol.rules.cards import (
 )
 from spar_protocol.rules.games import Rules
 from spar_protocol.rules.sampling import Sampler
-from spar_protocol.rules.tricks import SUIT_OF, Tricks, goes_face_down, voids, winning_play
+from spar_protocol.rules.tricks import (
+    Tricks,
+    by_trick,
+    goes_face_down,
+    suits_led,
+    voids,
+    winning_play,
+)
 
 if TYPE_CHECKING:
     from random import Random
@@ -49,7 +56,7 @@ class View:
     seat: int
     dealer: int
     turn: int | None
-    """None once the hand is over."""
+    """None once the hand is over, or every seat is out."""
     cards: tuple[Card, ...]
     legal: tuple[Card, ...]
     """Empty unless it is our turn."""
@@ -61,6 +68,10 @@ class View:
     totals: tuple[int, ...]
     """Before this hand. For a stake these are the balances."""
     stake: int
+    payout: str = "pot"
+    """`pot`, or `points`: each loser pays the stake for each point of the hand."""
+    out: tuple[tuple[int, int], ...] = ()
+    """(seat, plays made when it went) for each seat that is out. Later tricks lack its card."""
 
     @property
     def seats(self) -> int:
@@ -109,7 +120,7 @@ class View:
         """A whole deal played up to this point, drawn evenly from all that fit this view."""
         hands, plays = self._sampler.sample(rng)
         hand = Hand(self.rules, hands, self.dealer)
-        for card in plays:
+        for card in hand.replaying(plays, dict(self.out)):
             hand.play(card)
         return hand
 
@@ -145,6 +156,8 @@ class View:
             "lacks": [sorted(suits) for suits in self.lacks],
             "totals": list(self.totals),
             "stake": self.stake,
+            "payout": self.payout,
+            "out": [list(going) for going in self.out],
         }
 
 
@@ -155,34 +168,34 @@ def view_of(
     totals: Sequence[int],
     stake: int,
     players: Sequence[str] = (),
+    payout: str = "pot",
 ) -> View:
     """Hide what `seat` may not see. `tricks` must hold the faces of that seat's own discards."""
-    n, rules = tricks.seats, tricks.rules
-    plays, discarded, led = [], [], 0
-    for index, (player, card) in enumerate(tricks.plays):
-        if card is not None and index % n == 0:
-            led = SUIT_OF[card]
-        elif card is not None and goes_face_down(rules, led, card):
+    rules = tricks.rules
+    plays, discarded = [], []
+    for (player, card), led in zip(tricks.plays, suits_led(tricks.plays), strict=True):
+        if card is not None and goes_face_down(rules, led, card):
             if player == seat:
                 discarded.append(card)
             card = None
         plays.append(Play(player, card))
+    played = [*map(tuple, by_trick(plays)), ()]
+    turn = None if tricks.over or tricks.abandoned else tricks.turn
     return View(
         rules=rules,
-        players=tuple(players or (f"seat {number}" for number in range(n))),
+        players=tuple(players or (f"seat {number}" for number in range(tricks.seats))),
         seat=seat,
         dealer=tricks.dealer,
-        turn=None if tricks.over else tricks.turn,
+        turn=turn,
         cards=cards_of(held),
-        legal=cards_of(held & tricks.led or held) if tricks.turn == seat else (),
+        legal=cards_of(held & tricks.led or held) if turn == seat else (),
         discarded=tuple(discarded),
-        trick=tuple(plays[len(tricks.taken) * n :]),
-        tricks=tuple(
-            Trick(tuple(plays[number * n : number * n + n]), winner)
-            for number, (winner, _) in enumerate(tricks.taken)
-        ),
+        trick=played[len(tricks.taken)],
+        tricks=tuple(Trick(played[n], winner) for n, (winner, _) in enumerate(tricks.taken)),
         totals=tuple(totals),
         stake=stake,
+        payout=payout,
+        out=tuple(sorted(tricks.out.items())),
     )
 
 
@@ -220,32 +233,33 @@ class Hand(Tricks):
         """The cards that the seat on turn may play."""
         held = self.held[self.turn]
         following = held & self.led
-        return CARDS_IN_SUIT[following] if following else cards_of(held)
+        if following:
+            return CARDS_IN_SUIT[following]
+        return () if self.abandoned else cards_of(held)
 
     def play(self, card: Card) -> None:
         """Play for the seat on turn, or raise `IllegalPlay` and change nothing."""
         held, bit = self.held[self.turn], 1 << card
-        if not bit & (held & self.led or held):
+        if not bit & (held & self.led or held) or self.abandoned:
             raise self._refusal(card)
         self.held[self.turn] = held ^ bit
         self.lay(CARDS[card])
 
     def _refusal(self, card: Card) -> IllegalPlay:
-        if not self.held[self.turn] >> card & 1:
+        if self.abandoned or not self.held[self.turn] >> card & 1:
             return IllegalPlay("not-held", seat=self.turn, card=card)
         return IllegalPlay("revoke", seat=self.turn, card=card, suit=self.legal()[0].suit)
 
     def copy(self) -> Self:
-        twin = type(self).__new__(type(self))
-        twin.rules, twin.seats, twin.dealer = self.rules, self.seats, self.dealer
-        twin.turn, twin.over, twin.led = self.turn, self.over, self.led
-        twin._left, twin._best, twin._winning = self._left, self._best, self._winning
-        twin.plays, twin.taken, twin.held = self.plays[:], self.taken[:], self.held[:]
+        twin = Tricks.copy(self)
+        twin.held = self.held[:]
         return twin
 
-    def view(self, seat: int, totals: Sequence[int] | None = None, stake: int = 0) -> View:
+    def view(
+        self, seat: int, totals: Sequence[int] | None = None, stake: int = 0, payout: str = "pot"
+    ) -> View:
         """What `seat` knows, and nothing more."""
-        return view_of(self, seat, self.held[seat], totals or [0] * self.seats, stake)
+        return view_of(self, seat, self.held[seat], totals or [0] * self.seats, stake, (), payout)
 
     def __repr__(self) -> str:
         held = " | ".join(" ".join(map(str, self.cards(seat))) for seat in range(self.seats))
