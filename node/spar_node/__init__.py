@@ -11,10 +11,11 @@ from spar_node.player import Player
 from spar_node.records import read_record, verify_records
 from spar_node.store.home import Home, Saved
 from spar_protocol.errors import Unreachable
-from spar_protocol.notices import Lobby, Notice, PlayAgain, Waiting
+from spar_protocol.notices import ComeBack, Lobby, Notice, PlayAgain, Returning, Silence, Waiting
 from spar_protocol.table.comparison import Comparison
 
 __all__ = [
+    "ComeBack",
     "Comparison",
     "Home",
     "Interface",
@@ -25,7 +26,9 @@ __all__ = [
     "Opened",
     "PlayAgain",
     "Player",
+    "Returning",
     "Saved",
+    "Silence",
     "StorageError",
     "Unreachable",
     "Waiting",

@@ -21,9 +21,8 @@ from spar_protocol import PRESETS, BadInput, Result, Rules
 from spar_protocol.lobby.codes import Code
 from spar_protocol.lobby.joiner import Applicant
 from spar_protocol.lobby.opener import Invitation, Opener
-from spar_protocol.match.terms import Terms
 from spar_protocol.names import check_name
-from spar_protocol.versions import hello, newest
+from spar_protocol.versions import drafts, hello, spoken
 from spar_protocol.wire.frames import Address
 
 
@@ -42,16 +41,30 @@ async def open_table(
     home: Home | None = None,
     hosted: Collection[bytes] = (),
     note: Mapping[str, Any] | None = None,
+    payout: str = "pot",
+    absence: str | None = None,
+    patience: int | None = None,
+    protocol: int | None = None,
 ) -> Result:
     """Open a table and play at it. The player hears the code in an `Opened` event.
 
     `hosted` keeps seats for these keys, and tells everyone that they are bots which we run.
     `note` is any JSON to keep with the seat; `Home.saved` gives it back before a resume.
+    The table runs the highest version that all its players speak, or `protocol`. It needs version
+    2 if `points`, an `absence`, a `patience`, or a stake with no `hands` is asked for.
     The result is that of the last table, if the player went on to others.
     """
     rules.check_seats(players)
-    draft = Terms(newest(), rules, (), stake, hands, timeout)
-    draft.version.check_draft(draft)
+    wanted = drafts(
+        rules,
+        stake=stake,
+        hands=hands,
+        timeout=timeout,
+        payout=payout,
+        absence=absence,
+        patience=patience,
+        insisted=protocol,
+    )
     if len(hosted) >= players:
         raise BadInput(code="too-many-bots", most=players - 1, seats=players)
     home = home or Home()
@@ -59,7 +72,8 @@ async def open_table(
     dealer = dealer and check_name(dealer)
     listener = listen_on(parse_address(listen or ":0", lowest_port=0))
     async with running_node(player, home, listener, announce, note or {}) as node:
-        invitation = Invitation(draft, players, name, node.signer.key, dealer, frozenset(hosted))
+        node.door.versions = tuple(wanted)
+        invitation = Invitation(wanted, players, name, node.signer.key, dealer, frozenset(hosted))
         opener = Opener(invitation, node.door.addresses(), os.urandom, trio.current_time())
         return await play_tables(node, await Hosting(node, opener).run(hosted))
 
@@ -74,6 +88,7 @@ async def join_table(
     home: Home | None = None,
     note: Mapping[str, Any] | None = None,
     hosted: bool = False,
+    protocol: int | None = None,
 ) -> Result:
     """Join the table with this code and play at it. With `at` (HOST:PORT) mDNS is never used.
 
@@ -81,14 +96,16 @@ async def join_table(
     the opener is in this same process.
     """
     parsed, opener = Code.parse(code), parse_address(at) if at else None
-    home = home or Home()
+    greeting, home = hello("join", parsed.number, protocol), home or Home()
     name, chosen = name_of(home, name)
     default = "127.0.0.1:0" if opener and is_loopback(opener.host) else ":0"
     listener = listen_on(parse_address(listen or default, lowest_port=0))
     async with running_node(player, home, listener, not opener, note or {}) as node:
-        link, address = await reach_opener(node, hello("join", parsed.number), parsed, opener)
+        link, address = await reach_opener(node, greeting, parsed, opener)
         hosted = hosted or Hosting.keeps_a_seat(link.key, node.signer.key)
-        me = Applicant(name, node.signer.key, node.door.addresses(), chosen, hosted)
+        me = Applicant(
+            name, node.signer.key, node.door.addresses(), chosen, hosted, spoken(protocol)
+        )
         return await play_tables(node, await apply_for_a_seat(node, link, address, me))
 
 

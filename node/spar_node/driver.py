@@ -11,10 +11,10 @@ import trio
 
 from spar_node.node import Node
 from spar_protocol import Event, IllegalPlay, View
-from spar_protocol.effects import Ask, Machine, Withdraw
+from spar_protocol.effects import Ask, LastHand, Machine, Withdraw
 from spar_protocol.limits import TICK
 from spar_protocol.match.terms import Terms
-from spar_protocol.notices import PlayAgain
+from spar_protocol.notices import ComeBack, PlayAgain, Returning, Silence
 
 Action = Callable[[], object]
 """A call on the machine."""
@@ -33,7 +33,7 @@ class Driver(ABC):
 
     def __init__(self, node: Node, machine: Machine) -> None:
         self.node, self._machine = node, machine
-        self.finished = False
+        self.is_running = self.finished = False
         self._turn = trio.Lock()
         self._questions: dict[Ask, trio.CancelScope] = {}
 
@@ -41,10 +41,14 @@ class Driver(ABC):
     async def running(self) -> AsyncIterator[None]:
         """The block ends when an effect has called `finish`."""
         async with trio.open_nursery() as self.nursery:
-            yield
-            while True:
-                await self.do(lambda: self._machine.tick(trio.current_time()))
-                await trio.sleep(TICK)
+            try:
+                self.is_running = True
+                yield
+                while True:
+                    await self.do(lambda: self._machine.tick(trio.current_time()))
+                    await trio.sleep(TICK)
+            finally:
+                self.is_running = False
 
     def finish(self) -> None:
         self.finished = True
@@ -101,5 +105,11 @@ class Driver(ABC):
                 return await self.node.consider(about)
             case PlayAgain():
                 return await player.play_again(about)
-        await player.until_leaving()
+            case Silence():
+                return await player.vote_out(about)
+            case ComeBack():
+                return await player.come_back(about)
+            case Returning():
+                return await player.admit(about)
+        await (player.until_last_hand if isinstance(about, LastHand) else player.until_leaving)()
         return True

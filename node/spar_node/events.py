@@ -38,3 +38,9 @@ class Offer(Event):
     """Names that we have met before under another key."""
     protocol: int = 1
     """The version of the protocol at this table."""
+    payout: str = "pot"
+    absence: str = "wait"
+    """`vote` if a silent player can be voted out, after `patience` seconds."""
+    patience: int = 0
+    most_cost: int = 0
+    """The most that one hand can cost. With a stake and no `hands`, there is no last hand yet."""

@@ -18,6 +18,7 @@ from spar_node.store.home import Home, changed_keys, new_journal_path, remember,
 from spar_node.store.journal import Journal, Options
 from spar_protocol import BadInput
 from spar_protocol.crypto.signing import Signer
+from spar_protocol.errors import Unreachable
 from spar_protocol.lobby.booking import Booking
 from spar_protocol.match.terms import Member, Terms
 from spar_protocol.table.journal import Moved, Start
@@ -58,6 +59,10 @@ class Node:
     async def consider(self, terms: Terms) -> bool:
         """Show the player the terms, and ask."""
         names, members = terms.names(), terms.members
+        chose_them = members[0].key == self.signer.key or terms.parent
+        for term in () if chose_them else _unusual_in(terms):
+            if term not in self.player.understands:
+                raise Unreachable(code="terms-not-understood", term=term)
         offer = Offer(
             you=names[terms.seat_of(self.signer.key)],
             players=names,
@@ -70,6 +75,10 @@ class Node:
             run_by={m.name: names[m.runner] for m in members if m.runner is not None},
             new_keys=changed_keys(self.home, self._others(terms)),
             protocol=terms.version.number,
+            payout=terms.payout,
+            absence=terms.absence,
+            patience=terms.patience,
+            most_cost=terms.most_cost,
         )
         self.player.notice(offer)
         return await self.player.accept(offer)
@@ -94,6 +103,12 @@ class Node:
             link.close()
         if self.journal:
             self.journal.close()
+
+
+def _unusual_in(terms: Terms) -> list[str]:
+    """What a player written for pots and fixed lengths would get wrong."""
+    present = {"points": terms.payout == "points", "open-ended": terms.stake and not terms.hands}
+    return [term for term in present if present[term]]
 
 
 @asynccontextmanager

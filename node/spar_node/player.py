@@ -1,12 +1,13 @@
 """The one interface between a node and whoever plays its seat."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 
 import trio
 
 from spar_node.events import Offer
 from spar_protocol import Card, Event, View
-from spar_protocol.notices import PlayAgain
+from spar_protocol.notices import ComeBack, PlayAgain, Returning, Silence
 
 
 class Player(ABC):
@@ -15,6 +16,9 @@ class Player(ABC):
     The node cancels a coroutine whose answer no longer matters. An exception from any method
     stops the node without a goodbye, so the seat can be resumed.
     """
+
+    understands: Collection[str] = ()
+    """What it can be seated at, beyond a pot and a fixed length: `points`, `open-ended`."""
 
     @abstractmethod
     async def choose(self, view: View) -> Card:
@@ -38,5 +42,23 @@ class Player(ABC):
         return False
 
     async def until_leaving(self) -> None:
-        """Runs while a table is in play. Return to leave it, which forfeits the match."""
+        """Runs while a table is in play. Return to leave it now, which forfeits a hand in play."""
         await trio.sleep_forever()
+
+    # The rest is asked from protocol version 2 on.
+
+    async def until_last_hand(self) -> None:
+        """Runs beside `until_leaving`. Return to end the table after this hand, at no cost."""
+        await trio.sleep_forever()
+
+    async def vote_out(self, silence: Silence) -> bool:
+        """Whether to go on without a silent player. Cancelled if their message comes."""
+        return False
+
+    async def come_back(self, offer: ComeBack) -> bool:
+        """Whether, having been left behind, to wait for a seat at a later table."""
+        return False
+
+    async def admit(self, request: Returning) -> bool:
+        """Whether to have a former player back: after this hand for a stake, or else this match."""
+        return False

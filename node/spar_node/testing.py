@@ -85,7 +85,7 @@ class Puppet(Player):
                 return super().count_guess()
 
         node = self.node
-        invitation = Invitation(draft, seats, self.name, node.signer.key)
+        invitation = Invitation({draft.version.number: draft}, seats, self.name, node.signer.key)
         opener = Scripted(invitation, node.door.addresses(), os.urandom, trio.current_time())
         return await Hosting(node, opener).run()
 
@@ -97,6 +97,7 @@ class Puppet(Player):
 
     async def join(self, code: Code, address: Address) -> list[Link]:
         me = Applicant(self.name, self.node.signer.key, self.node.door.addresses())
+        me = replace(me, versions=(self.version.number,))
         return await apply_for_a_seat(self.node, await self.enter(code, address), address, me)
 
     @property
@@ -146,4 +147,5 @@ class Puppet(Player):
 async def puppet(name: str, folder: Path, version: Version) -> AsyncIterator[Puppet]:
     player, listener = Puppet(name, version), listen(Address("127.0.0.1", 0))
     async with running_node(player, Home(folder), listener, False, {}) as player.node:
+        player.node.door.versions = (version.number,)
         yield player

@@ -4,14 +4,15 @@ Only the names in `__all__` are public. None of them imports cryptography.
 """
 
 from spar_protocol.errors import BadInput, IllegalPlay, Malformed, SparError
-from spar_protocol.events import Dealt, Event, Played, Result, Scored, Seated, TrickWon
+from spar_protocol.events import Dealt, Event, Out, Played, Result, Scored, Seated, TrickWon, Void
+from spar_protocol.notices import Notice
 from spar_protocol.printing import printable
 from spar_protocol.rules.cards import Card
 from spar_protocol.rules.games import CHOICES, LIMITS, PRESETS, Rules
 from spar_protocol.rules.scoring import Score, awards, closing_run, most_cost
 from spar_protocol.rules.view import Hand, Play, Trick, View
 
-PROTOCOL_VERSIONS: tuple[int, ...] = (1,)
+PROTOCOL_VERSIONS: tuple[int, ...] = (1, 2)
 """The versions of the wire protocol that this release speaks."""
 
 __all__ = [
@@ -26,6 +27,8 @@ __all__ = [
     "Hand",
     "IllegalPlay",
     "Malformed",
+    "Notice",
+    "Out",
     "Play",
     "Played",
     "Result",
@@ -37,6 +40,7 @@ __all__ = [
     "Trick",
     "TrickWon",
     "View",
+    "Void",
     "awards",
     "closing_run",
     "most_cost",

@@ -33,7 +33,7 @@ class Ask:
     """Put a question to the player, and pass the answer to the machine's `reply`."""
 
     about: object
-    """A `View` wants a card; `Terms` and `PlayAgain` a yes or no; `Leaving` any answer at all."""
+    """A `View` wants a card; `Leaving` and `LastHand` any answer at all; the rest a yes or no."""
 
 
 class Withdraw(NamedTuple):
@@ -44,6 +44,10 @@ class Withdraw(NamedTuple):
 
 class Leaving(NamedTuple):
     """The question that stands while a table is in play. To answer it is to leave."""
+
+
+class LastHand(NamedTuple):
+    """Stands beside `Leaving`. To answer it is to end the table after the hand in play."""
 
 
 class Outbox(Generic[E]):

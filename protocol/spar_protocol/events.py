@@ -26,7 +26,9 @@ def _plain(value: object) -> object:
         return value.to_json()
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
-    return dict(value) if isinstance(value, Mapping) else value
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return value
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,16 @@ class Seated(Event):
     rules: Rules
     stake: int
     hands: int
-    """How many hands are played for the stake; 0 in a match to the target."""
+    """How many hands are played for the stake; 0 if that is open, or there is no stake."""
     totals: Mapping[str, int]
     timeout: int = 0
     """Seconds that the others wait for a silent player; 0 where nobody is waiting."""
     protocol: int = 1
     """The version of the protocol at this table."""
+    payout: str = "pot"
+    absence: str = "wait"
+    """`vote` if a silent player can be voted out, after `patience` seconds."""
+    patience: int = 0
 
 
 @dataclass(frozen=True)
@@ -92,13 +98,43 @@ class Scored(Event):
     winner: str
 
 
+@dataclass(frozen=True)
+class Out(Event):
+    """The table goes on without a player, to the end of this hand at the most.
+
+    A card of theirs that was told in the unfinished trick is taken back.
+    """
+
+    event = "out"
+    player: str
+    how: str
+    """`folded`, on their own signature; or `voted`, which is only the word of the `voters`."""
+    forfeits: bool = False
+    """Whether they went before their last card, and so lose this hand."""
+    cost: int = 0
+    """What they pay for that."""
+    voters: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Void(Event):
+    """A player went out while the cards were being dealt, so the hand is not played."""
+
+    event = "void"
+    number: int
+    totals: Mapping[str, int]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result(Event):
     """How a table ended, or where it stands."""
 
     event = "result"
     status: str
-    """`finished`, `left`, `cheated` or `stalled`; from a record also `unfinished`."""
+    """`finished`, `left`, `cheated` or `stalled`; from a record also `unfinished`.
+
+    `continued`, for a table ended to let someone in, is told only to a player that admits one.
+    """
     table: str
     hands: int
     totals: Mapping[str, int]
@@ -124,3 +160,17 @@ class Result(Event):
     """The id of the table that this one follows. A version-1 record does not hold it."""
     departed: Mapping[str, int] = field(default_factory=dict)
     """Those who were left behind at earlier tables of this match, with their totals."""
+    protocol: int = 1
+    # The rest is from version 2 on.
+    out: Mapping[str, str] = field(default_factory=dict)
+    """Those of `left` who did not just call the last hand: `folded` or `voted`."""
+    voters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each player who was voted out, whose word that rests on."""
+    forfeits: Mapping[str, int] = field(default_factory=dict)
+    """Who went out before their last card, and what that costs. In `totals`, unless `unsettled`."""
+    void: bool = False
+    """Whether the last hand was not played out: a seat went in the deal, or cheated."""
+    unsettled: int = 0
+    """The stake of a hand that all had anted for, and that has no result."""
+    acknowledged: Mapping[str, str] = field(default_factory=dict)
+    """Players who came back here, each with the table whose result they have thereby signed."""

@@ -9,7 +9,11 @@ NAME_TRIES = 8
 SITTING_DOWN = 10
 LOBBY = 3600
 
+PATIENCE = 60
+"""Before a silent seat can be voted out, unless the terms say otherwise."""
 LINGER = 15
+STILLNESS = 5
+"""For which a seat that has folded watches a hand that does not move, to learn how it ends."""
 ANSWER = 60
 """For a player to answer on playing again, or on the terms of the table that follows."""
 ALL_ANSWERS = ANSWER + LINGER
@@ -17,3 +21,7 @@ ABSENCE = 10
 """After which a seat that agreed to play again, and has been out of reach since, has gone."""
 NEW_TABLE = ALL_ANSWERS + LINGER
 """For everyone to sign the terms of a table that follows another."""
+KNOCK = 10
+"""For which a former member's wish to come back counts, unless it is said again."""
+CONTACT = 20
+"""For which such a member waits with no word from the others."""

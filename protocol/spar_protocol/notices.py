@@ -43,6 +43,35 @@ class PlayAgain(Event):
 
 
 @dataclass(frozen=True)
+class Silence(Event):
+    """One player has been silent past the table's patience, and the rest can go on without them."""
+
+    event = "silence"
+    player: str
+    step: str
+    """The kind of message that they owe."""
+    seconds: int
+    cost: int
+    """What being voted out now would cost them."""
+
+
+@dataclass(frozen=True)
+class ComeBack(Event):
+    """We have been left behind, and can wait for a seat at a later table of `players`."""
+
+    event = "come-back"
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Returning(Event):
+    """Someone who was left behind at an earlier table would like a seat at the next."""
+
+    event = "returning"
+    player: str
+
+
+@dataclass(frozen=True)
 class Notice(Event):
     """Something that a person should read: a stable `code` with its `values`, as for errors."""
 

@@ -30,6 +30,7 @@ def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObjec
 
     with tempfile.TemporaryDirectory(prefix="spar-adapter-") as folder:
         where: JsonObject = {"name": request["name"], "listen": "127.0.0.1:0", "home": Home(folder)}
+        where["protocol"] = request.get("protocol", 1)
         if request["op"] == "join":
             sit = partial(join_table, FirstLegal(), request["code"], at=request["at"], **where)
         else:

@@ -252,13 +252,13 @@ def false_winner(seat: Seat, log: Log) -> Payload:
 def false_score(seat: Seat, log: Log) -> Payload | None:
     if not log.match.tricks.over:
         return None
-    tally = log.match.tally
-    totals = tuple(total + (s == seat.index) for s, total in enumerate(tally.totals))
-    log.match.tally = replace(tally, totals=totals)
+    before = log.match.tally_before
+    totals = tuple(total + (s == seat.index) for s, total in enumerate(before.totals))
+    log.match.tally_before = replace(before, totals=totals)
     try:
         return honest(seat, log)
     finally:
-        log.match.tally = tally
+        log.match.tally_before = before
 
 
 class StrayShuffler(Seat):

@@ -1,6 +1,7 @@
 """A whole table in one process, from fixed secrets: the same seed gives the same bytes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from spar_protocol import Card, Rules
@@ -11,6 +12,7 @@ from spar_protocol.match.version import Version
 from spar_protocol.table.log import Log
 from spar_protocol.table.record import write_items
 from spar_protocol.table.seat import Seat
+from spar_protocol.table.voting.log import log_for
 from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.signed import Message
 
@@ -43,6 +45,8 @@ class Rehearsal:
         dealer: int | None = None,
         openings: tuple[int, ...] = (0,) * 7,
         version: Version = V1,
+        payout: str = "pot",
+        absence: str = "vote",
     ) -> None:
         self._rng = Random(seed)
         self.key_seeds = [self._rng.randbytes(32) for _ in range(seats)]
@@ -52,13 +56,15 @@ class Rehearsal:
             for name, (signer, secret), opening in zip(NAMES, players, openings, strict=False)
         )
         self.terms = Terms(version, rules, members, stake, hands, dealer=dealer)
+        if version.goes_on:
+            self.terms = replace(self.terms, absence=absence, patience=60, payout=payout)
         self.seats = [Seat(self.terms, signer, secret) for signer, secret in players]
-        self.log = Log(self.terms, Random(seed).randbytes)
+        self.log = log_for(self.terms, Random(seed).randbytes)
         self.messages: list[Message] = []
 
     def advance(self) -> Message:
         """The lowest seat that owes a message sends it."""
-        seat = self.seats[min(self.log.referee.owing)]
+        seat = self.seats[min(self.log.awaited)]
         message = seat.speak(self.log, any_card(seat, self.log, self._rng))
         self.log.add(message, checked=True)
         assert not self.log.fault
@@ -66,7 +72,11 @@ class Rehearsal:
         return message
 
     def play(self, until: Callable[[Log], object] = lambda _: False) -> None:
-        while self.log.referee.kind and not until(self.log):
+        while (
+            self.log.awaited
+            and not (self.terms.version.goes_on and self.log.ended)
+            and not until(self.log)
+        ):
             self.advance()
 
     def record(self, *more: bytes) -> bytes:

@@ -7,8 +7,7 @@ from typing import Any
 
 from spar_clients.text.catalogue import N_, translated
 from spar_clients.text.errors import describe, filled
-from spar_node import Notice  # not by way of the node, which an arena does not load
-from spar_protocol import Event, Result, SparError
+from spar_protocol import Event, Notice, Result, SparError
 
 NOTICES: dict[str, str] = {
     "looking-for-the-table": N_("Looking for table {number} on this network..."),

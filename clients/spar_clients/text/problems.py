@@ -45,13 +45,11 @@ PROBLEMS: dict[str, Wording] = {
     ),
     "not-in-the-pack": N_("{card} is not in the pack of {game}"),
     "dealt-twice": N_("{card} is dealt twice"),
-<<<<<<< HEAD
     "not-held": [
         N_("seat {seat} does not hold {card}"),
         N_("{card} is not one of the legal cards {legal}"),
         N_("{card} is not a card that may be played now"),
     ],
-=======
     "out-not-a-seat": N_("seat {seat} cannot go out: the seats are 0 to {last}"),
     "out-already": N_("seat {seat} is already out"),
     "out-after-the-end": N_("seat {seat} cannot go out: the hand is over"),
@@ -62,6 +60,5 @@ PROBLEMS: dict[str, Wording] = {
         "the payout `points` needs a stake and last-trick scoring"
     ),
     "not-held": N_("seat {seat} does not hold {card}"),
->>>>>>> bb5b719
     "revoke": N_("seat {seat} played {card} but could follow {suit:suit}"),
 }

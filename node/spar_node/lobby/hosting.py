@@ -114,6 +114,6 @@ class Hosting(LobbyDriver):
         _log.info("a joiner with the key %s has proved the code", link.key.hex()[:16])
         peer = next(self._numbers)
         self._opener.addresses = self.node.door.addresses()
-        self._opener.link_up(peer, link.key, code)
+        self._opener.link_up(peer, link.key, link.version, code)
         self.attend(peer, self.node.keep(link))
         return link

@@ -14,7 +14,7 @@ from spar_node.net.addresses import WILDCARDS, reachable_at
 from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Link, Wire
 from spar_protocol import BadInput
-from spar_protocol.versions import agreed_with, newest
+from spar_protocol.versions import agreed_with, spoken
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Answer, Hello, Listing
 
@@ -52,6 +52,7 @@ class Door:
         """Oldest first, each with whether its hello was answered `ok`."""
         self.handlers: dict[str, Callable[[Hello], Reply]] = {}
         """By the hello's purpose."""
+        self.versions = spoken()
         self.bound = Address(*listener.getsockname()[:2])
 
     @property
@@ -85,9 +86,9 @@ class Door:
         try:
             with scope, suppress(*LINK_ERRORS):
                 hello = Hello.read(await wire.receive())
-                version = agreed_with(hello)
+                version = agreed_with(hello, self.versions)
                 status, admit, listing = self._reply(hello) if version else Reply("version")
-                answer = Answer(status, (version or newest()).number, listing)
+                answer = Answer(status, version or max(self.versions), listing)
                 _log.debug("answered %r to a call to %r", status, hello.purpose)
                 if admit and scope in self._strangers:
                     self._strangers[scope] = True

@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple, Self
 from spar_node.errors import StorageError
 from spar_node.store.files import make_folder, storing, sync, try_lock, write_whole
 from spar_protocol import BadInput, Malformed, SparError
-from spar_protocol.table.journal import MAGIC, Chain, Entry, Start, read_entry
+from spar_protocol.table.journal import Chain, Entry, Start, magic, read_entry
 from spar_protocol.table.successor import Lineage
 from spar_protocol.wire.frames import Address
 
@@ -78,8 +78,8 @@ class Journal:
     def create(cls, path: Path, start: Start, entries: Iterable[Entry]) -> Self:
         chain = Chain()
         if not path.exists():  # never write over what a seat may have signed from
-            chunks = [MAGIC, chain.frame(start.write()), *(chain.frame(e.write()) for e in entries)]
-            write_whole(path, chunks, replace=False)
+            framed = [chain.frame(start.write()), *(chain.frame(e.write()) for e in entries)]
+            write_whole(path, [magic(start.terms.version.number), *framed], replace=False)
         return cls.open(path)
 
     @classmethod

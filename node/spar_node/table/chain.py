@@ -12,41 +12,46 @@ from spar_node.node import Node
 from spar_node.table.playing import Table
 from spar_protocol import Result
 from spar_protocol.errors import Unreachable
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.frames import Address, Head, read_frame
 from spar_protocol.wire.greeting import Hello
+from spar_protocol.wire.voting import Knock
 
 
 async def play_tables(node: Node, links: Sequence[Link], hints: Sequence[Address] = ()) -> Result:
     """Play from the node's journal. The result is that of the last table that began."""
-    past: deque[Table] = deque(maxlen=limits.PAST_TABLES)
+    tables: deque[Table] = deque(maxlen=limits.PAST_TABLES + 1)
     result = None
 
     def answer_for_the_past(hello: Hello) -> Reply:
-        for earlier in past:
+        for earlier in tables:
             if hello.target == earlier.start.terms.table:
-                return Reply("ok", partial(_say_farewell, node, earlier))
+                return Reply("ok", partial(_say_farewell, node, earlier, tables))
         return Reply("unknown")
 
-    while True:
+    while not tables or tables[-1].followed:
         assert node.journal
-        table = Table(node, node.journal, answer_for_the_past)
-        await table.play(links, hints)
-        result, links = table.result or result, ()
-        if not table.followed:
-            break
-        past.append(table)
+        tables.append(Table(node, node.journal, answer_for_the_past))
+        await tables[-1].play(links, hints)
+        result, links = tables[-1].result or result, ()
     if result is None:
         raise Unreachable(code="resumed-table-never-began")
     return result
 
 
-async def _say_farewell(node: Node, table: Table, greeted: Greeted) -> Link | None:
+async def _say_farewell(
+    node: Node, earlier: Table, tables: Sequence[Table], greeted: Greeted
+) -> Link | None:
     """Tell a seat that still calls at an old table who has gone on from it, and hang up."""
-    link = await greeted.secure(table.start.link_key, node.signer)
-    if not node.journal or link.key not in [member.key for member in table.start.terms.members]:
+    link = await greeted.secure(earlier.start.link_key, node.signer)
+    if link.key not in [member.key for member in earlier.start.terms.members]:
         return None
-    wanted = link.key in [member.key for member in node.journal.start.terms.members]
-    for frame in table.sitting.farewell(wanted):
-        link.send(frame)
+    # A seat that asks to come back says so before its first head.
+    while not isinstance(frame := read_frame(await link.receive()), Head | Knock):
+        pass
+    present = tables[-1]
+    if isinstance(frame, Knock):
+        present.knock(link.key, frame.nonce)
+    for data in earlier.sitting.farewell(present.start.terms, link.key, isinstance(frame, Knock)):
+        link.send(data)
     node.nursery.start_soon(node.keep(link).finish)
     return link

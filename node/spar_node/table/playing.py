@@ -21,8 +21,10 @@ from spar_protocol.effects import Drop, Send, Sync
 from spar_protocol.errors import RolledBack
 from spar_protocol.lobby.booking import Booking
 from spar_protocol.table.journal import Entry, Logged
-from spar_protocol.table.sitting import Began, Keep, Over, Report, Sitting
+from spar_protocol.table.seat import Seat
+from spar_protocol.table.sitting import Began, Keep, Over, Report
 from spar_protocol.table.successor import Successor
+from spar_protocol.table.voting.sitting import sitting_for
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Hello
 
@@ -38,7 +40,8 @@ class Table(Driver):
         if start.terms.members[start.seat].key != node.signer.key:
             raise StorageError(code="journal-of-another-key", path=str(journal.path))
         self._lineage = Options.of(start).lineage
-        self.sitting = Sitting.of(start, node.signer, self._lineage, os.urandom)
+        seat = Seat(start.terms, node.signer, start.secret)
+        self.sitting = sitting_for(seat, self._lineage, os.urandom)
         super().__init__(node, self.sitting)
         self._journal, self._earlier = journal, earlier
         self._links: dict[int, Link] = {}
@@ -91,6 +94,10 @@ class Table(Driver):
                 self.sitting.link_down(seat)
 
         await self.do(action)
+
+    def knock(self, key: bytes, nonce: bytes) -> None:
+        if self.is_running:
+            self.nursery.start_soon(self.do, partial(self.sitting.knock, key, nonce))
 
     def other_table(self, hello: Hello) -> Reply:
         if self.sitting.fallback and hello.target == self.sitting.fallback.terms.table:
@@ -178,8 +185,8 @@ class Table(Driver):
 
     async def _book(self, following: Successor) -> None:
         terms, known = following.terms, self.sitting.addresses
-        old_seats = (self.start.terms.seat_of(member.key) for member in terms.members)
-        addresses = {new: known.get(old, ()) for new, old in enumerate(old_seats)}
+        by_key = {m.key: known.get(seat, ()) for seat, m in enumerate(self.start.terms.members)}
+        addresses = {seat: by_key.get(m.key, ()) for seat, m in enumerate(terms.members)}
         booking = Booking(terms, following.secret, self.start.link_key, addresses)
         await self.node.book(booking, following.lineage)
         self.followed = True

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from spar_protocol.errors import SparError
 from spar_protocol.match.terms import Terms
+from spar_protocol.notices import Notice, notice
 from spar_protocol.wire.frames import Address
 
 
@@ -17,6 +18,11 @@ class Booking:
     secret: bytes = field(repr=False)
     link_key: bytes = field(repr=False)
     addresses: Mapping[int, tuple[Address, ...]]
+
+
+def older_programs(players: tuple[str, ...]) -> Notice:
+    """Told just before terms that are in an older version than we would have liked."""
+    return notice("older-programs-at-the-table", players=players)
 
 
 class Unbook(NamedTuple):

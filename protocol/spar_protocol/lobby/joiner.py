@@ -7,14 +7,23 @@ from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.effects import Ask, Outbox, Send, Withdraw
 from spar_protocol.errors import BadInput, Malformed, SparError, Unreachable
 from spar_protocol.events import Event
-from spar_protocol.lobby.booking import Booking, Fail, SitDown, Unbook
+from spar_protocol.lobby.booking import Booking, Fail, SitDown, Unbook, older_programs
 from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Terms
 from spar_protocol.names import likeness
 from spar_protocol.notices import Lobby
-from spar_protocol.versions import read_terms
+from spar_protocol.versions import read_terms, spoken
 from spar_protocol.wire.frames import MAX_ADDRESSES, Address
-from spar_protocol.wire.lobby import Begin, Proposal, Ready, Refusal, Roster, Sit, read_lobby_frame
+from spar_protocol.wire.lobby import (
+    Begin,
+    Older,
+    Proposal,
+    Ready,
+    Refusal,
+    Roster,
+    Sit,
+    read_lobby_frame,
+)
 
 OPENER = 0
 """The one peer that a joiner has."""
@@ -42,6 +51,7 @@ class Applicant:
     """A name taken from the login may clash through nobody's fault, so it then gets a number."""
     hosted: bool = False
     """Whether this is a bot that the opener runs."""
+    versions: tuple[int, ...] = spoken()
 
 
 @dataclass(frozen=True)
@@ -69,6 +79,7 @@ class Joiner:
         self._other_names = [f"{me.name} {number}" for number in numbers]
         self._proposal: Booking | None = None
         self._booked = False
+        self._older: tuple[str, ...] = ()
         self._out.add(Send(OPENER, self._sit.frame))
 
     def effects(self) -> list[JoinerEffect | Ask | Withdraw]:
@@ -99,7 +110,16 @@ class Joiner:
             case Proposal() as proposal:
                 self._void_proposal()
                 self._proposal = self._booking_for(proposal)
-                self._out.ask(self._proposal.terms)
+                terms, named = self._proposal.terms, self._older
+                if terms.version.number < max(self._me.versions):
+                    # An opener that lowers the version, and blames nobody else, is the cause.
+                    others = [name for name in terms.names() if name != self._sit.name]
+                    blamed = tuple(name for name in others if name in named) or terms.names([0])
+                    self._out.add(older_programs(blamed))
+                self._older = ()
+                self._out.ask(terms)
+            case Older(names) if self._host.version > 1:
+                self._older = names
             case Refusal("name") if self._other_names:
                 self._sit = replace(self._sit, name=self._other_names.pop(0))
                 self._out.add(Send(OPENER, self._sit.frame))
@@ -131,8 +151,12 @@ class Joiner:
 
     def _check(self, terms: Terms) -> None:
         opener, *joiners = members = terms.members
-        if terms.version.number != self._host.version:
+        if terms.version.number > self._host.version:
             raise Malformed(code="terms-of-another-version")
+        if terms.version.number not in self._me.versions:
+            raise Malformed(code="terms-of-an-older-version", version=terms.version.number)
+        if terms.parent:
+            raise Malformed(code="terms-follow-another-table")
         if (self._sit.name, self._me.key, self._sit.nonce) not in [each[:3] for each in joiners]:
             raise Malformed(code="terms-do-not-seat-you")
         if opener.key != self._host.key:

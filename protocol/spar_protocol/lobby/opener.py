@@ -1,6 +1,6 @@
 """The opener's side of the lobby (specs/lobby.md). It only introduces the players."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.effects import Ask, Drop, Outbox, Send, Withdraw
 from spar_protocol.errors import Malformed, Unreachable
 from spar_protocol.events import Event
-from spar_protocol.lobby.booking import Booking, Fail, SitDown
+from spar_protocol.lobby.booking import Booking, Fail, SitDown, older_programs
 from spar_protocol.lobby.codes import Code
 from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Member, Terms
@@ -18,15 +18,24 @@ from spar_protocol.names import likeness
 from spar_protocol.notices import Lobby, notice
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import MAX_NUMBER, Listing
-from spar_protocol.wire.lobby import Begin, Proposal, Ready, Refusal, Roster, Sit, read_lobby_frame
+from spar_protocol.wire.lobby import (
+    Begin,
+    Older,
+    Proposal,
+    Ready,
+    Refusal,
+    Roster,
+    Sit,
+    read_lobby_frame,
+)
 
 
 @dataclass(frozen=True)
 class Invitation:
     """The table that an opener wants."""
 
-    draft: Terms
-    """The terms without their members."""
+    drafts: Mapping[int, Terms]
+    """The terms without their members, in each version that can give them."""
     seats: int
     name: str
     key: bytes
@@ -46,6 +55,7 @@ class _Guest:
     """Someone who has proved the code."""
 
     key: bytes
+    version: int
     deadline: float
     sit: Sit | None = None
     """Set once they have a seat."""
@@ -88,7 +98,7 @@ class Opener:
 
     @property
     def listing(self) -> Listing:
-        draft = self._wanted.draft
+        draft = self._draft
         free = self._wanted.seats - 1 - len(self._seated)
         return Listing(self.code.number, draft.rules.title, draft.stake, self._wanted.seats, free)
 
@@ -119,10 +129,10 @@ class Opener:
 
     # What happens
 
-    def link_up(self, peer: int, key: bytes, code: Code) -> None:
+    def link_up(self, peer: int, key: bytes, version: int, code: Code) -> None:
         """A joiner with this key has proved `code`, so that guess is taken back."""
         self._guesses -= code is self.code
-        self._guests[peer] = _Guest(key, self._now + limits.TICK + limits.SITTING_DOWN)
+        self._guests[peer] = _Guest(key, version, self._now + limits.TICK + limits.SITTING_DOWN)
 
     def link_down(self, peer: int) -> None:
         if peer in self._guests:
@@ -150,7 +160,7 @@ class Opener:
             self.close(Unreachable(code="you-closed-the-table"))
             return
         self._accepted = True
-        patience = max(self._wanted.draft.timeout, limits.ANSWER)
+        patience = max(self._draft.timeout, limits.ANSWER)
         for guest in self._seated.values():
             guest.deadline = inf if guest.ready else self._now + limits.TICK + patience
         self._progress()
@@ -171,6 +181,12 @@ class Opener:
     @property
     def _seated(self) -> dict[int, _Guest]:
         return {peer: guest for peer, guest in self._guests.items() if guest.sit}
+
+    @property
+    def _draft(self) -> Terms:
+        """In the highest version that everyone who is seated speaks."""
+        drafts = self._wanted.drafts
+        return drafts[min([max(drafts), *(guest.version for guest in self._seated.values())])]
 
     def _hear_name(self, peer: int, guest: _Guest, sit: Sit) -> None:
         wanted = self._wanted
@@ -218,9 +234,19 @@ class Opener:
         self._proposal = proposal = None if self.listing.free else self.propose()
         self._progress()
         if proposal:
+            self._name_the_older_programs(proposal.terms)
             addresses = list(proposal.addresses.values())
             self._tell_all(Proposal(proposal.terms.encoded, proposal.link_key, addresses).frame)
             self._out.ask(proposal.terms)
+
+    def _name_the_older_programs(self, terms: Terms) -> None:
+        version, seated = terms.version.number, self._seated
+        if version < max(self._wanted.drafts):
+            names = tuple(g.sit.name for g in seated.values() if g.sit and g.version == version)
+            newer = [peer for peer, guest in seated.items() if guest.version > version]
+            self._out.add(
+                older_programs(names), *(Send(peer, Older(names).frame) for peer in newer)
+            )
 
     def propose(self) -> Booking:
         wanted, book = self._wanted, [self.addresses]
@@ -235,7 +261,7 @@ class Opener:
             dealer = names.index(likeness(wanted.dealer))
         elif wanted.dealer:
             self._out.add(notice("first-dealer-is-not-here", dealer=wanted.dealer))
-        terms = replace(wanted.draft, members=tuple(members), dealer=dealer)
+        terms = replace(self._draft, members=tuple(members), dealer=dealer)
         return Booking(terms, self._secret, self._entropy(32), dict(enumerate(book)))
 
     def _progress(self) -> None:

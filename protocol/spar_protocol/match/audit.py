@@ -33,15 +33,13 @@ def _shuffled(deck: Deck, seat: int, seed: bytes) -> bool:
 
 
 def _played_fairly(deck: Deck, seat: int, x: int) -> bool:
-    lacks = led = 0
-    for turn, (slot, card) in enumerate(deck.spent.items()):
+    lacks = 0
+    for slot, card in deck.spent.items():
         assert card is not None, "only games played face up are opened"
-        if turn % len(deck.X) == 0:
-            led = SUIT_OF[card]
         if deck.owners[slot] == seat:
             U, Z = deck.slots[slot]
             if _plus(x, U, card_point(card)) != Z or lacks & SUIT_OF[card]:
                 return False
-            if off_suit(led, card):
-                lacks |= led
+            if off_suit(deck.led[slot], card):
+                lacks |= deck.led[slot]
     return True

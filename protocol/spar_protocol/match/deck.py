@@ -1,6 +1,7 @@
 """The encrypted cards of one hand, as everyone sees them."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
 from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.group import IDENTITY, Point
@@ -27,6 +28,13 @@ class Deck:
     """The dealt cards, each under its owner's key alone."""
     spent: dict[int, Card | None] = field(default_factory=dict)
     """Slots in the order played, with the card if it was face up."""
+    led: dict[int, int] = field(default_factory=dict)
+    """For each of those, the mask of the suit that it had to follow; 0 for a lead."""
+
+    def copy(self) -> Self:
+        growing = self.decks[:], self.cut, self.shares.copy(), self.slots[:]
+        played = self.spent.copy(), self.led.copy()
+        return type(self)(self.hand, self.owners, self.X.copy(), self.Y, *growing, *played)
 
     def others_slots(self, seat: int) -> list[int]:
         return [slot for slot, owner in enumerate(self.owners) if owner != seat]

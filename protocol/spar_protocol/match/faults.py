@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from spar_protocol.wire.frames import Fork
-from spar_protocol.wire.signed import Message
+from spar_protocol.wire.signed import Message, Signed
+from spar_protocol.wire.voting import Conflict
 
 FAULTS = (
     *("equivocation", "out-of-turn", "wrong-kind", "bad-payload", "bad-commitment", "bad-key"),
     *("bad-shuffle", "bad-share", "bad-slot", "wrong-face", "not-held", "revoke", "bad-ack"),
-    "bad-audit",
+    *("bad-audit", "after-goodbye"),
 )
 
 
@@ -24,9 +25,9 @@ def require(condition: object, fault: str) -> None:
 @dataclass(frozen=True)
 class Fault:
     kind: str
-    evidence: Message | Fork
+    evidence: Message | Fork | Conflict
     """A message proves the fault together with the log that its `prev` names."""
 
     @property
-    def message(self) -> Message:
-        return self.evidence.first if isinstance(self.evidence, Fork) else self.evidence
+    def message(self) -> Signed:
+        return self.evidence if isinstance(self.evidence, Message) else self.evidence.first

@@ -5,10 +5,9 @@ from spar_protocol.crypto.group import draw_scalar
 from spar_protocol.crypto.hashing import derive
 from spar_protocol.crypto.shuffle import Mix
 from spar_protocol.match.deck import Deck
-from spar_protocol.match.state import Match, commitment
+from spar_protocol.match.state import Call, Match, commitment
 from spar_protocol.match.terms import Terms
 from spar_protocol.rules.cards import Card, mask_of
-from spar_protocol.rules.tricks import Tricks
 from spar_protocol.rules.view import View, view_of
 
 
@@ -31,6 +30,8 @@ class Secrets:
         self.terms = terms
         self.index = index
         self.secret = secret
+        self.call = Call.GO_ON
+        """What we will say of the table with this hand's score, where that can be said."""
         self._dealt: tuple[Deck, dict[int, Card]] | None = None
 
     def value(self, purpose: str, hand: int) -> bytes:
@@ -56,10 +57,8 @@ class Secrets:
 
     def view(self, match: Match) -> View:
         deck, dealt = match.deck, self.dealt(match.deck)
-        tricks = Tricks(self.terms.rules, len(match.order), match.tricks.dealer)
-        for slot, card in deck.spent.items():
-            tricks.lay(dealt.get(slot, card))
+        tricks = match.tricks.with_faces(dealt.get(*spent) for spent in deck.spent.items())
         held = mask_of(dealt[slot] for slot in deck.unspent(self.index))
         place, players = match.order.index(self.index), self.terms.names(match.order)
         totals = match.by_place(match.tally_before.totals)
-        return view_of(tricks, place, held, totals, self.terms.stake, players)
+        return view_of(tricks, place, held, totals, self.terms.stake, players, self.terms.payout)

@@ -1,8 +1,9 @@
 """All that is public of a table: who sits where, the hand in play, and the tally."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from enum import IntEnum
 from typing import Self
 
 from spar_protocol.crypto.cards import Pair
@@ -12,22 +13,40 @@ from spar_protocol.match.faults import require
 from spar_protocol.match.terms import Terms
 from spar_protocol.rules.cards import Card, cards_of
 from spar_protocol.rules.scoring import Score
-from spar_protocol.rules.tricks import Tricks, off_suit
+from spar_protocol.rules.tricks import Tricks, off_suit, voids
+
+LONGEST_TABLE = 1000
+"""Hands, at a table for a stake that has no number of them."""
 
 
 def commitment(terms: Terms, purpose: str, hand: int, seat: int, value: bytes) -> bytes:
     return digest("commit", purpose, terms.table, hand, terms.members[seat].key, value)
 
 
+def leader(totals: Sequence[int], barred: Collection[int]) -> int | None:
+    """The one seat with the highest balance, of those that may win."""
+    eligible = {seat: total for seat, total in enumerate(totals) if seat not in barred}
+    highest = [seat for seat, total in eligible.items() if total == max(eligible.values())]
+    return highest[0] if len(highest) == 1 else None
+
+
 @dataclass(frozen=True)
 class Tally:
-    """The match so far. A hand counts here from its last card, before it is certified."""
+    """The match so far: the hands that count, and what they come to."""
 
     totals: tuple[int, ...]
     """By seat."""
     hands: int = 0
     decided: bool = False
     winner: int | None = None
+
+
+class Call(IntEnum):
+    """What a seat says of the table as it signs a hand's score."""
+
+    GO_ON = 0
+    LAST_HAND = 1
+    LET_SOMEONE_IN = 2
 
 
 class Match:
@@ -39,9 +58,6 @@ class Match:
 
     deck: Deck
     tricks: Tricks
-    score: Score
-    lacks: list[int]
-    """By seat, a mask of the suits that it has failed to follow in this hand."""
 
     def __init__(self, terms: Terms, entropy: Entropy) -> None:
         self.terms = terms
@@ -55,6 +71,23 @@ class Match:
         """Both by purpose and seat: the lot's, and then the current hand's."""
         self.unaudited: set[int] = set()
         """Seats that have yet to open their seed for the last hand counted."""
+        # The rest never changes at a table that cannot go on without a seat.
+        self.anted = False
+        """Whether a hand is under way that every seat is bound to."""
+        self.void = False
+        self.out: set[int] = set()
+        self.forfeiting: set[int] = set()
+        """Those of `out` that went before their last card."""
+        self.calls: dict[int, Call] = {}
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.commitments, twin.revealed = self.commitments.copy(), self.revealed.copy()
+        twin.unaudited, twin.calls = self.unaudited.copy(), self.calls.copy()
+        twin.out, twin.forfeiting = self.out.copy(), self.forfeiting.copy()
+        if self.order:
+            twin.deck, twin.tricks = self.deck.copy(), self.tricks.copy()
+        return twin
 
     def reveal(self, purpose: str, hand: int, seat: int, value: bytes) -> None:
         opened = commitment(self.terms, purpose, hand, seat, value)
@@ -64,16 +97,14 @@ class Match:
     def all_revealed(self, purpose: str) -> list[bytes]:
         return [self.revealed[purpose, seat] for seat in self.terms.seats]
 
+    # A hand
+
     def start_hand(self, dealer: int) -> None:
         """`dealer` is a place."""
         owners = [self.order[p] for p in self.terms.rules.deal_order(len(self.order), dealer)]
         self.deck = Deck(self.tally.hands + 1, owners)
-        self.tally_before = self.tally
-        self._clear_tricks(dealer)
-
-    def _clear_tricks(self, dealer: int) -> None:
         self.tricks = Tricks(self.terms.rules, len(self.order), dealer)
-        self.lacks = [0] * len(self.order)
+        self.tally_before, self.calls = self.tally, {}
 
     @property
     def hand_is_over(self) -> bool:
@@ -84,7 +115,9 @@ class Match:
     ) -> tuple[list[Pair], tuple[Card, ...]] | None:
         """The slots and cards that this play must prove to differ, if there are any."""
         deck, led = self.deck, self.tricks.led
-        if not off_suit(led, card) or led & self.lacks[seat]:
+        if not off_suit(led, card):
+            return None
+        if led & voids(self.tricks.plays, len(self.order))[0][self.order.index(seat)]:
             return None
         slots = [deck.slots[s] for s in deck.unspent(seat) if s != slot or card is None]
         shown = deck.spent.values()
@@ -93,34 +126,49 @@ class Match:
 
     def lay(self, slot: int, card: Card | None) -> None:
         """Put down a card that has passed its checks."""
-        if off_suit(self.tricks.led, card):
-            self.lacks[self.deck.owners[slot]] |= self.tricks.led
-        self.deck.spent[slot] = card
+        self.deck.spent[slot], self.deck.led[slot] = card, self.tricks.led
         self.tricks.lay(card)
-        if self.tricks.over:
-            self._count_hand()
 
-    def _count_hand(self) -> None:
-        self.score = score = self.tricks.score(self.by_place(self.tally.totals), self.terms.stake)
-        totals = self.by_seat(score.totals)
-        self.tally = Tally(totals, self.tally.hands + 1)
-        if score.match_winner is not None:
-            self.tally = replace(self.tally, decided=True, winner=self.order[score.match_winner])
-        elif self.tally.hands == self.terms.hands:
-            winner = totals.index(max(totals)) if totals.count(max(totals)) == 1 else None
-            self.tally = replace(self.tally, decided=True, winner=winner)
+    # Counting
+
+    @property
+    def score(self) -> Score:
+        """Of a hand that is over, whether or not it counts yet."""
+        before = self.by_place(self.tally_before.totals)
+        return self.tricks.score(before, self.terms.stake, self.terms.payout)
+
+    def tally_with_score(self) -> Tally:
+        score = self.score
+        winner = None if score.match_winner is None else self.order[score.match_winner]
+        return self.tally_after(self.by_seat(score.totals), winner)
+
+    def tally_after(
+        self, totals: tuple[int, ...], winner: int | None = None, barred: Collection[int] = ()
+    ) -> Tally:
+        """The tally if this hand ends with these totals, and with this winner of the match."""
+        hands = self.tally_before.hands + 1
+        if self.terms.stake and hands == (self.terms.hands or LONGEST_TABLE):
+            return Tally(totals, hands, True, leader(totals, {*self.forfeiting, *barred}))
+        return Tally(totals, hands, winner is not None, winner)
+
+    def count_hand(self) -> None:
+        self.tally, self.anted = self.tally_with_score(), False
         if self.terms.rules.discards == "up":
             self.unaudited = set(self.terms.seats)
 
-    def before_last(self, cards: int) -> Self:
-        """A copy, as it was before this hand's last so many cards were played."""
-        earlier, played = copy(self), list(self.deck.spent.items())
-        earlier.deck, earlier.tally = replace(self.deck, spent={}), self.tally_before
-        earlier.unaudited = set()
-        earlier._clear_tricks(self.tricks.dealer)
-        for slot, card in played[: len(played) - cards]:
-            earlier.lay(slot, card)
-        return earlier
+    @property
+    def callers(self) -> list[int]:
+        """The seats that have called the hand just counted their last."""
+        calls = () if self.anted else self.calls.items()
+        return [seat for seat, call in calls if call is Call.LAST_HAND]
+
+    @property
+    def paused(self) -> bool:
+        """Whether every seat has ended the table with the hand just counted, to let someone in."""
+        calls = [self.calls.get(seat) for seat in self.terms.seats]
+        return not self.anted and all(call is Call.LET_SOMEONE_IN for call in calls)
+
+    # Seats, places and names
 
     def name_at(self, place: int) -> str:
         return self.terms.members[self.order[place]].name

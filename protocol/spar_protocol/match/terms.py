@@ -9,6 +9,7 @@ from spar_protocol.crypto.hashing import digest
 from spar_protocol.crypto.signing import check_signature
 from spar_protocol.errors import Malformed
 from spar_protocol.rules.games import Rules
+from spar_protocol.rules.scoring import most_cost
 from spar_protocol.wire.signed import Signed
 
 if TYPE_CHECKING:
@@ -25,6 +26,32 @@ class Member(NamedTuple):
     """For a bot, the seat of the player who runs it and so can see its cards."""
 
 
+class Departure(NamedTuple):
+    """Someone who sat at an earlier table. If they are a member again, they own to its result."""
+
+    name: str
+    key: bytes
+    table: bytes
+    """The last that they sat at."""
+    total: int
+    """Theirs when it ended."""
+    carried: int
+    """1 while the same match goes on; 0 after a rematch."""
+    welcome: int
+    """1 if they may come back."""
+
+
+class Parent(NamedTuple):
+    """The table that these terms follow. It is for showing, and is never evidence."""
+
+    table: bytes
+    step: int
+    prev: bytes
+    hands: int
+    """Of the first table, which a rematch is played for."""
+    gone: tuple[Departure, ...]
+
+
 @dataclass(frozen=True)
 class Terms:
     """Who plays what, under which version. A *seat* is an index in `members`.
@@ -37,8 +64,19 @@ class Terms:
     members: tuple[Member, ...]
     stake: int = 0
     hands: int = 0
+    """For a stake. 0 then means until a seat calls the last hand."""
     timeout: int = 600
     dealer: int | None = None
+    # The defaults of the rest are how version 1 plays.
+    absence: str = "wait"
+    patience: int = 0
+    payout: str = "pot"
+    parent: Parent | None = None
+
+    @property
+    def most_cost(self) -> int:
+        """Of one hand, to a seat that does not cheat."""
+        return most_cost(self.rules, self.stake, self.payout)
 
     @cached_property
     def encoded(self) -> bytes:

@@ -35,6 +35,10 @@ class Step(ABC):
     """Whether the speaker's player has to choose."""
     costly: ClassVar[bool] = False
     """Whether checking even a short message can take over a millisecond."""
+    antes: ClassVar[bool] = False
+    """Whether every seat is bound to the hand once it closes."""
+    goes_on: ClassVar[bool] = False
+    """Whether it closes without a seat that is out. If not, such a seat ends the table."""
 
     def speakers(self, match: Match) -> tuple[int, ...]:
         return tuple(match.terms.seats)
@@ -59,6 +63,12 @@ class Version:
     number: int
     steps: Mapping[str, Step] = field(repr=False)
     """By kind. A table starts with the first, in which the seats sign the terms."""
+    frames: tuple[type, ...] = field(repr=False)
+    """What a link may carry at one of its tables."""
+    window: int
+    """How many steps behind the open one are kept, and how many ahead of it are held."""
+    goes_on: bool
+    """Whether its tables go on without a seat that folds or is voted out."""
     check_draft: Callable[[Terms], None] = field(repr=False)
     """Raises `BadInput` if this version cannot offer the game and conditions, whoever plays."""
     write_terms: Callable[[Terms], bytes] = field(repr=False)

@@ -9,7 +9,7 @@ from spar_protocol.rules.games import Rules
 
 PAYOUTS = ("pot", "points")
 
-Taken = Sequence[tuple[int, Card]]
+TricksTaken = Sequence[tuple[int, Card]]
 """For each trick, the seat that won it and the card that it won with."""
 
 
@@ -81,7 +81,7 @@ def cheated_hand(totals: Sequence[int], cheat: int, cost: int) -> tuple[int, ...
 def score_hand(
     rules: Rules,
     dealer: int,
-    taken: Taken,
+    taken: TricksTaken,
     totals: Sequence[int],
     stake: int,
     payout: str = "pot",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from spar_protocol import limits
-from spar_protocol.table.log import WINDOW, Log
+from spar_protocol.table.log import Log
 from spar_protocol.table.peers import Peers
 from spar_protocol.table.successor import company
 from spar_protocol.wire.signed import Again
@@ -40,7 +40,11 @@ class Answers:
         if earlier and earlier.step == answer.step and earlier.nonce and not answer.nonce:
             if not passed_on:
                 self._gone.add(seat)
-        elif (earlier.step if earlier else -1) < answer.step <= self._log.step + WINDOW:
+        elif (
+            (earlier.step if earlier else -1)
+            < answer.step
+            <= self._log.step + self._log.terms.version.window
+        ):
             self.latest[seat] = answer
             self._peers.tell_all(answer)
 

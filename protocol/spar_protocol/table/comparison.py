@@ -11,6 +11,8 @@ from typing import NamedTuple
 from spar_protocol.events import Event, Result
 from spar_protocol.table.log import Accepted, Log
 from spar_protocol.table.result import result_of
+from spar_protocol.table.voting.log import VotingLog
+from spar_protocol.wire.signed import Message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,13 +47,17 @@ class Testimony:
     def __init__(self, name: str, log: Log, messages: Iterable[Accepted]) -> None:
         """`messages` are read to their end, which brings `log` to its own."""
         self.name, self.log = name, log
-        self.words = {_Word(m.step, m.seat, m.prev, m.digest) for m, _ in messages}
+        self.words = {
+            _Word(m.step, m.seat, m.prev, m.digest) for m, _ in messages if isinstance(m, Message)
+        }
         self.result: Result = result_of(log)
 
 
 def compare(records: Sequence[Testimony]) -> Comparison:
     terms, contradicted = records[0].log.terms, _contradicted(records)
-    by_others = [{w for w in each.words if w.seat not in contradicted} for each in records]
+    disputed, backdated = _disputed_votes(records)
+    suspects = contradicted | disputed
+    by_others = [{w for w in each.words if w.seat not in suspects} for each in records]
     all_theirs = set().union(*by_others)
     whole = [each for each, theirs in zip(records, by_others, strict=True) if theirs == all_theirs]
     # What only a seat that contradicts itself has signed adds nothing to a record's support.
@@ -60,11 +66,15 @@ def compare(records: Sequence[Testimony]) -> Comparison:
         key=lambda each: (each.result.hands, not each.log.fault, not each.log.ended),
         default=None,
     )
-    undecidable = not contradicted and _differ_by_an_unwitnessed_card(records)
+    undecidable = not suspects and _differ_by_an_unwitnessed_card(records)
+    if disputed:
+        whole = [each for each in whole if each not in backdated]
+        # With nothing signed on either side since, a complete vote beats the late message.
+        supported = max(whole, key=lambda each: len(each.result.voters), default=None)
     return Comparison(
         table=terms.table.hex(),
         records=tuple(record.name for record in records),
-        conflict=bool(contradicted) or undecidable,
+        conflict=bool(suspects) or undecidable,
         contradicted=terms.names(sorted(contradicted)),
         supported=supported.name if supported and all_theirs and not undecidable else None,
         witnesses=terms.names(sorted({word.seat for word in all_theirs})),
@@ -83,7 +93,26 @@ def _contradicted(records: Sequence[Testimony]) -> set[int]:
             spoke_last = max((word.step for word in words if word.seat == seat), default=-1)
             if spoke_last > goodbye.step or (spoke_last == goodbye.step and alone):
                 seats.add(seat)
+        for seat, fold in record.log.folds.items() if isinstance(record.log, VotingLog) else ():
+            if any(word.seat == seat and word.step >= fold.first_step for word in words):
+                seats.add(seat)
     return seats
+
+
+def _disputed_votes(records: Sequence[Testimony]) -> tuple[set[int], list[Testimony]]:
+    """Seats that one record votes out at a step where another has their message.
+
+    And the records whose vote is backdated: in another, every voter went on from that message.
+    """
+    disputed, backdated = set(), []
+    for record in records:
+        for seat, step, voters in record.log.votes() if isinstance(record.log, VotingLog) else ():
+            for other in records:
+                if any(word[:3] == (step, seat, record.log.prev_at(step)) for word in other.words):
+                    disputed.add(seat)
+                    if voters <= {word.seat for word in other.words if word.step > step}:
+                        backdated.append(record)
+    return disputed, backdated
 
 
 def _differ_by_an_unwitnessed_card(records: Sequence[Testimony]) -> bool:
@@ -93,5 +122,7 @@ def _differ_by_an_unwitnessed_card(records: Sequence[Testimony]) -> bool:
     """
     fullest = max(records, key=lambda record: record.result.hands)
     last_card = fullest.log.counted_at
+    if fullest.log.terms.version.goes_on:
+        return False  # there a hand counts only once all have signed it
     since = {word.seat for each in records for word in each.words if word.step >= last_card}
     return len(since) == 1 and any(each.result.hands < fullest.result.hands for each in records)

@@ -8,12 +8,18 @@ from typing import IO, Self
 from spar_protocol.encoding import MAX_BYTES, array, binary, blob, integer, pack, tagged
 from spar_protocol.errors import Malformed
 from spar_protocol.match.terms import Terms
-from spar_protocol.versions import read_terms
-from spar_protocol.wire.frames import Address, Fork, read_addresses, read_frame
-from spar_protocol.wire.signed import Goodbye, Message
+from spar_protocol.versions import VERSIONS, read_terms
+from spar_protocol.wire.frames import Address, Item, read_addresses, read_frame
+from spar_protocol.wire.signed import Message
 
-MAGIC = b"spar-journal/1\n"
+_PREFIX = b"spar-journal/"
+_MAGIC_SIZE = len(_PREFIX) + 2
 _CHECK = 8
+
+
+def magic(version: int) -> bytes:
+    """A journal has its table's version, so that an older release says what it cannot read."""
+    return b"%s%d\n" % (_PREFIX, version)
 
 
 @dataclass(frozen=True)
@@ -52,9 +58,9 @@ class Logged:
 
 @dataclass(frozen=True)
 class Evidence:
-    """A goodbye, a fork, or a message that is a lie. It is checked afresh when read."""
+    """A goodbye, a ballot, a proof, or a message that is a lie. It is checked afresh when read."""
 
-    item: Message | Goodbye | Fork
+    item: Item
 
     def write(self) -> bytes:
         return pack(["evidence", self.item.frame])
@@ -81,7 +87,7 @@ def read_entry(data: bytes) -> Entry:
         return Moved(integer(seat, 0, 6), read_addresses(addresses))
     if tag == "evidence":
         item = read_frame(blob(array(fields, 1)[0]))
-        if isinstance(item, Message | Goodbye | Fork):
+        if isinstance(item, Item):
             return Evidence(item)
     raise Malformed(code="unknown-journal-entry")
 
@@ -90,7 +96,7 @@ class Chain:
     """Frames entries with chained checksums, so that damage and a torn end can be told apart."""
 
     def __init__(self) -> None:
-        self.length = len(MAGIC)
+        self.length = _MAGIC_SIZE
         """Of the file, up to the end of the last whole entry."""
         self._check = bytes(_CHECK)
 
@@ -102,9 +108,9 @@ class Chain:
 
     def read(self, file: IO[bytes]) -> Iterator[bytes]:
         """Yield each whole entry. A torn last one ends the reading; other damage raises."""
-        magic = file.read(len(MAGIC))
-        if magic != MAGIC:
-            newer = magic.startswith(b"spar-journal/")
+        start = file.read(_MAGIC_SIZE)
+        if start not in map(magic, VERSIONS):
+            newer = start.startswith(_PREFIX)
             raise Malformed(code="unknown-journal-version" if newer else "not-a-journal")
         while framed := file.read(8):
             size = int.from_bytes(framed[:4])

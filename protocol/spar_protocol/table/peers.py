@@ -60,7 +60,7 @@ class Peers:
             known.add(item.digest)
             self._send_frame(peer, item.frame)
         if len(known) > _MAX_KNOWN:
-            known &= {message.digest for message in self._log.recent()}
+            known &= {each.digest for each in self._log.history()}
 
     def tell_all(self, item: Signed) -> None:
         for peer in self._links:
@@ -72,17 +72,23 @@ class Peers:
         if peer in self._links and self._log.holds(message):
             self._links[peer].known.add(message.digest)
 
-    def spread(self, message: Message) -> None:
-        """Ours goes to everyone, and another's to those who cannot hear its author."""
+    def spread(self, item: Signed) -> None:
+        """Another's message goes to those who cannot hear its author, and all else to everyone."""
         for peer, link in self._links.items():
-            if message.seat == self._me:
-                self._send(peer, message)
-            elif link.head and not link.head.linked[message.seat] and peer != message.seat:
-                if message.step <= link.head.step:
-                    self._send(peer, message)
-                elif message.digest not in link.known:
-                    # It may come early and find a decoy in its place, so it can be asked for again.
-                    self._send_frame(peer, message.frame)
+            if not isinstance(item, Message):
+                self._offer(peer, item)
+            elif item.seat == self._me:
+                self._send(peer, item)
+            elif link.head and not link.head.linked[item.seat] and peer != item.seat:
+                self._offer(peer, item)
+
+    def _offer(self, peer: int, item: Signed) -> None:
+        """What comes early may be dropped, or find a decoy in its place, so it can go again."""
+        link = self._links[peer]
+        if link.head and item.step <= link.head.step:
+            self._send(peer, item)
+        elif item.digest not in link.known:
+            self._send_frame(peer, item.frame)
 
     # Heads
 
@@ -103,11 +109,12 @@ class Peers:
         if not len(head.held) == len(head.linked) == len(head.endings) == len(self._endings):
             raise Malformed(code="head-of-another-size")
         self._links[peer].head, self._reached[peer] = head, head.step
-        if head.step <= log.step:
-            forked = not log.has_opened(head.step, head.prev)
-            for message in log.recent():
-                if forked or (message.step >= head.step and message.digest not in head.held):
-                    self._send(peer, message)
+        forked = head.step <= log.step and not log.has_opened(head.step, head.prev)
+        for item in log.history():
+            if not isinstance(item, Message):
+                self._offer(peer, item)
+            elif forked or (item.step >= head.step and item.digest not in head.held):
+                self._send(peer, item)
         self._take_endings(peer, head.endings)
 
     def some_peer_awaits_us(self) -> bool:
@@ -150,12 +157,14 @@ class Peers:
         self.beat()
 
     def _hand_over(self, peer: int) -> None:
-        """Pass on a goodbye or a proof, after the steps that it may rest on."""
+        """Pass on goodbyes, ballots and any proof, after the steps that it may rest on."""
         log = self._log
         if log.fault:
             self._links[peer].known.clear()  # a proof is worth sending everything twice
-        if log.fault or log.goodbyes:
-            for item in (*log.recent(), *log.goodbyes.values()):
+        for item in log.history():
+            if not isinstance(item, Message):
+                self._offer(peer, item)
+            elif log.fault or (log.forfeited and log.ended):
                 self._send(peer, item)
         if log.fault:
             self._send_frame(peer, log.fault.evidence.frame)

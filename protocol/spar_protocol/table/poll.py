@@ -4,7 +4,9 @@ from spar_protocol import limits
 from spar_protocol.table.answers import Answers
 from spar_protocol.table.log import Log
 from spar_protocol.table.peers import Peers
-from spar_protocol.table.successor import company
+from spar_protocol.table.successor import Turnout, company
+
+NOBODY = Turnout({}, {})
 
 
 class Poll:
@@ -15,11 +17,13 @@ class Poll:
     ) -> None:
         self._log, self._me, self._peers, self._answers = log, me, peers, answers
         self.invited = invited
-        self.tally = log.match.tally
+        self.tally = log.tally
         self.began = now
         self.secret: bytes | None = None
         """Ours for the new table, once we have said yes."""
         self.answered = False
+        self.returning: dict[bytes, bytes] = {}
+        """The former members that we would have back: their nonces, by key."""
         # A verdict freezes each log where it stands, and the sides of a fork can be a trick apart.
         self._earliest = log.step - len(log.terms.members) if log.fault else log.step
 
@@ -33,18 +37,20 @@ class Poll:
             if (log.fault or said.step <= log.step) and not self._peers.awaits_head(seat)
         }
 
-    def outcome(self, now: float) -> dict[int, bytes] | None:
-        """The new table's seats with their nonces; empty if we get none; None while it is open."""
+    def outcome(self, now: float) -> Turnout | None:
+        """Who sits at the new table, which is nobody if we get none. None while it is open."""
         if self.answered and not self.secret:
-            return {}
-        heard, others = self._heard(), set(self.invited) - self._log.forfeited - {self._me}
+            return NOBODY
+        heard, others = self._heard(), set(self.invited) - self._log.leavers - {self._me}
         willing = {seat for seat in others if heard.get(seat)}
         undecided = {seat for seat in others - heard.keys() if self._peers.reaches(seat)}
         if now - self.began >= limits.ALL_ANSWERS:
             undecided = set()
         members = company(self._log.terms, {self._me, *willing, *undecided})
         if self._me not in members or len(members) < 2:
-            return {}
+            return NOBODY
         if not self.answered or undecided or self._answers.in_doubt(members, now):
             return None
-        return {seat: nonce for seat in members if (nonce := self._answers.latest[seat].nonce)}
+        said = [self._answers.latest[seat] for seat in members]
+        named_by_all = set.intersection(*(answer.returning for answer in said))
+        return Turnout({each.seat: each.nonce for each in said if each.nonce}, dict(named_by_all))

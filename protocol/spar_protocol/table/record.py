@@ -1,7 +1,7 @@
 """Records: a table's public messages in a file that anyone can check (specs/records.md)."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import groupby
 from typing import IO
 
 from spar_protocol.crypto.hashing import Entropy
@@ -12,9 +12,11 @@ from spar_protocol.match.version import Version
 from spar_protocol.table.journal import Entry, Logged
 from spar_protocol.table.log import Accepted, Log
 from spar_protocol.table.result import result_of
+from spar_protocol.table.voting.log import log_for
 from spar_protocol.versions import VERSIONS, read_terms
-from spar_protocol.wire.frames import Fork, read_frame
-from spar_protocol.wire.signed import Goodbye, Message
+from spar_protocol.wire.frames import Item, read_frame
+from spar_protocol.wire.signed import Signed
+from spar_protocol.wire.voting import Ballot, DropBallot
 
 MAX_RECORD = 2**30
 _PREFIX = b"spar-record/"
@@ -40,9 +42,9 @@ def write_record(log: Log, journal: Iterable[Entry]) -> Iterator[bytes]:
         yield log.terms.encoded
         logged = (entry.message for entry in journal if isinstance(entry, Logged))
         older = (message for message in logged if message.step < log.window.start)
-        for _, step in groupby(chain(older, log.recent()), lambda message: message.step):
+        for _, step in groupby(older, lambda message: message.step):
             yield from (message.frame for message in sorted(step, key=lambda m: m.seat))
-        yield from (goodbye.frame for goodbye in log.goodbyes.values())
+        yield from (item.frame for item in log.for_the_record())
         if log.fault:
             yield log.fault.evidence.frame
 
@@ -75,7 +77,7 @@ class RecordReader:
 
     def __init__(self, file: IO[bytes], entropy: Entropy) -> None:
         version, self._items = read_items(file)
-        self.log = Log(read_terms(next(self._items, b"")), entropy)
+        self.log = log_for(read_terms(next(self._items, b"")), entropy)
         if self.log.terms.version is not version:
             raise Malformed(code="terms-of-another-version")
 
@@ -96,18 +98,21 @@ def read_record(file: IO[bytes], entropy: Entropy) -> Iterator[Event]:
     yield result_of(reader.log)
 
 
-def take_item(log: Log, item: bytes) -> list[Accepted]:
-    """Every item must add to the log, or be a goodbye, or be the proof that ends the record."""
+def take_item(log: Log, data: bytes) -> list[Accepted]:
+    """Every item must add to the log as it stands, or be the proof that ends the record."""
     if log.fault:
         raise Malformed(code="item-after-the-proof-of-cheating")
-    match frame := read_frame(item):
-        case Message() if frame.step <= log.step:
-            accepted = log.add(frame)
-            if accepted or log.fault:
-                return accepted
-        case Fork():
-            log.add_fork(frame)
-            return []
-        case Goodbye() if log.add_goodbye(frame):
-            return []
+    item = read_frame(data, log.terms.version.frames)
+    if isinstance(item, Item) and _is_in_place(log, item):
+        accepted = log.take(item)
+        if accepted or log.fault:
+            return accepted
     raise Malformed(code="item-does-not-follow-from-the-log")
+
+
+def _is_in_place(log: Log, item: Item) -> bool:
+    """A reader need neither hold anything back nor undo anything."""
+    if isinstance(item, Ballot):
+        is_drop = isinstance(item, DropBallot)
+        return is_drop and item.step == log.step and item.target in log.awaited
+    return not isinstance(item, Signed) or item.step <= log.step

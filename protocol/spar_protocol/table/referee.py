@@ -1,5 +1,9 @@
 """Walks a version's table of steps."""
 
+from collections.abc import Collection
+from copy import copy
+from typing import Self
+
 from spar_protocol.errors import Malformed
 from spar_protocol.events import Event
 from spar_protocol.match.faults import Lie, require
@@ -43,8 +47,17 @@ class Referee:
             raise Lie("bad-payload") from None
         events = [event] if event else []
         self.owing.remove(message.seat)
-        if not self.owing:
-            then = self.step.close(self.match)
-            self._open(then.kind)
-            events += then.events
-        return events
+        return events if self.owing else events + self.close_without(())
+
+    def close_without(self, absent: Collection[int]) -> list[Event]:
+        """Close the open step. Those who have not spoken in it are out."""
+        assert self.step
+        self.match.out.update(absent)
+        then = self.step.close(self.match)
+        self._open(then.kind)
+        return list(then.events)
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.match, twin.owing = self.match.copy(), self.owing.copy()
+        return twin

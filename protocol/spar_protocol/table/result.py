@@ -1,13 +1,16 @@
 """How a table stands, going by its log alone (specs/faults.md, Endings)."""
 
+from dataclasses import replace
+
 from spar_protocol.events import Result
 from spar_protocol.printing import spelled_out
 from spar_protocol.table.log import Log
+from spar_protocol.table.voting.log import VotingLog
 
 
 def result_of(log: Log) -> Result:
     terms, match, status = log.terms, log.match, log.status
-    tally = match.tally
+    tally = log.tally
     # Anyone can write terms. Until all have signed them, their openings bind nobody.
     totals = match.by_name(tally.totals if log.agreed else [0] * len(terms.members))
     cheat = None
@@ -21,7 +24,7 @@ def result_of(log: Log) -> Result:
             "reason": spelled_out(log.fault.kind, {}),
         }
     cut_short = log.referee.step is not None and not log.fault
-    return Result(
+    result = Result(
         status=status,
         table=terms.table.hex(),
         hands=tally.hands,
@@ -30,10 +33,31 @@ def result_of(log: Log) -> Result:
         stake=terms.stake,
         balances=totals if terms.stake else None,
         left=terms.names(sorted(log.goodbyes)) if cut_short else (),
-        awaited=terms.names(sorted(log.referee.owing)) if status == "unfinished" else (),
+        awaited=terms.names(sorted(log.awaited)) if status == "unfinished" else (),
         cheat=cheat,
         keys={member.name: member.key.hex() for member in terms.members},
         agreed=log.agreed,
         openings={member.name: member.opening for member in terms.members if member.opening},
         unaudited=terms.names(sorted(match.unaudited)),
+        protocol=terms.version.number,
+    )
+    return _with_absences(result, log) if isinstance(log, VotingLog) else result
+
+
+def _with_absences(result: Result, log: VotingLog) -> Result:
+    terms, gone, members = log.terms, log.gone, log.terms.members
+    earlier = terms.parent.gone if terms.parent else ()
+    seated = {member.key for member in members}
+    return replace(
+        result,
+        left=terms.names(sorted({*gone, *log.callers})),
+        awaited=() if log.ended else terms.names(sorted(log.awaited)),
+        parent=terms.parent.table.hex() if terms.parent else None,
+        departed={e.name: e.total for e in earlier if e.carried and e.key not in seated},
+        out={members[seat].name: how for seat, how in gone.items()},
+        voters={members[s].name: terms.names(by) for s in gone if (by := log.voted_out_by(s))},
+        forfeits=dict.fromkeys(terms.names(sorted(log.forfeits)), terms.most_cost),
+        void=log.void,
+        unsettled=terms.stake if log.unsettled else 0,
+        acknowledged={e.name: e.table.hex() for e in earlier if e.key in seated and log.agreed},
     )

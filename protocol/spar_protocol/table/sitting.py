@@ -11,11 +11,10 @@ stalled table goes back to *playing* if the silent seat has returned and no new 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from spar_protocol import limits
 from spar_protocol.crypto.hashing import Entropy
-from spar_protocol.crypto.signing import Signer
 from spar_protocol.effects import Ask, Drop, Leaving, Outbox, Send, Sync, Withdraw
 from spar_protocol.errors import Malformed
 from spar_protocol.events import Event, Result
@@ -26,15 +25,15 @@ from spar_protocol.rules.view import View
 from spar_protocol.table.addresses import AddressBook
 from spar_protocol.table.answers import Answers
 from spar_protocol.table.clocks import AwakeTime, StallClock
-from spar_protocol.table.journal import Entry, Evidence, Logged, Moved, Start
-from spar_protocol.table.poll import Poll
+from spar_protocol.table.journal import Entry, Evidence, Logged, Moved
+from spar_protocol.table.poll import NOBODY, Poll
 from spar_protocol.table.record import write_record
 from spar_protocol.table.replica import Replica
 from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.successor import Lineage, Successor, company, is_rematch, successor
-from spar_protocol.wire.frames import Addresses, Fork, Frame, Head, read_frame
-from spar_protocol.wire.signed import Again, Goodbye, Message
+from spar_protocol.wire.frames import Addresses, Frame, Head, Item, read_frame
+from spar_protocol.wire.signed import Again, Header, Signed
 
 _SMALL_FRAME = 600
 
@@ -64,10 +63,12 @@ class Keep(Enum):
     NOTHING = auto()
 
 
-class _Phase(Enum):
+class Phase(Enum):
     PLAYING = auto()
     LINGERING = auto()
     DECIDING = auto()
+    WAITING = auto()
+    """For a seat at a later table, in a version that has a way back."""
     OVER = auto()
 
 
@@ -76,30 +77,31 @@ SittingEffect = Entry | Sync | Send | Drop | Event | View | Report | Began | Ove
 
 
 class Sitting:
-    """A `Machine` that takes a seat from the terms to the result, and on to the next table."""
+    """A `Machine` that takes a seat from the terms to the result, and on to the next table.
+
+    Get one from `sitting_for`, which knows the versions that extend it.
+    """
+
+    _replica_kind = Replica
 
     def __init__(self, seat: Seat, lineage: Lineage, entropy: Entropy) -> None:
         self._seat, self._lineage, self._entropy = seat, lineage, entropy
         self._out = Outbox[SittingEffect]()
-        self._replica = Replica(seat, entropy, self._out.add)
+        self._replica = self._replica_kind(seat, entropy, self._out.add)
         self.log, self._peers = self._replica.log, self._replica.peers
         self._answers = Answers(self.log, seat.index, self._peers)
         self.addresses = AddressBook()
         self.fallback = Successor(seat.terms, seat.secret, lineage).fallback()
         self._time, self._stall_clock = AwakeTime(), StallClock()
-        self._phase = _Phase.PLAYING
+        self._phase = Phase.PLAYING
         self._accepted = lineage.accepted
         self._began = self._left_out = False
         self._told: Waiting | None = None
         self._stalled_on: list[int] = []
-        self._heard_at_stop: list[Message] = []
+        self._heard_at_stop: list[Signed] = []
         self._reported: Result | None = None
         self._poll: Poll | None = None
         self._members_next: list[int] = []
-
-    @classmethod
-    def of(cls, start: Start, signer: Signer, lineage: Lineage, entropy: Entropy) -> Self:
-        return cls(Seat(start.terms, signer, start.secret), lineage, entropy)
 
     def restore(self, entries: Iterable[Entry]) -> None:
         """Call first, with the journal. Raises `Malformed` if it cannot be played on from."""
@@ -139,7 +141,7 @@ class Sitting:
         if peer not in self._peers:
             return
         try:
-            self._receive(peer, read_frame(data))
+            self._receive(peer, read_frame(data, self.log.terms.version.frames))
         except Malformed as error:
             self._out.add(Drop(peer, error.code))
             self._peers.link_down(peer)
@@ -147,22 +149,23 @@ class Sitting:
 
     def _receive(self, peer: int, frame: Frame) -> None:
         match frame:
-            case Message():
-                self._replica.receive(peer, frame)
             case Head():
                 self._peers.take_head(peer, frame)
-            case Goodbye() | Fork():
-                self._replica.receive_evidence(frame)
             case Again():
                 self.log.terms.authenticate(frame)
                 self._answers.take(peer, frame)
             case Addresses(addresses):
                 self._out.add(*self.addresses.take(peer, addresses))
+            case _ if isinstance(frame, Item):
+                self._replica.receive(peer, frame)
 
     def reply(self, question: Ask, answer: Any) -> None:
-        if not self._out.answered(question):
-            return
-        match question.about:
+        if self._out.answered(question):
+            self._take_answer(question.about, answer)
+            self._advance()
+
+    def _take_answer(self, about: object, answer: Any) -> None:
+        match about:
             case View():
                 self._replica.speak(answer)
             case PlayAgain():
@@ -171,21 +174,23 @@ class Sitting:
                 self._accepted = True
             case Terms() | Leaving():
                 self._replica.leave()
-        self._advance()
+
+    def knock(self, key: bytes, nonce: bytes) -> None:
+        """Someone who sat at an earlier table asks for a seat. Not every version has a way back."""
 
     def fall_back(self) -> None:
         """Someone has dialled us for the table in `fallback`, so they will not come to this one."""
-        if self._phase is _Phase.PLAYING and not self.log.agreed:
+        if self._phase is Phase.PLAYING and not self.log.agreed:
             self._close(self.fallback)
 
     @property
     def owes_message(self) -> bool:
         """If so, call `speak`. It is a call of its own so that earlier effects need not wait."""
-        if self._phase is _Phase.DECIDING:
+        if self._phase is Phase.DECIDING:
             # A late last card has its hand certified, unless we have answered on the old tally.
             willing = self.log.match.hand_is_over and not (self._poll and self._poll.answered)
         else:
-            willing = self._phase is _Phase.PLAYING and self._accepted
+            willing = self._phase is Phase.PLAYING and self._accepted
         return willing and not self.log.referee.needs_card and self._replica.owes
 
     def speak(self) -> None:
@@ -196,7 +201,7 @@ class Sitting:
         """Whether `receive` should take under a millisecond over it."""
         step = self.log.referee.step
         cheap = step is not None and not step.costly and not self.log.has_early
-        return cheap and len(frame) < _SMALL_FRAME and self._phase is _Phase.PLAYING
+        return cheap and len(frame) < _SMALL_FRAME and self._phase is Phase.PLAYING
 
     # What a node stores
 
@@ -206,7 +211,7 @@ class Sitting:
     @property
     def never_began(self) -> bool:
         """Whether this is a table that followed another, and that we gave up before all signed."""
-        given_up = self._phase is not _Phase.PLAYING
+        given_up = self._phase is not Phase.PLAYING
         return given_up and bool(self._lineage.parent) and not self.log.agreed
 
     @property
@@ -217,13 +222,13 @@ class Sitting:
             return Keep.OTHERS if self._replica.unconfirmed else Keep.NOTHING
         return Keep.OTHERS if self._members_next else Keep.RESUMING
 
-    def farewell(self, still_wanted: bool) -> list[bytes]:
-        """Once we have gone on to a successor: the frames that tell a seat which still calls."""
+    def farewell(self, present: Terms, key: bytes, knocked: bool) -> list[bytes]:
+        """Once we have gone on to a later table: the frames that tell a seat which still calls."""
+        wanted = key in [member.key for member in present.members]
         answers = [self._answers.latest[seat] for seat in self._members_next]
-        without = [] if still_wanted else [self._parting_no()]
-        signed = *self.log.recent(), *self.log.goodbyes.values(), *answers, *without
+        without = [self._parting_no()] if answers and not wanted else []
         proof = [self.log.fault.evidence.frame] if self.log.fault else []
-        return [item.frame for item in signed] + proof
+        return [item.frame for item in (*self.log.history(), *answers, *without)] + proof
 
     # What follows from it
 
@@ -231,27 +236,27 @@ class Sitting:
         if self.log.agreed and not self._began:
             self._began = True
             self._out.add(Began())
-        if self._answers.latest and self._phase is not _Phase.OVER:
+        if self._answers.latest and self._phase not in (Phase.WAITING, Phase.OVER):
             self._answers.note_absences(self._time.now, bool(self._poll and self._poll.secret))
             if gone := self._answers.gone_on(self._time.now):
                 self._be_left_out(gone)
-        if self._phase is _Phase.PLAYING:
+        if self._phase is Phase.PLAYING:
             self._play()
-        if self._phase is _Phase.LINGERING:
+        if self._phase is Phase.LINGERING:
             self._linger()
-        if self._phase is _Phase.DECIDING:
+        if self._phase is Phase.DECIDING:
             self._decide()
 
     def _play(self) -> None:
         log, me = self.log, self._seat.index
         if log.ended:
-            return self._enter(_Phase.LINGERING)
+            return self._enter(Phase.LINGERING)
         self._ask_the_player()
         others = [seat for seat in log.terms.seats if seat != me]
         # When the word is ours but no peer has let us catch up, we are waiting for them all.
-        awaited = sorted(log.referee.owing - {me}) or ([] if self._replica.owes else others)
+        awaited = sorted(log.awaited - {me}) or ([] if self._replica.owes else others)
         waited = self._wait_for(awaited, log.referee.kind or "")
-        if awaited and waited >= self._patience(awaited):
+        if self._has_stalled(awaited, waited):
             self._stalled_on = awaited
             self._stop()
         return None
@@ -269,7 +274,10 @@ class Sitting:
         if log.referee.needs_card and self._replica.owes and not out.is_asking(View):
             out.ask(self._seat.view(log.match))
 
-    def _patience(self, awaited: list[int]) -> float:
+    def _has_stalled(self, awaited: list[int], waited: float) -> bool:
+        return bool(awaited) and waited >= self._time_limit(awaited)
+
+    def _time_limit(self, awaited: list[int]) -> float:
         if self._lineage.parent and not self.log.agreed:
             return limits.NEW_TABLE
         if self._answers.latest and self._answers.willing() & set(awaited):
@@ -295,22 +303,25 @@ class Sitting:
             self._stop()
 
     def _stop(self) -> None:
-        self._enter(_Phase.DECIDING)
-        self._heard_at_stop = list(self.log.recent())
+        self._enter(Phase.DECIDING)
+        self._heard_at_stop = list(self.log.history())
         if self.never_began:
             missing = sorted(self.log.forfeited) or self._stalled_on
             self._out.add(notice("new-table-never-began", players=self.log.terms.names(missing)))
         self._report()
         self._open_poll()
 
+    def _result(self) -> Result:
+        result = result_of(self.log)
+        if not self.log.terms.parent:
+            result = replace(result, parent=self._lineage.parent, departed=self._lineage.departed)
+        if self.log.ended:
+            return result
+        return replace(result, status="stalled", awaited=self.log.terms.names(self._stalled_on))
+
     def _report(self) -> None:
         """Unless there is nothing new to tell."""
-        result = replace(
-            result_of(self.log), parent=self._lineage.parent, departed=self._lineage.departed
-        )
-        if not self.log.ended:
-            awaited = self.log.terms.names(self._stalled_on)
-            result = replace(result, status="stalled", awaited=awaited)
+        result = self._result()
         before = self._reported and replace(self._reported, unaudited=result.unaudited)
         if result != before and not self.never_began:
             self._reported = result
@@ -320,29 +331,37 @@ class Sitting:
         log, me, self._poll = self.log, self._seat.index, None
         self._out.withdraw(PlayAgain)
         silent = () if log.ended else self._stalled_on
-        invited = company(log.terms, set(log.terms.seats) - log.forfeited - set(silent))
+        invited = company(log.terms, set(log.terms.seats) - log.leavers - set(silent))
         earlier = self._answers.latest.get(me)
         may_answer = not earlier or earlier.step < log.step  # a seat has one answer for each step
         if me in invited and len(invited) > 1 and may_answer and self._is_open_to_a_successor:
-            self._poll = Poll(log, me, invited, self._peers, self._answers, self._time.now)
-            rematch = is_rematch(log, self._lineage)
-            self._out.ask(PlayAgain(log.terms.names(invited), rematch, limits.ANSWER))
+            self._poll, players = self._new_poll(invited)
+            self._out.ask(PlayAgain(players, is_rematch(log, self._lineage), limits.ANSWER))
+
+    def _new_poll(self, invited: list[int]) -> tuple[Poll, tuple[str, ...]]:
+        """With the names of those who would play."""
+        poll = Poll(self.log, self._seat.index, invited, self._peers, self._answers, self._time.now)
+        return poll, self.log.terms.names(invited)
+
+    def _sign_answer(self, header: Header, nonce: bytes | None) -> Again:
+        return Again.sign(self._seat.signer, header, nonce)
 
     @property
     def _is_open_to_a_successor(self) -> bool:
-        return self.log.ended or not self.log.match.tally.decided
+        return self.log.ended or not self.log.tally.decided
 
     def _answer(self, yes: bool) -> None:
         poll = self._poll
         assert poll
         self._out.withdraw(PlayAgain)
         poll.answered, poll.secret = True, self._entropy(32) if yes else None
-        self._answers.give(self._seat.again(self.log, poll.secret and nonce_of(poll.secret)))
+        nonce = poll.secret and nonce_of(poll.secret)
+        self._answers.give(self._sign_answer(self._seat.header(self.log), nonce))
         # Others may now act on our answer, so only one who has yet to answer may move the tally.
         self._replica.heed(poll.invited)
 
     def _decide(self) -> None:
-        if self._poll and self._poll.tally != self.log.match.tally:
+        if self._poll and self._poll.tally != self.log.tally:
             self._poll = None
             self._replica.heed(self.log.terms.seats)
             self._report()
@@ -351,13 +370,13 @@ class Sitting:
         poll, now = self._poll, self._time.now
         if poll and not poll.answered and now - poll.began >= limits.ANSWER + limits.TICK:
             self._answer(False)
-        nonces = poll.outcome(now) if poll else {}
-        if nonces is None:
+        turnout = poll.outcome(now) if poll else NOBODY
+        if turnout is None:
             return
-        if poll and poll.secret and nonces:
-            self._members_next = sorted(nonces)
-            same = self._members_next == poll.invited
-            self._close(successor(self.log, self._lineage, nonces, poll.secret, accepted=same))
+        if poll and poll.secret and turnout.staying:
+            self._members_next = sorted(turnout.staying)
+            same = (self._members_next, turnout.returning) == (poll.invited, poll.returning)
+            self._close(successor(self.log, self._lineage, turnout, poll.secret, accepted=same))
         else:
             self._give_up_on_a_successor()
 
@@ -366,11 +385,11 @@ class Sitting:
             self._out.add(notice("nobody-else-is-staying"))
         self._poll = None
         self._replica.heed(self.log.terms.seats)
-        has_moved = list(self.log.recent()) != self._heard_at_stop
+        has_moved = list(self.log.history()) != self._heard_at_stop
         if has_moved and self._reported and self._reported.status == "stalled":
             self._out.add(notice("stalled-table-carries-on"))
-            self._reported = None
-            self._enter(_Phase.PLAYING)
+            self._reported, self._stalled_on = None, []
+            self._enter(Phase.PLAYING)
             self._advance()
         else:
             self._report()
@@ -380,18 +399,18 @@ class Sitting:
         log, others = self.log, set(self.log.terms.seats) - {*gone, self._seat.index}
         too_late = all(self._answers.latest[seat].step <= log.counted_at for seat in gone)
         witnessed = log.fault or any(map(self._peers.reaches, others - log.forfeited))
-        if too_late and not witnessed and log.counted_at == log.step - 1:
+        if too_late and not witnessed and log.counted_at >= 0:
             log.take_back_last_card()  # they play this hand again, and it must not count twice
-        if not self._reported:
+        if not self._reported and self._seat.index not in log.forfeited:
             self._stalled_on = [self._seat.index]
         self._left_out = True
-        self._enter(_Phase.DECIDING)
+        self._enter(Phase.DECIDING)
         self._report()
         self._out.add(notice("others-played-on-without-you", players=log.terms.names(gone)))
         self._close(None)
 
     def _close(self, following: Successor | None) -> None:
-        self._enter(_Phase.OVER)
+        self._enter(Phase.OVER)
         if self._members_next:
             last_word = self._parting_no().frame
             left_out = (seat for seat in self.log.terms.seats if seat not in self._members_next)
@@ -401,9 +420,9 @@ class Sitting:
     def _parting_no(self) -> Again:
         yes = self._answers.latest[self._seat.index]
         header = self._seat.header(self.log)._replace(step=yes.step, prev=yes.prev)
-        return Again.sign(self._seat.signer, header, None)
+        return self._sign_answer(header, None)
 
-    def _enter(self, phase: _Phase) -> None:
+    def _enter(self, phase: Phase) -> None:
         self._phase, self._stall_clock = phase, StallClock()
-        self._replica.in_play = phase is _Phase.PLAYING
+        self._replica.in_play = phase is Phase.PLAYING
         self._out.withdraw(View, Leaving, Terms, PlayAgain)

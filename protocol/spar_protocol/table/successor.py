@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from spar_protocol.match.terms import Terms
+from spar_protocol.match.terms import Departure, Member, Parent, Terms
 from spar_protocol.table.log import Log
+from spar_protocol.table.voting.log import VotingLog
 
 
 @dataclass(frozen=True)
@@ -47,25 +49,35 @@ def company(terms: Terms, seats: Iterable[int]) -> list[int]:
 
 
 def is_rematch(log: Log, lineage: Lineage) -> bool:
-    return log.match.tally.decided if log.agreed else lineage.rematch
+    return log.tally.decided if log.agreed else lineage.rematch
+
+
+class Turnout(NamedTuple):
+    """Who will sit at the next table, each with a nonce for it."""
+
+    staying: Mapping[int, bytes]
+    """By seat."""
+    returning: Mapping[bytes, bytes]
+    """By key."""
 
 
 def successor(
-    log: Log, lineage: Lineage, nonces: Mapping[int, bytes], secret: bytes, accepted: bool
+    log: Log, lineage: Lineage, turnout: Turnout, secret: bytes, accepted: bool
 ) -> Successor:
-    """The next table, for the seats in `nonces`."""
-    terms, tally = log.terms, log.match.tally
-    lineage = replace(lineage, accepted=accepted, first_hands=lineage.first_hands or terms.hands)
+    nonces = turnout.staying
+    terms, tally = log.terms, log.tally
+    first_hands = terms.parent.hands if terms.parent else lineage.first_hands or terms.hands
+    lineage = replace(lineage, accepted=accepted, first_hands=first_hands)
     if log.agreed or not lineage.parent:
         lineage = replace(
             lineage,
             parent=terms.table.hex(),
             parent_stalled=not log.ended,
             rematch=tally.decided,
-            fallback_hands=terms.hands if tally.decided else None,
+            fallback_hands=terms.hands if tally.decided and not terms.version.goes_on else None,
         )
     if tally.decided:
-        hands, totals = lineage.first_hands or 0, (0,) * len(tally.totals)
+        hands, totals = first_hands, (0,) * len(tally.totals)
         lineage = replace(lineage, departed={})
     else:
         hands, totals = terms.hands and terms.hands - tally.hands, tally.totals
@@ -81,4 +93,32 @@ def successor(
         )
         for seat in seats
     )
-    return Successor(replace(terms, members=members, hands=hands, dealer=None), secret, lineage)
+    following = replace(terms, members=members, hands=hands, dealer=None)
+    if isinstance(log, VotingLog):
+        following = _with_parent(following, log, first_hands, turnout.returning)
+    return Successor(following, secret, lineage)
+
+
+def _with_parent(
+    following: Terms, log: VotingLog, first_hands: int, returning: Mapping[bytes, bytes]
+) -> Terms:
+    """All must write the same bytes, so nothing goes in on which their logs can differ."""
+    terms, tally, earlier = log.terms, log.tally, log.terms.parent
+    gone = {each.key: each for each in earlier.gone} if earlier else {}
+    for seat, member in enumerate(terms.members):
+        if member.key in [each.key for each in following.members]:
+            gone.pop(member.key, None)
+        elif tally.hands or member.key not in gone:
+            welcome = int(member.runner is None and seat not in log.cheats)
+            total = tally.totals[seat]
+            gone[member.key] = Departure(member.name, member.key, terms.table, total, 1, welcome)
+    departures = [e._replace(carried=0) if tally.decided else e for e in gone.values()]
+    back = [
+        Member(each.name, each.key, returning[each.key], each.total * each.carried)
+        for each in departures
+        if each.key in returning
+    ]
+    # Whether a table with no hand has begun is a thing on which they can.
+    follows = earlier[:3] if earlier and not tally.hands else (terms.table, *log.anted_at())
+    parent = Parent(*follows, first_hands, tuple(departures))
+    return replace(following, members=(*following.members, *back), parent=parent)

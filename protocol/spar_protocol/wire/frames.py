@@ -1,13 +1,24 @@
 """What seats send each other once a table has started (specs/links.md, Table frames)."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import IntEnum
 from ipaddress import ip_address
 from typing import NamedTuple
 
-from spar_protocol.encoding import array, binary, integer, pack, string, tagged, up_to
+from spar_protocol.encoding import array, binary, blob, integer, pack, string, tagged, up_to
 from spar_protocol.errors import Malformed
-from spar_protocol.wire.signed import WIRE_SEATS, Again, Goodbye, Message
+from spar_protocol.wire.signed import WIRE_SEATS, Again, Goodbye, Message, Signed
+from spar_protocol.wire.voting import (
+    Ballot,
+    Conflict,
+    DropBallot,
+    Elsewhere,
+    Fold,
+    KeepBallot,
+    Knock,
+    Onward,
+)
 
 MAX_ADDRESSES = 8
 
@@ -85,15 +96,30 @@ class Fork:
         return pack(["fork", first.body, first.signature, second.body, second.signature])
 
 
-Frame = Message | Goodbye | Again | Fork | Head | Addresses
-_SIGNED: dict[str, type[Message | Goodbye | Again]] = {
-    "message": Message,
-    "goodbye": Goodbye,
-    "again": Again,
+Item = Message | Goodbye | Ballot | Fork | Conflict
+"""What a log takes."""
+Frame = Item | Again | Head | Addresses | Knock | Elsewhere
+_SIGNED: dict[str, type[Message | Goodbye | Ballot | Again]] = {
+    kind.tag: kind for kind in (Message, Goodbye, Again, Fold, DropBallot, KeepBallot, Onward)
 }
 
 
-def read_frame(data: bytes) -> Frame:
+def _read_signed(data: object) -> Signed:
+    tag, fields = tagged(blob(data))
+    if tag not in _SIGNED:
+        raise Malformed(code="unknown-frame")
+    return _SIGNED[tag].read(*array(fields, 2))
+
+
+def read_frame(data: bytes, allowed: Container[type] | None = None) -> Frame:
+    """`allowed` is the `frames` of a table's version."""
+    frame = _read_any(data)
+    if allowed is not None and type(frame) not in allowed:
+        raise Malformed(code="frame-of-another-version")
+    return frame
+
+
+def _read_any(data: bytes) -> Frame:
     tag, fields = tagged(data)
     if tag in _SIGNED:
         return _SIGNED[tag].read(*array(fields, 2))
@@ -109,6 +135,12 @@ def read_frame(data: bytes) -> Frame:
             up_to(WIRE_SEATS, lambda item: integer(item, 0, 1), linked),
             up_to(WIRE_SEATS, lambda item: Ending(integer(item, 0, 2)), endings),
         )
+    if tag == "conflict":
+        return Conflict(*map(_read_signed, array(fields, 2)))
+    if tag == "knock":
+        return Knock(binary(array(fields, 1)[0]))
+    if tag == "elsewhere":
+        return Elsewhere(blob(array(fields, 1)[0]))
     if tag == "addresses":
         return Addresses(read_addresses(array(fields, 1)[0]))
     raise Malformed(code="unknown-frame")

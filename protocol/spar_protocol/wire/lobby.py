@@ -79,7 +79,18 @@ class Refusal:
         return pack(["refusal", self.reason])
 
 
-LobbyFrame = Sit | Roster | Proposal | Ready | Begin | Refusal
+@dataclass(frozen=True)
+class Older:
+    """The players who hold the next proposal down to an older version. Not sent in version 1."""
+
+    names: tuple[str, ...]
+
+    @property
+    def frame(self) -> bytes:
+        return pack(["older", self.names])
+
+
+LobbyFrame = Older | Sit | Roster | Proposal | Ready | Begin | Refusal
 
 
 def _name(value: object) -> str:
@@ -99,6 +110,8 @@ def read_lobby_frame(data: bytes) -> LobbyFrame:
         case "proposal", [encoded, link_key, addresses]:
             addresses = up_to(WIRE_SEATS, read_addresses, addresses)
             return Proposal(blob(encoded), binary(link_key), addresses)
+        case "older", [names]:
+            return Older(tuple(up_to(WIRE_SEATS, _name, names)))
         case "ready", fields:
             return Ready(binary(array(fields, 1)[0]))
         case "begin", []:

@@ -117,3 +117,8 @@ class Again(Signed):
     def nonce(self) -> bytes | None:
         """For the new table's terms. None says no."""
         return None if self.rest[0] is None else binary(self.rest[0])
+
+    @property
+    def returning(self) -> set[tuple[bytes, bytes]]:
+        """Former members whom its seat would have back, by key and nonce."""
+        return set()

@@ -68,5 +68,8 @@ class Lot(Step):
             totals=match.by_name(match.tally.totals),
             timeout=terms.timeout,
             protocol=terms.version.number,
+            payout=terms.payout,
+            absence=terms.absence,
+            patience=terms.patience,
         )
         return Then("commit", [seated])

@@ -100,6 +100,8 @@ class PlayCard(Step):
         require(relation.holds(proof, match.entropy), "revoke")
 
     def close(self, match: Match) -> Then:
+        if match.tricks.over:
+            match.count_hand()  # before it is certified, or a loser could undo it by silence
         return Then("play" if match.tricks.led else "ack")
 
 
@@ -110,28 +112,37 @@ class Ack(Step):
     fields = dict.fromkeys(["winner", "state"])
 
     def certificate(self, match: Match) -> list[Any]:
-        tricks, order = match.tricks, match.order
+        tricks, order, score = match.tricks, match.order, None
         winner = order[tricks.taken[-1][0]]
-        plays = [[order[place], card and int(card)] for place, card in tricks.plays[-len(order) :]]
-        score = [match.by_seat(match.score.points), match.tally.totals] if tricks.over else None
+        plays = [[order[place], card and int(card)] for place, card in tricks.last_trick]
+        if tricks.over:
+            scored = match.score
+            score = [match.by_seat(scored.points), match.by_seat(scored.totals)]
         return [winner, digest("state", match.deck.hand, len(tricks.taken), plays, winner, score)]
 
     def payload(self, match: Match, own: Secrets, context: bytes, card: Card | None) -> list[Any]:
         return self.certificate(match)
 
     def take(self, match: Match, message: Message, check_proofs: bool) -> None:
-        winner, state = array(message.payload, 2)
+        self.check(match, *array(message.payload, 2))
+
+    def check(self, match: Match, winner: object, state: object) -> None:
         require([integer(winner), binary(state)] == self.certificate(match), "bad-ack")
 
-    def close(self, match: Match) -> Then:
+    def trick_won(self, match: Match) -> TrickWon:
         place, card = match.tricks.taken[-1]
-        won = TrickWon(len(match.tricks.taken), match.name_at(place), card)
+        return TrickWon(len(match.tricks.taken), match.name_at(place), card)
+
+    def scored(self, match: Match) -> Scored:
+        score = match.score
+        points, totals = (match.by_name(match.by_seat(by)) for by in (score.points, score.totals))
+        return Scored(match.deck.hand, points, totals, match.name_at(score.winner))
+
+    def close(self, match: Match) -> Then:
         if not match.tricks.over:
-            return Then("play", [won])
-        points = match.by_name(match.by_seat(match.score.points))
-        totals = match.by_name(match.tally.totals)
-        scored = Scored(match.deck.hand, points, totals, match.name_at(match.score.winner))
-        return Then("open" if match.unaudited else _next_hand(match), [won, scored])
+            return Then("play", [self.trick_won(match)])
+        events = self.trick_won(match), self.scored(match)
+        return Then("open" if match.unaudited else _next_hand(match), events)
 
 
 class Open(Step):

@@ -38,26 +38,32 @@ _CHOICES = {
     "discards": ("up", "down"),
     "scoring": ("every-trick", "last-trick"),
 }
-_OPTIONS = ("name", "ranks", "without", "cards", *_CHOICES, "bonus", "run", "target")
+OPTIONS = ("name", "ranks", "without", "cards", *_CHOICES, "bonus", "run", "target")
 FIELDS = {
     "version": None,
-    "game": dict.fromkeys(_OPTIONS),
+    "game": dict.fromkeys(OPTIONS),
     **dict.fromkeys(("stake", "hands", "timeout", "dealer")),
     "members": [dict.fromkeys(("name", "key", "nonce", "opening", "runner"))],
 }
 
 
 def check_draft(terms: Terms) -> None:
-    _check_conditions(terms.stake, terms.hands, terms.timeout)
+    check_conditions(terms.stake, terms.hands, terms.timeout)
+    if terms.payout != "pot":
+        raise BadInput(code="terms-need-a-newer-protocol", version=terms.version.number)
+    check_rules_survive(terms)
+
+
+def check_rules_survive(terms: Terms) -> None:
     try:
-        survives = _read_rules(unpack(pack(_write_rules(terms.rules)))) == terms.rules
+        survives = read_rules(unpack(pack(write_rules(terms.rules)))) == terms.rules
     except Malformed:
         survives = False
     if not survives:
         raise BadInput(code="rules-need-a-newer-protocol", version=terms.version.number)
 
 
-def _check_conditions(stake: int, hands: int, timeout: int) -> None:
+def check_conditions(stake: int, hands: int, timeout: int) -> None:
     if bool(stake) != bool(hands):
         raise BadInput(code="stake-and-hands-go-together")
     if type(stake) is not int or not 0 <= stake <= MAX_STAKE:
@@ -70,11 +76,11 @@ def _check_conditions(stake: int, hands: int, timeout: int) -> None:
 
 def write_terms(terms: Terms) -> bytes:
     conditions = terms.stake, terms.hands, terms.timeout, terms.dealer
-    return pack([terms.version.number, _write_rules(terms.rules), *conditions, terms.members])
+    return pack([terms.version.number, write_rules(terms.rules), *conditions, terms.members])
 
 
-def _write_rules(rules: Rules) -> list[Any]:
-    written = {option: getattr(rules, option) for option in _OPTIONS}
+def write_rules(rules: Rules) -> list[Any]:
+    written = {option: getattr(rules, option) for option in OPTIONS}
     written["without"] = [int(card) for card in rules.without]
     return list(written.values())
 
@@ -82,30 +88,30 @@ def _write_rules(rules: Rules) -> list[Any]:
 def read_terms(version: Version, data: bytes) -> Terms:
     _, rules, stake, hands, timeout, dealer, members = array(unpack(data), 7)
     try:
-        _check_conditions(integer(stake), integer(hands), integer(timeout))
-        seated = tuple(up_to(_MAX_SEATS, _read_member, members))
-        terms = Terms(version, _read_rules(rules), seated, stake, hands, timeout, dealer)
+        check_conditions(integer(stake), integer(hands), integer(timeout))
+        seated = tuple(up_to(_MAX_SEATS, read_member, members))
+        terms = Terms(version, read_rules(rules), seated, stake, hands, timeout, dealer)
         terms.rules.check_seats(len(seated))
     except BadInput as error:
         raise Malformed(code=error.code, **error.values) from None
-    if dealer is not None:
-        integer(dealer, 0, terms.seats[-1])
-    _check_members(terms)
+    check_members(terms, MAX_BALANCE)
     return terms
 
 
-def _read_member(value: object) -> Member:
+def read_member(value: object) -> Member:
     name, key, nonce, opening, runner = array(value, 5)
     opening = integer(opening, -MAX_INTEGER)
     return Member(check_name(string(name)), read_key(key), binary(nonce), opening, runner)
 
 
-def _check_members(terms: Terms) -> None:
+def check_members(terms: Terms, most_balance: int) -> None:
+    if terms.dealer is not None:
+        integer(terms.dealer, 0, terms.seats[-1])
     if len(set(terms.names())) < len(terms.members):
         raise Malformed(code="name-in-the-terms-twice")
     if len({member.key for member in terms.members}) < len(terms.members):
         raise Malformed(code="key-in-the-terms-twice")
-    low, high = (-MAX_BALANCE, MAX_BALANCE) if terms.stake else (0, terms.rules.target - 1)
+    low, high = (-most_balance, most_balance) if terms.stake else (0, terms.rules.target - 1)
     for seat, member in enumerate(terms.members):
         if not low <= member.opening <= high:
             raise Malformed(code="opening-out-of-range", least=low, most=high)
@@ -113,12 +119,12 @@ def _check_members(terms: Terms) -> None:
             raise Malformed(code="seat-is-its-own-runner", seat=seat)
 
 
-def _read_rules(value: object) -> Rules:
+def read_rules(value: object) -> Rules:
     def bonus(item: object) -> tuple[int, int]:
         rank, points = exactly(2, integer, item)
         return rank, integer(points, 1, 100)
 
-    given = dict(zip(_OPTIONS, array(value, len(_OPTIONS)), strict=True))
+    given = dict(zip(OPTIONS, array(value, len(OPTIONS)), strict=True))
     unknown = [option for option, choices in _CHOICES.items() if given[option] not in choices]
     if not re.fullmatch("[a-z0-9-]{1,32}", string(given["name"])):
         unknown.append("name")

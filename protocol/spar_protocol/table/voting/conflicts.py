@@ -1,0 +1,24 @@
+"""Pairs of things that no honest seat signs. They prove it with no log (specs/leaving.md)."""
+
+from spar_protocol.wire.signed import Message, Signed
+from spar_protocol.wire.voting import Ballot, DropBallot, Fold
+
+
+def fault_between(one: Signed, other: Signed) -> str | None:
+    if one.seat != other.seat or one == other:
+        return None
+    if isinstance(other, Fold):
+        one, other = other, one
+    match one, other:
+        case Fold(), Fold():
+            return "equivocation"
+        case Fold() as fold, Message() if other.step >= fold.first_step:
+            return "after-goodbye"
+        case Fold() as fold, DropBallot() as drop if fold.disowns(drop.step, drop.target):
+            return "after-goodbye"
+        case Ballot() as first, Ballot() as second if first.header == second.header:
+            drops = sum(isinstance(each, DropBallot) for each in (first, second))
+            # Two drops could put two honest seats out in one step, each in the other's log.
+            if drops == 2 or (drops == 1 and first.target == second.target):
+                return "equivocation"
+    return None

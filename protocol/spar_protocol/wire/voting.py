@@ -1,0 +1,115 @@
+"""What a seat signs or says only where a table goes on without a seat (specs/leaving.md)."""
+
+from dataclasses import dataclass
+
+from spar_protocol.encoding import array, binary, exactly, integer, pack, up_to
+from spar_protocol.wire.signed import WIRE_SEATS, Again, Goodbye, Signed
+
+NAMED_STEPS = 16
+"""A fold names the drops that its seat has signed from so many steps before it."""
+
+
+def _seat(value: object) -> int:
+    return integer(value, 0, WIRE_SEATS - 1)
+
+
+class Fold(Goodbye):
+    """A goodbye that stands in for the next message that its seat owes."""
+
+    tag = "fold"
+    extra = 2
+
+    @classmethod
+    def _check(cls, rest: list[object]) -> None:
+        integer(rest[0], 0, 1)
+        cls._drops(rest)
+
+    @staticmethod
+    def _drops(rest: list[object]) -> list[tuple[int, int]]:
+        named = up_to(NAMED_STEPS + 1, lambda each: array(each, 2), rest[1])
+        return [(integer(step), _seat(target)) for step, target in named]
+
+    @property
+    def first_step(self) -> int:
+        """Its seat has signed no message for this step, or for any later one."""
+        return self.step + integer(self.rest[0])
+
+    def disowns(self, step: int, target: int) -> bool:
+        """Whether it says that its seat has not voted to drop `target` at `step`."""
+        return step >= self.step - NAMED_STEPS and (step, target) not in self._drops(self.rest)
+
+
+class Ballot(Signed):
+    """A word on whether a step is to go on without the seat `target`."""
+
+    extra = 1
+
+    @classmethod
+    def _check(cls, rest: list[object]) -> None:
+        _seat(rest[0])
+
+    @property
+    def target(self) -> int:
+        return _seat(self.rest[0])
+
+
+class DropBallot(Ballot):
+    tag = "drop"
+
+
+class KeepBallot(Ballot):
+    tag = "keep"
+
+
+class Onward(Again):
+    """An answer on playing again, which also names who may come back, by key and nonce."""
+
+    tag = "onward"
+    extra = 2
+
+    @classmethod
+    def _check(cls, rest: list[object]) -> None:
+        super()._check(rest)
+        cls._returning(rest)
+
+    @staticmethod
+    def _returning(rest: list[object]) -> list[list[bytes]]:
+        return up_to(WIRE_SEATS, lambda each: exactly(2, binary, each), rest[1])
+
+    @property
+    def returning(self) -> set[tuple[bytes, bytes]]:
+        return {(key, nonce) for key, nonce in self._returning(self.rest)}
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Two things that one seat has signed, offered as proof that they cannot both be true."""
+
+    first: Signed
+    second: Signed
+
+    @property
+    def frame(self) -> bytes:
+        return pack(["conflict", self.first.frame, self.second.frame])
+
+
+@dataclass(frozen=True)
+class Knock:
+    """The sender was left behind, and would sit at a later table with this nonce."""
+
+    nonce: bytes
+
+    @property
+    def frame(self) -> bytes:
+        return pack(["knock", self.nonce])
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """The encoded terms of the table at which the sender sits now."""
+
+    terms: bytes
+
+    @property
+    def frame(self) -> bytes:
+        return pack(["elsewhere", self.terms])
