@@ -14,7 +14,11 @@ from spar_protocol import PRESETS
 
 ROOT = Path(__file__).parents[2]
 SPEC = (ROOT / "specs/rules.md").read_text(encoding="utf-8")
-VECTORS = json.loads((ROOT / "specs/vectors/rules.json").read_text(encoding="utf-8"))
+VECTORS = [
+    vector
+    for name in ("rules", "rules-2")
+    for vector in json.loads((ROOT / f"specs/vectors/{name}.json").read_text(encoding="utf-8"))
+]
 LINE, ANSWER = re.search(r"```\n(.*)\n(.*)\n```", SPEC).groups()
 CASE = json.loads(LINE)
 REVOKE = json.dumps(next(v["input"] for v in VECTORS if v["id"] == "rules/revoke"))
@@ -34,7 +38,7 @@ def test_vector(vector):
 def test_vectors_cover_every_rule_that_judging_can_show():
     rules = re.findall(r"^- \*\*\[(RULE-\d+)\]\*\*", SPEC, re.MULTILINE)
     assert len(rules) == len(set(rules)) == SPEC.count("MUST")
-    unseen_by_a_judge = {"RULE-1", "RULE-6", "RULE-13", "RULE-23"}
+    unseen_by_a_judge = {"RULE-1", "RULE-6", "RULE-13", "RULE-23", "RULE-36", "RULE-37"}
     assert {vector["requirement"] for vector in VECTORS} == set(rules) - unseen_by_a_judge
     assert len({vector["id"] for vector in VECTORS}) == len(VECTORS)
 
@@ -85,6 +89,13 @@ def test_the_same_hand_however_it_is_saved(saved):
         (json.dumps({**CASE, "totals": [-1, 1]}), "a total must be from 0"),
         (json.dumps({**CASE, "stake": -5}), "stake must be from 0"),
         (json.dumps({**CASE, "plays": "AC 8H"}), "plays must be a list"),
+        (json.dumps({**CASE, "payout": "all"}), "payout must be pot or points"),
+        (json.dumps({**CASE, "payout": "points"}), "needs a stake"),
+        (json.dumps({**CASE, "out": [1, 3]}), "out must be a list of [seat,"),
+        (json.dumps({**CASE, "out": [{"seat": 1}]}), "out must be a list of [seat,"),
+        (json.dumps({**CASE, "out": [[2, 3]]}), "the seats are 0 to 1"),
+        (json.dumps({**CASE, "out": [[1, 11]]}), "from 0 to 10"),
+        (json.dumps({**CASE, "out": [[1, 1], [1, 3]]}), "seat 1 is already out"),
     ],
     ids=lambda value: value[:24],
 )
@@ -94,6 +105,11 @@ def test_an_unreadable_line_is_answered_and_the_next_is_still_judged(line, cause
     assert bad["message"].startswith("line 2: ")
     assert cause in bad["message"]
     assert good == json.loads(ANSWER)
+
+
+@pytest.mark.parametrize("out", [[[1, 9]], [{"seat": 1, "at": 9}], {"1": 9}])
+def test_each_spelling_of_out(out):
+    assert judge({**CASE, "plays": CASE["plays"][:9], "out": out}) == json.loads(ANSWER)
 
 
 ANY_JSON = st.recursive(
@@ -109,7 +125,7 @@ GAME = PRESETS["ghana"].to_json()
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=200)
-@given(st.sampled_from([*CASE, "stake", *GAME]), ANY_JSON)
+@given(st.sampled_from([*CASE, "stake", "payout", "out", *GAME]), ANY_JSON)
 def test_any_value_in_any_field_gets_an_answer(key, value):
     answer = judge({**CASE, "rules": {**GAME, key: value}} if key in GAME else {**CASE, key: value})
     assert ("tricks" in answer) != ("error" in answer)

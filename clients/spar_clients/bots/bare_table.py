@@ -30,8 +30,12 @@ def play_hand(
     seed: int,
     totals: Sequence[int] | None = None,
     stake: int = 0,
+    fold: tuple[int, int] | None = None,
 ) -> list[Conduct]:
-    """Play `hand` to its end. Once a bot has failed, its first legal card is played for it."""
+    """Play `hand` to its end. Once a bot has failed, its first legal card is played for it.
+
+    `fold` is a seat and a number of tricks: it goes out at its turn once that many are finished.
+    """
     conduct = [Conduct() for _ in runners]
     listeners = [seat for seat, runner in enumerate(runners) if runner.listens]
     names = hand.view(0).players if listeners else ()
@@ -44,10 +48,7 @@ def play_hand(
             except BotError as error:
                 conduct[seat].failure = error
 
-    for seat in listeners:
-        tell(Dealt(1, names[hand.dealer], hand.cards(seat)), [seat])
-    while not hand.over:
-        seat = hand.turn
+    def move(seat: int) -> None:
         card = hand.legal()[0]
         if not conduct[seat].failure:
             view = hand.view(seat, totals, stake)
@@ -62,8 +63,17 @@ def play_hand(
         if listeners:
             seen = hand.view(seat)  # which hides a face-down card as it does for everyone
             tell(Played(names[seat], seen.plays[-1].card))
-            if not seen.trick:
-                tell(TrickWon(len(hand.taken), names[hand.turn], hand.taken[-1][1]))
+
+    for seat in listeners:
+        tell(Dealt(1, names[hand.dealer], hand.cards(seat)), [seat])
+    while not hand.over:
+        finished = len(hand.taken)
+        if fold == (hand.turn, finished):
+            hand.go_out(hand.turn)
+        else:
+            move(hand.turn)
+        if listeners and len(hand.taken) > finished:
+            tell(TrickWon(len(hand.taken), names[hand.turn], hand.taken[-1][1]))
     if listeners:
         score = hand.score(totals, stake)
         points, after = (dict(zip(names, by, strict=True)) for by in (score.points, score.totals))

@@ -11,6 +11,7 @@ from spar_clients.bots.loading import start
 from spar_clients.bots.program import EXIT_SECONDS, ProgramRunner
 from spar_clients.bots.runner import Runner
 from spar_clients.text import bots as text
+from spar_clients.text.errors import sentence
 from spar_protocol import PRESETS, Hand, Result, Rules, Seated
 
 MAX_TIMEOUTS = 2
@@ -51,22 +52,28 @@ def check(bot: str, seconds: float) -> Iterator[Trial]:
 
 
 def _try(runner: Runner, rules: Rules, seconds: float) -> Trial:
-    """Two hands at each size of table: one late in a match, one for a stake."""
+    """Three hands at each size of table: late in a match, for a stake, and with a fold."""
     rng, other = Random(derived_seed(rules.name)), start("random", seconds)
-    tables = [(seats, stake) for seats in range(2, rules.max_seats + 1) for stake in (0, 5)]
+    kinds = ((0, False), (5, False), (5, True))
+    tables = [(seats, *kind) for seats in range(2, rules.max_seats + 1) for kind in kinds]
     hands, slowest, problems = 0, 0.0, []
     with closing(runner):
-        for seats, stake in tables:
+        for seats, stake, folding in tables:
             hand, seat = Hand.deal(rules, seats, rng, rng.randrange(seats)), rng.randrange(seats)
             totals = [0 if stake else rng.randrange(rules.target) for _ in range(seats)]
             names, table = hand.view(seat).players, f"{rng.getrandbits(256):064x}"
             before = dict(zip(names, totals, strict=True))
             runner.notice(Seated(table, names, "a check", rules, stake, int(stake > 0), before))
             runners = [runner if number == seat else other for number in range(seats)]
-            conduct = play_hand(hand, runners, rng.getrandbits(64), totals, stake)[seat]
+            fold = None
+            if folding:  # before the last trick, so that the bot has a turn after it
+                fold = (seat + rng.randrange(1, seats)) % seats, rng.randrange(rules.cards - 1)
+            conduct = play_hand(hand, runners, rng.getrandbits(64), totals, stake, fold)[seat]
             slowest = max([slowest, *conduct.seconds])
             if conduct.failure:
-                problems.append(Problem(conduct.failure.kind, str(conduct.failure)))
+                hint = [sentence("failed-after-a-fold")] if folding else []
+                message = "\n".join([str(conduct.failure), *hint])
+                problems.append(Problem(conduct.failure.kind, message))
                 break
             hands += 1
             after = dict(zip(names, hand.score(totals, stake).totals, strict=True))

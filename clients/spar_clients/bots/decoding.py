@@ -38,6 +38,8 @@ def view_from(data: dict[str, Any]) -> View:
         tricks=tuple(Trick(_plays(trick["plays"]), trick["winner"]) for trick in data["tricks"]),
         totals=tuple(data["totals"]),
         stake=data["stake"],
+        payout=data["payout"],
+        out=tuple((seat, at) for seat, at in data["out"]),
     )
 
 

@@ -10,6 +10,7 @@ from spar_clients.reading.house_rules import OPTIONS, check_keys, preset
 from spar_clients.reading.notation import encoding_of, plain_punctuation, read_card
 from spar_clients.text.errors import bad_input, describe, sentence
 from spar_protocol import BadInput, Card, Hand, IllegalPlay, Rules
+from spar_protocol.rules.scoring import check_payout
 
 MAX_LINE = 65536
 MAX_NUMBER = 10**12
@@ -72,18 +73,28 @@ def _judge(case: object) -> dict[str, Any]:
     plays = _cards("plays", case["plays"])
     stake = 0 if case.get("stake") is None else _number("stake", case["stake"], 0)
     totals = _totals(case.get("totals"), len(hands), stake)
+    payout = "pot" if case.get("payout") is None else case["payout"]
+    check_payout(rules, stake, payout)
+    out = _out(case.get("out"), len(hands), len(plays))
 
     hand = Hand(rules, hands, dealer)
-    for at, card in enumerate(plays):
-        try:
+    try:
+        for card in hand.replaying(plays, out):
             hand.play(card)
-        except IllegalPlay as error:
-            message = sentence("played-after-the-end", card=card) if hand.over else describe(error)
-            return {"error": error.code, "at": at, "message": message}
+    except IllegalPlay as error:
+        code, message = error.code, describe(error)
+        if code == "bad-deal":  # the deal has passed, so this is a seat that could not go out
+            code = "bad-out"
+        elif hand.over:
+            message = sentence("played-after-the-end", card=card)
+        if not hand.abandoned:
+            return {"error": code, "at": len(hand.plays), "message": message}
+    if hand.abandoned:
+        return _refusal("abandoned", sentence("hand-abandoned"))
     if not hand.over:
-        needed = rules.cards * len(hands)
+        needed = len(plays) + sum(len(hand.cards(s)) for s in range(hand.seats) if s not in out)
         return _refusal("incomplete", sentence("hand-incomplete", played=len(plays), needed=needed))
-    score = hand.score(totals, stake)
+    score = hand.score(totals, stake, payout)
     return {
         "tricks": [seat for seat, _ in hand.taken],
         "points": list(score.points),
@@ -129,6 +140,32 @@ def _cards(key: str, value: object) -> list[Card]:
     if not isinstance(value, list) or not all(isinstance(card, str) for card in value):
         raise bad_input("hand-not-cards" if key == "hands" else "plays-not-cards")
     return [read_card(card) for card in value]
+
+
+def _out(value: object, seats: int, plays: int) -> dict[int, int]:
+    if value is None:
+        return {}
+    if isinstance(value, dict):
+        value = [list(pair) for pair in value.items()]
+    if not isinstance(value, list):
+        raise bad_input("out-not-pairs")
+    out: dict[int, int] = {}
+    for each in value:
+        pair = [each.get("seat"), each.get("at")] if isinstance(each, dict) else each
+        if not isinstance(pair, list) or len(pair) != 2:
+            raise bad_input("out-not-pairs")
+        try:
+            seat, at = (_number("out", number, -MAX_NUMBER) for number in pair)
+        except BadInput:
+            raise bad_input("out-not-pairs") from None
+        if not 0 <= seat < seats:
+            raise bad_input("out-not-a-seat", seat=seat, last=seats - 1)
+        if not 0 <= at <= plays:
+            raise bad_input("out-at-no-play", seat=seat, at=at, most=plays)
+        if seat in out:
+            raise bad_input("out-already", seat=seat)
+        out[seat] = at
+    return out
 
 
 def _totals(value: object, seats: int, stake: int) -> list[int]:

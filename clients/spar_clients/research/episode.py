@@ -4,6 +4,7 @@ from spar_clients.reading.house_rules import load_rules
 from spar_clients.text.errors import in_words, sentence
 from spar_protocol import Hand, IllegalPlay, Rules, View
 from spar_protocol.rules.cards import CARDS, SUITS
+from spar_protocol.rules.tricks import by_trick
 
 ACTIONS = len(CARDS)
 _FACE_DOWN, _LEADS, _SLOT = ACTIONS, ACTIONS + 1, ACTIONS + 2
@@ -41,18 +42,23 @@ def observed(view: View) -> list[int]:
     def place(seat: int) -> int:
         return (seat - view.seat) * view.rules.step % view.seats
 
+    def slot(trick: int, seat: int) -> int:
+        return ACTIONS + view.seats * len(SUITS) + (trick * view.seats + place(seat)) * _SLOT
+
     ones = list(map(int, view.cards))
     for seat, suits in enumerate(view.lacks):
         ones += [ACTIONS + place(seat) * len(SUITS) + SUITS.index(suit) for suit in suits]
     own_discards = iter(view.discarded)
-    for index, (seat, card) in enumerate(view.plays):
-        trick, turn = divmod(index, view.seats)
-        slot = ACTIONS + view.seats * len(SUITS) + (trick * view.seats + place(seat)) * _SLOT
-        if card is None:
-            ones.append(slot + _FACE_DOWN)
-            card = next(own_discards) if seat == view.seat else None
-        if card is not None:
-            ones.append(slot + card)
-        if turn == 0:
-            ones.append(slot + _LEADS)
+    for trick, plays in enumerate(by_trick(view.plays)):
+        ones.append(slot(trick, plays[0].seat) + _LEADS)
+        for seat, card in plays:
+            if card is None:
+                ones.append(slot(trick, seat) + _FACE_DOWN)
+                card = next(own_discards) if seat == view.seat else None
+            if card is not None:
+                ones.append(slot(trick, seat) + card)
+    for seat, _ in view.out:
+        # No lead is face down, so the two marks together are free, and the size can stay.
+        for trick in range(sum(play.seat == seat for play in view.plays), view.rules.cards):
+            ones += [slot(trick, seat) + _FACE_DOWN, slot(trick, seat) + _LEADS]
     return ones

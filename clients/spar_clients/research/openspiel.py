@@ -17,6 +17,7 @@ from spar_clients.research import episode
 from spar_protocol import Card, Hand, IllegalPlay, Rules, View
 from spar_protocol.rules.cards import CARDS, cards_of, mask_of
 from spar_protocol.rules.games import MAX_SEATS
+from spar_protocol.rules.tricks import by_trick
 
 __all__ = ["state_from_view"]
 
@@ -42,7 +43,7 @@ _TYPE = pyspiel.GameType(
 def state_from_view(game: Any, view: View, rng: Random) -> Any:
     """A state of `game` that fits `view`, so that an OpenSpiel bot can take a seat.
 
-    Its player 0 is the seat that led the first trick.
+    Its player 0 is the seat after the dealer. Going out is no action, so `history()` omits it.
     """
     if (game.rules, game.num_players()) != (view.rules, view.seats):
         raise bad_input("game-unlike-view")
@@ -56,7 +57,8 @@ def state_from_view(game: Any, view: View, rng: Random) -> Any:
     for cards in dealt[leader:] + dealt[:leader]:
         for card in cards_of(cards):
             state.apply_action(card)
-    for _, card in plays:
+    out = {(seat - leader) % view.seats: at for seat, at in view.out}
+    for card in state.table.hand.replaying([card for _, card in plays], out):
         state.apply_action(card)
     return state
 
@@ -137,10 +139,11 @@ class _Table:
         if self.hand:
             view = self.view(seat)
             own_discards = iter(view.discarded)
-            for index, (player, card) in enumerate(view.plays):
-                if index % self.seats == 0:
-                    words.append("|")
-                words.append(str(card or (next(own_discards) if player == seat else "??")))
+            for trick in by_trick(view.plays):
+                words.append("|")
+                for player, card in trick:
+                    words.append(str(card or (next(own_discards) if player == seat else "??")))
+            words += [f"out:{player}@{at}" for player, at in view.out]
         return " ".join(words)
 
 
@@ -154,10 +157,11 @@ class _State(pyspiel.State):  # type: ignore[misc]
     def current_player(self) -> Any:
         if not (hand := self.table.hand):
             return pyspiel.PlayerId.CHANCE
-        return pyspiel.PlayerId.TERMINAL if hand.over else hand.turn
+        return pyspiel.PlayerId.TERMINAL if self.is_terminal() else hand.turn
 
     def is_terminal(self) -> bool:
-        return bool(self.table.hand and self.table.hand.over)
+        hand = self.table.hand
+        return bool(hand and (hand.over or hand.abandoned))
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         stock = cards_of(self.table.rules.pack_mask & ~mask_of(self.table.dealt))

@@ -58,6 +58,15 @@ MISTAKES: dict[str, str | Plural] = {
     "out-of-range": N_("{key} must be from {least} to {most}"),
     "total-not-a-whole-number": N_("a total must be a whole number"),
     "total-out-of-range": N_("a total must be from {least} to {most}"),
+    "out-not-pairs": N_(
+        "out must be a list of [seat, plays made before it went], such as [[2, 5]]"
+    ),
+    "out-at-no-play": N_("seat {seat} cannot go out at {at}: that must be from 0 to {most}"),
+    "hand-abandoned": N_("every seat went out, so the hand has no score"),
+    "failed-after-a-fold": N_(
+        "In this hand another seat folds. A seat in the view's `out` plays no more cards, so "
+        "tricks can be short."
+    ),
     "played-after-the-end": N_("{card} is played after the last trick"),
     "hand-incomplete": Plural(
         "only {played} of the {needed} cards is played",

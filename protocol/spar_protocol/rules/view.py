@@ -21,10 +21,10 @@ from spar_protocol.rules.cards import (
 from spar_protocol.rules.games import Rules
 from spar_protocol.rules.sampling import Sampler
 from spar_protocol.rules.tricks import (
+    SUIT_OF,
     Tricks,
     by_trick,
     goes_face_down,
-    suits_led,
     voids,
     winning_play,
 )
@@ -172,14 +172,19 @@ def view_of(
 ) -> View:
     """Hide what `seat` may not see. `tricks` must hold the faces of that seat's own discards."""
     rules = tricks.rules
-    plays, discarded = [], []
-    for (player, card), led in zip(tricks.plays, suits_led(tricks.plays), strict=True):
-        if card is not None and goes_face_down(rules, led, card):
-            if player == seat:
-                discarded.append(card)
-            card = None
-        plays.append(Play(player, card))
-    played = [*map(tuple, by_trick(plays)), ()]
+    played, discarded = [], []
+    for trick in by_trick(tricks.plays):
+        plays, led = [], 0
+        for player, card in trick:
+            if card is not None and not led:
+                led = SUIT_OF[card]
+            elif card is not None and goes_face_down(rules, led, card):
+                if player == seat:
+                    discarded.append(card)
+                card = None
+            plays.append(Play(player, card))
+        played.append(tuple(plays))
+    played.append(())  # the trick in progress, if none is
     turn = None if tricks.over or tricks.abandoned else tricks.turn
     return View(
         rules=rules,

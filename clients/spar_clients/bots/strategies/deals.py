@@ -26,14 +26,18 @@ class Deals:
         possible = [self._unseen & ~void for void in void_now]
         sizes = [view.rules.cards] * view.seats
         self._face_down: list[int] = []
-        """For each face-down card of the others, the cards that it could be."""
+        """For each card of the others that will never be shown, the cards that it could be."""
         for (seat, card), void in zip(view.plays, void_then, strict=True):
             sizes[seat] -= 1
             if card is None and seat != view.seat:
                 self._face_down.append(self._unseen & ~void)
+        others = [seat for seat in range(view.seats) if seat != view.seat]
+        for seat, _ in view.out:  # its cards are as good as face down: counted, but not dealt
+            others.remove(seat)
+            self._face_down += [possible[seat]] * sizes[seat]
         # The seat with least choice goes first, so that few draws meet a dead end.
         self._others = sorted(
-            ((s, possible[s], sizes[s]) for s in range(view.seats) if s != view.seat),
+            ((s, possible[s], sizes[s]) for s in others),
             key=lambda other: other[1].bit_count(),
         )
         self._fillings: dict[tuple[int, ...], int] = {}

@@ -28,16 +28,20 @@ class Playout:
     """
 
     def __init__(self, view: View) -> None:
-        self._seat, self._seats = view.seat, view.seats
-        self._after = [(seat + view.rules.step) % view.seats for seat in range(view.seats)]
-        self._pick = habits_for(view.rules, view.seats).pick
+        out = dict(view.out)
+        playing = [seat for seat in range(view.seats) if seat not in out][:: view.rules.step]
+        self._seat, self._seats = view.seat, len(playing)
+        self._after = [0] * view.seats
+        for place, seat in enumerate(playing):
+            self._after[playing[place - 1]] = seat
+        self._pick = habits_for(view.rules, self._seats).pick
         self._worth = worth = Worth(view)
         self._bits = _Bits()
-        self._trick = (*trick_bits(view.winning), view.seats - len(view.trick))
+        self._trick = (*trick_bits(view.winning), self._seats - len(view.trick))
         self._taken: Taken = tuple(
             (winner, worth.stand_in[1 << card]) for winner, card in view.taken
         )
-        self.plays_left = view.rules.cards * view.seats - len(view.plays)
+        self.plays_left = len(view.cards) * self._seats - len(view.trick)
 
     def once(
         self, deal: Sequence[int], bit: int, care: Sequence[float], draws: Sequence[float]

@@ -52,5 +52,5 @@ def trick_bits(winning: tuple[int, Card] | None) -> tuple[int, int, int]:
 
 def choose(view: View) -> Card:
     led, best, _ = trick_bits(view.winning)
-    bit = habits_for(view.rules, view.seats).pick(mask_of(view.cards), led, best)
+    bit = habits_for(view.rules, view.seats - len(view.out)).pick(mask_of(view.cards), led, best)
     return CARDS[bit.bit_length() - 1]

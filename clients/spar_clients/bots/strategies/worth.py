@@ -1,8 +1,8 @@
-"""What the end of a hand is worth to one seat: its chance of the match, or of the pot."""
+"""What the end of a hand is worth to one seat: its chance of the match, or its winnings."""
 
 import math
 
-from spar_protocol import Card, View
+from spar_protocol import Card, View, most_cost
 from spar_protocol.rules.scoring import score_hand
 
 Taken = tuple[tuple[int, Card], ...]
@@ -25,17 +25,22 @@ class Worth(dict[Taken, float]):
 
     def __missing__(self, taken: Taken) -> float:
         view = self._view
-        score = score_hand(view.rules, view.dealer, taken, view.totals, view.stake)
+        out = dict(view.out)
+        score = score_hand(
+            view.rules, view.dealer, taken, view.totals, view.stake, view.payout, out
+        )
         if view.stake:
-            worth = float(score.winner == view.seat)
+            most = most_cost(view.rules, view.stake, view.payout)
+            worth = (score.totals[view.seat] - view.totals[view.seat] + most) / (most * view.seats)
         elif score.match_winner is not None:
             worth = float(score.match_winner == view.seat)
         else:
-            worth = self._chance(score.totals)
+            # A seat that is out may stand at the target without having won.
+            worth = self._chance([min(total, view.rules.target - 1) for total in score.totals])
         self[taken] = worth
         return worth
 
-    def _chance(self, totals: tuple[int, ...]) -> float:
+    def _chance(self, totals: list[int]) -> float:
         """A race: a lead counts in standard deviations of the points still to be played for."""
         to_go = self._view.rules.target - (max(totals) + sum(totals) / len(totals)) / 2
         spread = 0.8 * math.sqrt(to_go * min(self._points_a_hand, 4 * to_go))
