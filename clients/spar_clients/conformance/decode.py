@@ -10,7 +10,7 @@ from spar_protocol.crypto.hashing import digest
 from spar_protocol.encoding import MAX_BYTES, unpack
 from spar_protocol.match.version import Version
 from spar_protocol.table.record import read_items
-from spar_protocol.versions import VERSIONS, newest
+from spar_protocol.versions import VERSIONS
 
 MAX_HEX = 10_000_000
 
@@ -40,7 +40,8 @@ def _named(value: Any, shape: Any = None) -> Any:
 
 
 def _version_of(value: Sequence[object]) -> Version:
-    return VERSIONS.get(value[0], newest()) if isinstance(value[0], int) else newest()
+    newest = VERSIONS[max(VERSIONS)]
+    return VERSIONS.get(value[0], newest) if isinstance(value[0], int) else newest
 
 
 def _body(tag: str, body: bytes) -> dict[str, Any]:

@@ -230,7 +230,7 @@ class Stage:
 
     def say_goodbye(self, seat: int) -> None:
         goodbye = self.seats[seat].goodbye(self.log)
-        self.log.add_goodbye(goodbye)
+        self.log.take(goodbye)
         self.resend(seat)
         self.links[seat].send(goodbye.frame)
 

@@ -59,6 +59,5 @@ PROBLEMS: dict[str, Wording] = {
     "points-need-a-stake-and-last-trick": N_(
         "the payout `points` needs a stake and last-trick scoring"
     ),
-    "not-held": N_("seat {seat} does not hold {card}"),
     "revoke": N_("seat {seat} played {card} but could follow {suit:suit}"),
 }

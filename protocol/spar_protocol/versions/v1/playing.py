@@ -109,7 +109,7 @@ class Ack(Step):
     """All sign the trick, and after the last one the score."""
 
     kind = "ack"
-    fields = dict.fromkeys(["winner", "state"])
+    fields: ClassVar[Fields] = dict.fromkeys(["winner", "state"])
 
     def certificate(self, match: Match) -> list[Any]:
         tricks, order, score = match.tricks, match.order, None
