@@ -17,7 +17,7 @@ Report = dict[str, Any]
 CPU, WALL, SENT, IN_LIBRARIES = range(4)
 
 
-def _play(mode: str, hands: int) -> list[Report]:
+def _play(mode: str, hands: int, environment: dict[str, str] | None = None) -> list[Report]:
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as folder, ExitStack() as stack:
 
         def start(name: str, *table: str) -> subprocess.Popen[bytes]:
@@ -28,7 +28,8 @@ def _play(mode: str, hands: int) -> list[Report]:
                 "spar_clients.bench.peer",
                 str(Path(folder, name)),
             ]
-            peer = subprocess.Popen([*command, mode, str(hands), *table], stdout=subprocess.PIPE)
+            command += [mode, str(hands), *table]
+            peer = subprocess.Popen(command, stdout=subprocess.PIPE, env=environment)
             stack.enter_context(peer)
             stack.callback(peer.kill)
             return peer
@@ -55,6 +56,11 @@ def _per_hand(reports: list[Report], reading: int) -> list[float]:
 def _cost(reports: list[Report], reading: int) -> Cost:
     seconds = sum(_per_hand(reports, reading))
     return Cost(seconds / mean(report["unit"] for report in reports), seconds)
+
+
+def cpu_per_hand(hands: int, environment: dict[str, str]) -> float:
+    """Seconds, summed over the nodes of whichever version the environment makes Python import."""
+    return sum(_per_hand(_play("plain", hands + 1, environment), CPU))
 
 
 def nodes(rounds: int) -> Iterator[Figure]:
