@@ -8,7 +8,7 @@ functions are called directly: the Python wrappers round them would add a fifth 
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from itertools import count
+from itertools import count, zip_longest
 from typing import Any, NewType
 
 from btclib_secp256k1 import ffi, lib
@@ -27,6 +27,8 @@ _FIELD = 2**256 - 2**32 - 977
 IDENTITY = Point(b"")
 WEIGHT_BITS = 127
 """As strong as the curve. One bit more and the library splits the scalar, at a tenth more work."""
+_LAMBDA = 0x5363AD4CC05C30E0A5261C028812645A122E22EA20816678DF02967C1B23BD72
+"""The cube root of 1 by which the library splits every scalar into a + b·λ."""
 _KEY, _BYTES, _SIZE = map(ffi.typeof, ("secp256k1_pubkey *", "unsigned char[65]", "size_t *"))
 _UNCOMPRESSED = 2
 _COPY_X_AND_Y = lib.btclib_secp256k1_ecdh_hash_function_xy
@@ -98,12 +100,12 @@ def secret_times(scalar: int, point: Point) -> Point:
     return secret_sum([(scalar, point)])
 
 
-def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
+def public_sum(terms: Iterable[tuple[int, Point]], plus: Point = IDENTITY) -> Point:
     """In variable time: never for a secret scalar. Repeated points are multiplied once."""
     merged: dict[Point, int] = {}
     for scalar, point in terms:
         merged[point] = merged.get(point, 0) + scalar
-    keys = []
+    keys = [_load(plus)] if plus else []
     for point, scalar in merged.items():
         scalar %= Q
         if scalar and point == G:
@@ -119,6 +121,14 @@ def draw_weight(random: bytes) -> int:
     return 1 + int.from_bytes(random) % (1 << WEIGHT_BITS)
 
 
+def _folding_weight(random: bytes) -> int:
+    """a + b·λ for a and b of 64 bits, which costs half the doublings of any other such weight.
+
+    All 2^128 differ, since a + b·λ = 0 (mod Q) needs a² - ab + b² to be a multiple of Q.
+    """
+    return 1 + int.from_bytes(random[8:]) + int.from_bytes(random[:8]) * _LAMBDA
+
+
 def all_vanish(sums: list[Terms], entropy: Entropy) -> bool:
     """Whether every sum is the identity, but for a chance of 2^-127.
 
@@ -126,12 +136,31 @@ def all_vanish(sums: list[Terms], entropy: Entropy) -> bool:
     are hashed from the challenge, can make two false equations cancel.
     """
     random = entropy(16 * len(sums))
-    weights = [1] + [draw_weight(random[i : i + 16]) for i in range(16, len(random), 16)]
+    weights = [1] + [_folding_weight(random[i : i + 16]) for i in range(16, len(random), 16)]
+    sums = sums[-2:] + sums[:-2]  # a shuffle's last two, for U and V, have the same scalars
+    if len(sums) > 2:
+        sums[:2] = _pair_off(sums[0], sums[1], weights[1])
     return not public_sum(
         (weight * scalar, point)
         for weight, terms in zip(weights, sums, strict=True)
         for scalar, point in terms
     )
+
+
+def _pair_off(first: Terms, second: Terms, weight: int) -> tuple[Terms, Terms]:
+    """Leaves first + weight·second as it is, but with s·U + weight·s·V as s·(U + weight·V).
+
+    That trades a full multiplication for one by the weight alone. G is cheaper left to merge.
+    """
+    paired: Terms = []
+    rest: Terms = []
+    for (s, U), (t, V) in zip_longest(first, second, fillvalue=(0, IDENTITY)):
+        if s == t and U != G:
+            paired.append((s, public_sum([(weight, V)], U)))
+        else:
+            paired.append((s, U))
+            rest.append((t, V))
+    return paired, rest
 
 
 def draw_scalar(key: bytes, label: str, index: int = 0) -> int:

@@ -20,7 +20,7 @@ def passes_audit(deck: Deck, seat: int, seed: bytes) -> bool:
 
 
 def _plus(scalar: int, point: Point, other: Point = IDENTITY) -> Point:
-    return public_sum([(scalar, point), (1, other)])
+    return public_sum([(scalar, point)], other)
 
 
 def _shuffled(deck: Deck, seat: int, seed: bytes) -> bool:
