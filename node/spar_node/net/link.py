@@ -1,6 +1,7 @@
 """A connection: length-prefixed frames, at first in the clear and then inside Noise."""
 
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 import trio
@@ -37,6 +38,8 @@ class Wire:
 
     async def receive(self, most: int = limits.GREETING_FRAME) -> bytes:
         buffer = self._buffer
+        if buffer:
+            await trio.lowlevel.checkpoint()  # or one link's backlog would hold up all the rest
         while True:
             size = int.from_bytes(buffer[:2])
             if len(buffer) >= 2 and size > most:
@@ -71,6 +74,7 @@ class Link:
         self._noise = noise
         self._queue = bytearray()
         self._wake = trio.Event()
+        self._keepalive_due, self._frame_due = self.made + limits.KEEPALIVE, inf
         self._finishing = False
         self._written, self._closed = trio.Event(), trio.Event()
 
@@ -83,9 +87,28 @@ class Link:
             self.close()
         elif not self._finishing:
             self._queue += self.seal(frame)
+            self._keepalive_due = trio.current_time() + limits.KEEPALIVE
             self._wake.set()
 
     async def write_out(self) -> None:
+        """Also sends keepalives, and closes the link if `receive` waits too long."""
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._keep_watch)
+            await self._write()
+            nursery.cancel_scope.cancel()
+
+    async def _keep_watch(self) -> None:
+        """One timer for the link: a timeout round each frame costs more than the frame does."""
+        while True:
+            now = trio.current_time()
+            if now >= self._frame_due:
+                return self.close()
+            if now >= self._keepalive_due:
+                self._keepalive_due = now + limits.KEEPALIVE
+                self.send(b"")
+            await trio.sleep_until(min(self._keepalive_due, self._frame_due))
+
+    async def _write(self) -> None:
         with suppress(*_STREAM_ERRORS):
             while self._queue or not self._finishing:
                 if self._queue:
@@ -93,19 +116,17 @@ class Link:
                     await self.wire.stream.send_all(data)
                     continue
                 self._wake = trio.Event()
-                with trio.move_on_after(limits.KEEPALIVE) as idle:
-                    await self._wake.wait()
-                if idle.cancelled_caught:
-                    self.send(b"")
+                await self._wake.wait()
             await self.wire.stream.send_eof()
         self._written.set()
 
     async def receive(self) -> bytes:
         while True:
-            with trio.move_on_after(limits.SILENCE) as silence:
+            self._frame_due = trio.current_time() + limits.SILENCE
+            try:
                 sealed = await self.wire.receive(limits.FRAME + 16)
-            if silence.cancelled_caught:
-                raise LinkClosed
+            finally:
+                self._frame_due = inf
             try:
                 frame: bytes = self._noise.decrypt(sealed)
             except NoiseInvalidMessage:
