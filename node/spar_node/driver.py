@@ -52,9 +52,16 @@ class Driver(ABC):
 
     async def do(self, action: Action, quick: Callable[[], bool] = lambda: True) -> None:
         """`quick` is asked when its turn comes: whether it can be done on the event loop."""
-        async with self._turn:
+        if self._turn.locked():
+            await self._turn.acquire()
+        else:  # spares a round of the event loop: every caller has just waited for something
+            await trio.lowlevel.checkpoint_if_cancelled()
+            self._turn.acquire_nowait()
+        try:
             if not self.finished:
                 await self.perform(action, quick())
+        finally:
+            self._turn.release()
 
     async def perform(self, action: Action, quick: bool) -> None:
         action()
