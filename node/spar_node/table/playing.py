@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import trio
@@ -83,7 +82,11 @@ class Table(Driver):
             if self._links.get(seat) is link:
                 self.sitting.receive(seat, frame)
 
-        await self.do(action, partial(self.sitting.is_quick, frame))
+        await self.do(action, self._judges_one_at_most)
+
+    def _judges_one_at_most(self) -> bool:
+        """A frame can set off a run of early messages, or after a verdict a whole last trick."""
+        return not self.sitting.log.has_early and not self.sitting.log.ended
 
     async def link_down(self, seat: int, link: Link) -> None:
         def action() -> None:
@@ -105,9 +108,10 @@ class Table(Driver):
             await self._perform(self.sitting.speak, quick=False)
 
     async def _perform(self, action: Action, quick: bool) -> None:
-        """Proofs and fsyncs go to a thread, so that they hold up neither timers nor links.
+        """Proving and fsyncs go to a thread, so that they hold up neither timers nor links.
 
-        A `quick` action takes under a millisecond, and the hop would cost as much again.
+        A `quick` action checks one message at most. That takes some 8 ms for a shuffle and far
+        less for most, while each hop to a thread costs half a millisecond.
         """
         effects = self._act(action) if quick else []
         if not quick:
