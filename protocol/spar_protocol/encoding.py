@@ -13,10 +13,17 @@ MAX_INTEGER = 2**53 - 1
 MAX_BYTES = 40_000
 
 T = TypeVar("T")
+_idle_packers: list[msgpack.Packer] = []
 
 
 def pack(value: object) -> bytes:
-    packed: bytes = msgpack.packb(value)
+    # A Packer costs more to make than to use, and two threads must never share one.
+    try:
+        packer = _idle_packers.pop()
+    except IndexError:
+        packer = msgpack.Packer()
+    packed: bytes = packer.pack(value)
+    _idle_packers.append(packer)
     return packed
 
 

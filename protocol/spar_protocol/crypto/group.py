@@ -14,7 +14,7 @@ from typing import Any, NewType
 from btclib_secp256k1 import ffi, lib
 from btclib_secp256k1.context import ctx
 
-from spar_protocol.crypto.hashing import Entropy, below, digest
+from spar_protocol.crypto.hashing import Entropy, below, digest, each_below
 from spar_protocol.encoding import binary
 from spar_protocol.errors import Malformed
 
@@ -167,6 +167,10 @@ def draw_scalar(key: bytes, label: str, index: int = 0) -> int:
     return 1 + below(Q - 1, key, label, index)
 
 
+def draw_scalars(key: bytes, label: str, how_many: int) -> list[int]:
+    return [1 + value for value in each_below([Q - 1] * how_many, key, label)]
+
+
 @cache
 def hash_to_point(label: str, index: int) -> Point:
     """Try and increment: the input is public, so its timing tells nothing."""
@@ -178,7 +182,7 @@ def hash_to_point(label: str, index: int) -> Point:
 
 def write_point(point: Point) -> bytes:
     """The identity is written only into hashes, never on the wire."""
-    return bytes([2 + (point[64] & 1)]) + point[1:33] if point else bytes(33)
+    return (b"\x03" if point[64] & 1 else b"\x02") + point[1:33] if point else bytes(33)
 
 
 def write_points(points: Iterable[Point]) -> list[bytes]:

@@ -16,6 +16,7 @@ from spar_protocol.crypto.group import (
     Terms,
     all_vanish,
     draw_scalar,
+    draw_scalars,
     hash_to_point,
     read_point,
     read_scalar,
@@ -37,8 +38,7 @@ class Mix(NamedTuple):
 
     @classmethod
     def from_seed(cls, seed: bytes, size: int) -> Self:
-        masks = [draw_scalar(seed, "mask", i) for i in range(size)]
-        return cls(permutation(size, seed, "permutation"), masks)
+        return cls(permutation(size, seed, "permutation"), draw_scalars(seed, "mask", size))
 
     def apply(self, deck: list[Pair], Y: Point) -> list[Pair]:
         return [
@@ -134,7 +134,7 @@ class Shuffle:
 
     def prove(self, mix: Mix, secret: bytes) -> ShuffleProof:
         N, key = len(self.before), derive(secret, "nonces", self.claim)
-        r, s, r1, r2, r3 = (draw_scalar(key, "blind", i) for i in range(5))
+        r, s, r1, r2, r3 = draw_scalars(key, "blind", 5)
         a = self._positions(mix)
         A = secret_sum(_com(a, r))
         powers = self.powers(A)
@@ -144,8 +144,8 @@ class Shuffle:
 
         v = [(y * a_i + b_i - z) % Q for a_i, b_i in zip(a, b, strict=True)]
         p = self._products(v, A, B)
-        d = [draw_scalar(key, "d", i) for i in range(N)]
-        delta = [d[0], *(draw_scalar(key, "delta", i) for i in range(1, N - 1)), 0]
+        d = draw_scalars(key, "d", N)
+        delta = [d[0], *draw_scalars(key, "delta", N - 1)[1:], 0]
         squares = [-delta[i] * d[i + 1] for i in range(N - 1)]
         crosses = [delta[i + 1] - v[i + 1] * delta[i] - p[i] * d[i + 1] for i in range(N - 1)]
         P = [secret_sum(_com(*pair)) for pair in ((d, r1), (squares, r2), (crosses, r3))]

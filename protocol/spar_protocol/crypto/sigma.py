@@ -11,6 +11,7 @@ from spar_protocol.crypto.group import (
     add,
     all_vanish,
     draw_scalar,
+    draw_scalars,
     read_point,
     read_scalar,
     secret_sum,
@@ -57,7 +58,7 @@ class Relation:
         # Nonces hang on the whole statement, so a restarted seat repeats a proof exactly
         # and can never answer two challenges with one nonce.
         key = derive(secret, "nonces", self.statement)
-        k = [draw_scalar(key, "k", index) for index in range(len(witness))]
+        k = draw_scalars(key, "k", len(witness))
         T = [secret_sum((k[j], add(*base)) for j, base in right) for _, right in self.equations]
         e = self.challenge(T)
         return Proof(T, [(k_j + e * w_j) % Q for k_j, w_j in zip(k, witness, strict=True)])

@@ -1,5 +1,7 @@
 """Ed25519, with the keys refused that `cryptography` would let through."""
 
+from functools import lru_cache
+
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
@@ -31,8 +33,11 @@ def read_key(value: object) -> bytes:
     return key
 
 
+_public_key = lru_cache(maxsize=64)(Ed25519PublicKey.from_public_bytes)
+
+
 def check_signature(key: bytes, hashed: bytes, signature: bytes) -> None:
     try:
-        Ed25519PublicKey.from_public_bytes(key).verify(signature, hashed)
+        _public_key(key).verify(signature, hashed)
     except InvalidSignature:
         raise Malformed(code="wrong-signature") from None
