@@ -100,21 +100,30 @@ def secret_times(scalar: int, point: Point) -> Point:
     return secret_sum([(scalar, point)])
 
 
-def public_sum(terms: Iterable[tuple[int, Point]], plus: Point = IDENTITY) -> Point:
+def _public_product(scalar: int, point: Point) -> Any:
+    if point == G:
+        return _times_generator(scalar)
+    key = _load(point)
+    if scalar != 1:
+        _done(lib.secp256k1_ec_pubkey_tweak_mul(ctx, key, scalar.to_bytes(32)))
+    return key
+
+
+def public_times(scalar: int, point: Point, plus: Point = IDENTITY) -> Point:
+    """In variable time: never for a secret scalar."""
+    scalar %= Q
+    if not scalar or not point:
+        return plus
+    key = _public_product(scalar, point)
+    return _total([key, _load(plus)]) if plus else _store(key)
+
+
+def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
     """In variable time: never for a secret scalar. Repeated points are multiplied once."""
     merged: dict[Point, int] = {}
     for scalar, point in terms:
         merged[point] = merged.get(point, 0) + scalar
-    keys = [_load(plus)] if plus else []
-    for point, scalar in merged.items():
-        scalar %= Q
-        if scalar and point == G:
-            keys.append(_times_generator(scalar))
-        elif scalar and point:
-            keys.append(key := _load(point))
-            if scalar != 1:
-                _done(lib.secp256k1_ec_pubkey_tweak_mul(ctx, key, scalar.to_bytes(32)))
-    return _total(keys)
+    return _total([_public_product(s % Q, point) for point, s in merged.items() if point and s % Q])
 
 
 def draw_weight(random: bytes) -> int:
@@ -156,7 +165,7 @@ def _pair_off(first: Terms, second: Terms, weight: int) -> tuple[Terms, Terms]:
     rest: Terms = []
     for (s, U), (t, V) in zip_longest(first, second, fillvalue=(0, IDENTITY)):
         if s == t and U != G:
-            paired.append((s, public_sum([(weight, V)], U)))
+            paired.append((s, public_times(weight, V, U)))
         else:
             paired.append((s, U))
             rest.append((t, V))

@@ -1,7 +1,7 @@
 """The check on an opened seed. It rests on no proof, so it would catch a flaw in them."""
 
 from spar_protocol.crypto.cards import card_point
-from spar_protocol.crypto.group import IDENTITY, G, Point, public_sum
+from spar_protocol.crypto.group import G, public_times
 from spar_protocol.crypto.shuffle import Mix
 from spar_protocol.match.deck import Deck
 from spar_protocol.match.secrets import hand_key
@@ -12,22 +12,18 @@ def passes_audit(deck: Deck, seat: int, seed: bytes) -> bool:
     """The seed is public by now, so its scalars may take the variable-time path."""
     x = hand_key(seed)
     return (
-        _plus(x, G) == deck.X[seat]
+        public_times(x, G) == deck.X[seat]
         and _shuffled(deck, seat, seed)
-        and all(_plus(x, deck.cut[slot].U) == S for slot, S in deck.shares[seat].items())
+        and all(public_times(x, deck.cut[slot].U) == S for slot, S in deck.shares[seat].items())
         and _played_fairly(deck, seat, x)
     )
-
-
-def _plus(scalar: int, point: Point, other: Point = IDENTITY) -> Point:
-    return public_sum([(scalar, point)], other)
 
 
 def _shuffled(deck: Deck, seat: int, seed: bytes) -> bool:
     before, after = deck.decks[seat : seat + 2]
     mix = Mix.from_seed(seed, len(before))
     return after == [
-        (_plus(rho, G, before[i].U), _plus(rho, deck.Y, before[i].V))
+        (public_times(rho, G, before[i].U), public_times(rho, deck.Y, before[i].V))
         for i, rho in zip(mix.order, mix.masks, strict=True)
     ]
 
@@ -40,7 +36,7 @@ def _played_fairly(deck: Deck, seat: int, x: int) -> bool:
             led = SUIT_OF[card]
         if deck.owners[slot] == seat:
             U, Z = deck.slots[slot]
-            if _plus(x, U, card_point(card)) != Z or lacks & SUIT_OF[card]:
+            if public_times(x, U, card_point(card)) != Z or lacks & SUIT_OF[card]:
                 return False
             if off_suit(led, card):
                 lacks |= led
