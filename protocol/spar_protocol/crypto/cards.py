@@ -8,11 +8,12 @@ from spar_protocol.crypto.group import (
     Point,
     Terms,
     add,
-    draw_scalar,
+    draw_scalars,
     draw_weight,
     hash_to_point,
     negate,
     public_sum,
+    secret_sum,
     secret_times,
     write_point,
     write_points,
@@ -93,12 +94,15 @@ def prove_void(
     context: bytes, X: Point, slots: Sequence[Pair], cards: Sequence[int], x: int, secret: bytes
 ) -> tuple[list[Point], Proof]:
     key = derive(secret, "nonces", void_claim(context, X, slots, cards))
-    W: list[Point] = []
-    witness = []
-    for slot in slots:
-        minus_M = negate(decrypt(slot, x))
-        for card in cards:
-            r = draw_scalar(key, "r", len(W))
-            W.append(secret_times(r, add(card_point(card), minus_M)))
-            witness += [r * x, -r]
-    return W, void_relation(context, X, slots, cards, W).prove(witness, secret)
+    opened = [(slot.U, negate(decrypt(slot, x))) for slot in slots]
+    cases = [(U, add(card_point(card), minus_M)) for U, minus_M in opened for card in cards]
+    r = draw_scalars(key, "r", len(cases))
+    W = [secret_times(r_j, gap) for r_j, (_, gap) in zip(r, cases, strict=True)]
+    relation = void_relation(context, X, slots, cards, W)
+    k = relation.nonces(2 * len(cases), secret)
+    # The T of `Relation.prove`, for less: we know that X = xG, and that Z - M_c = xU - gap.
+    T = []
+    for (U, gap), alpha, beta in zip(cases, k[::2], k[1::2], strict=True):
+        both = alpha + beta * x
+        T += [secret_sum([(both, U), (-beta, gap)]), secret_times(both, G)]
+    return W, relation.respond(T, k, [w for r_j in r for w in (r_j * x, -r_j)])

@@ -54,12 +54,17 @@ class Relation:
     def challenge(self, T: list[Point]) -> int:
         return draw_scalar(digest("challenge", self.statement, write_points(T)), "e")
 
-    def prove(self, witness: list[int], secret: bytes) -> Proof:
+    def nonces(self, unknowns: int, secret: bytes) -> list[int]:
         # Nonces hang on the whole statement, so a restarted seat repeats a proof exactly
         # and can never answer two challenges with one nonce.
-        key = derive(secret, "nonces", self.statement)
-        k = draw_scalars(key, "k", len(witness))
+        return draw_scalars(derive(secret, "nonces", self.statement), "k", unknowns)
+
+    def prove(self, witness: list[int], secret: bytes) -> Proof:
+        k = self.nonces(len(witness), secret)
         T = [secret_sum((k[j], add(*base)) for j, base in right) for _, right in self.equations]
+        return self.respond(T, k, witness)
+
+    def respond(self, T: list[Point], k: list[int], witness: list[int]) -> Proof:
         e = self.challenge(T)
         return Proof(T, [(k_j + e * w_j) % Q for k_j, w_j in zip(k, witness, strict=True)])
 
