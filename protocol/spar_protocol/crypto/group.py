@@ -8,13 +8,13 @@ functions are called directly: the Python wrappers round them would add a fifth 
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from itertools import count
+from itertools import count, zip_longest
 from typing import Any, NewType
 
 from btclib_secp256k1 import ffi, lib
 from btclib_secp256k1.context import ctx
 
-from spar_protocol.crypto.hashing import Entropy, below, digest
+from spar_protocol.crypto.hashing import Entropy, below, digest, each_below
 from spar_protocol.encoding import binary
 from spar_protocol.errors import Malformed
 
@@ -27,6 +27,8 @@ _FIELD = 2**256 - 2**32 - 977
 IDENTITY = Point(b"")
 WEIGHT_BITS = 127
 """As strong as the curve. One bit more and the library splits the scalar, at a tenth more work."""
+_LAMBDA = 0x5363AD4CC05C30E0A5261C028812645A122E22EA20816678DF02967C1B23BD72
+"""The cube root of 1 by which the library splits every scalar into a + b·λ."""
 _KEY, _BYTES, _SIZE = map(ffi.typeof, ("secp256k1_pubkey *", "unsigned char[65]", "size_t *"))
 _UNCOMPRESSED = 2
 _COPY_X_AND_Y = lib.btclib_secp256k1_ecdh_hash_function_xy
@@ -98,25 +100,42 @@ def secret_times(scalar: int, point: Point) -> Point:
     return secret_sum([(scalar, point)])
 
 
+def _public_product(scalar: int, point: Point) -> Any:
+    if point == G:
+        return _times_generator(scalar)
+    key = _load(point)
+    if scalar != 1:
+        _done(lib.secp256k1_ec_pubkey_tweak_mul(ctx, key, scalar.to_bytes(32)))
+    return key
+
+
+def public_times(scalar: int, point: Point, plus: Point = IDENTITY) -> Point:
+    """In variable time: never for a secret scalar."""
+    scalar %= Q
+    if not scalar or not point:
+        return plus
+    key = _public_product(scalar, point)
+    return _total([key, _load(plus)]) if plus else _store(key)
+
+
 def public_sum(terms: Iterable[tuple[int, Point]]) -> Point:
     """In variable time: never for a secret scalar. Repeated points are multiplied once."""
     merged: dict[Point, int] = {}
     for scalar, point in terms:
         merged[point] = merged.get(point, 0) + scalar
-    keys = []
-    for point, scalar in merged.items():
-        scalar %= Q
-        if scalar and point == G:
-            keys.append(_times_generator(scalar))
-        elif scalar and point:
-            keys.append(key := _load(point))
-            if scalar != 1:
-                _done(lib.secp256k1_ec_pubkey_tweak_mul(ctx, key, scalar.to_bytes(32)))
-    return _total(keys)
+    return _total([_public_product(s % Q, point) for point, s in merged.items() if point and s % Q])
 
 
 def draw_weight(random: bytes) -> int:
     return 1 + int.from_bytes(random) % (1 << WEIGHT_BITS)
+
+
+def _folding_weight(random: bytes) -> int:
+    """a + b·λ for a and b of 64 bits, which costs half the doublings of any other such weight.
+
+    All 2^128 differ, since a + b·λ = 0 (mod Q) needs a² - ab + b² to be a multiple of Q.
+    """
+    return 1 + int.from_bytes(random[8:]) + int.from_bytes(random[:8]) * _LAMBDA
 
 
 def all_vanish(sums: list[PointSum], entropy: Entropy) -> bool:
@@ -126,7 +145,10 @@ def all_vanish(sums: list[PointSum], entropy: Entropy) -> bool:
     are hashed from the challenge, can make two false equations cancel.
     """
     random = entropy(16 * len(sums))
-    weights = [1] + [draw_weight(random[i : i + 16]) for i in range(16, len(random), 16)]
+    weights = [1] + [_folding_weight(random[i : i + 16]) for i in range(16, len(random), 16)]
+    sums = sums[-2:] + sums[:-2]  # a shuffle's last two, for U and V, have the same scalars
+    if len(sums) > 2:
+        sums[:2] = _pair_off(sums[0], sums[1], weights[1])
     return not public_sum(
         (weight * scalar, point)
         for weight, terms in zip(weights, sums, strict=True)
@@ -134,8 +156,28 @@ def all_vanish(sums: list[PointSum], entropy: Entropy) -> bool:
     )
 
 
+def _pair_off(first: PointSum, second: PointSum, weight: int) -> tuple[PointSum, PointSum]:
+    """Leaves first + weight·second as it is, but with s·U + weight·s·V as s·(U + weight·V).
+
+    That trades a full multiplication for one by the weight alone. G is cheaper left to merge.
+    """
+    paired: PointSum = []
+    rest: PointSum = []
+    for (s, U), (t, V) in zip_longest(first, second, fillvalue=(0, IDENTITY)):
+        if s == t and U != G:
+            paired.append((s, public_times(weight, V, U)))
+        else:
+            paired.append((s, U))
+            rest.append((t, V))
+    return paired, rest
+
+
 def draw_scalar(key: bytes, label: str, index: int = 0) -> int:
     return 1 + below(Q - 1, key, label, index)
+
+
+def draw_scalars(key: bytes, label: str, how_many: int) -> list[int]:
+    return [1 + value for value in each_below([Q - 1] * how_many, key, label)]
 
 
 @cache
@@ -149,7 +191,7 @@ def hash_to_point(label: str, index: int) -> Point:
 
 def write_point(point: Point) -> bytes:
     """The identity is written only into hashes, never on the wire."""
-    return bytes([2 + (point[64] & 1)]) + point[1:33] if point else bytes(33)
+    return (b"\x03" if point[64] & 1 else b"\x02") + point[1:33] if point else bytes(33)
 
 
 def write_points(points: Iterable[Point]) -> list[bytes]:

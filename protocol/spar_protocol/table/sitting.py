@@ -35,8 +35,6 @@ from spar_protocol.table.successor import Lineage, Successor, company, is_rematc
 from spar_protocol.wire.frames import Addresses, Frame, Head, Item, read_frame
 from spar_protocol.wire.signed import Again, Header, Signed
 
-_SMALL_FRAME = 600
-
 
 class Report(NamedTuple):
     """Save the table's `record`, and tell the player the result."""
@@ -196,12 +194,6 @@ class Sitting:
     def speak(self) -> None:
         self._replica.speak()
         self._advance()
-
-    def is_quick(self, frame: bytes) -> bool:
-        """Whether `receive` should take under a millisecond over it."""
-        step = self.log.referee.step
-        cheap = step is not None and not step.costly and not self.log.has_early
-        return cheap and len(frame) < _SMALL_FRAME and self._phase is Phase.PLAYING
 
     # What a node stores
 
