@@ -26,19 +26,30 @@ def what_happened(honest):
         )
         seen[kind if log.agreed else "never began"] += 1
         seen[log.fault.kind if log.fault else log.status] += 1
+        if result := table.result:
+            seen.update(
+                "folds" if how == "folded" else "completed votes" for how in result.out.values()
+            )
+            seen["void hands"] += result.void
+            seen["unsettled hands"] += bool(result.unsettled)
+            seen["seats that came back"] += len(result.acknowledged)
+    seen["keeps"] += honest[0].checkers.keeps
     seen.update(code for actor in honest for table in actor.tables for code in table.notices)
     return seen
 
 
-def run_seed(plant, seed):
+def run_seed(plant, protocol, seed):
     """What happened, and what went wrong if anything."""
     try:
         with BUGS[plant]() if plant else nullcontext():
-            return what_happened(simulate(draw_plan(seed))), None
+            return what_happened(simulate(draw_plan(seed, protocol))), None
     except Exception as error:
         how = str(error) if isinstance(error, Broken) else traceback.format_exc()
         planted = f" --plant {plant}" if plant else ""
-        return Counter(), f"{how}\n  python -m tests.simulator --seed {seed}{planted}"
+        return (
+            Counter(),
+            f"{how}\n  python -m tests.simulator --protocol {protocol} --seed {seed}{planted}",
+        )
 
 
 def main():
@@ -46,16 +57,19 @@ def main():
     parser.add_argument("--seeds", type=int, default=100, help="how many to run")
     parser.add_argument("--first", type=int, default=0, help="the seed to start from")
     parser.add_argument("--seed", type=int, help="replay this one, and show its plan")
+    parser.add_argument("--protocol", type=int, choices=(1, 2), default=2)
     parser.add_argument("--plant", choices=BUGS, help="run with a bug")
     parser.add_argument("--jobs", type=int, help="processes; by default one for each core")
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.seeds)
     if options.seed is not None:
         seeds = [options.seed]
-        pprint(draw_plan(options.seed))
+        pprint(draw_plan(options.seed, options.protocol))
     failed, seen, began = 0, Counter(), time.monotonic()
     with ProcessPoolExecutor(options.jobs) as pool:
-        for happened, failure in pool.map(partial(run_seed, options.plant), seeds):
+        for happened, failure in pool.map(
+            partial(run_seed, options.plant, options.protocol), seeds
+        ):
             seen += happened
             if failure:
                 print(failure, flush=True)

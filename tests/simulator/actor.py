@@ -3,23 +3,26 @@
 from spar_clients.conformance.rehearsal import NAMES
 from spar_protocol import Event
 from spar_protocol.crypto.signing import Signer
-from spar_protocol.effects import Ask, Drop, Leaving, Send, Sync, Withdraw
+from spar_protocol.effects import Ask, Drop, LastHand, Leaving, Send, Sync, Withdraw
 from spar_protocol.errors import RolledBack, Unreachable
 from spar_protocol.limits import TICK
 from spar_protocol.lobby.booking import Booking, Fail, SitDown, Unbook
 from spar_protocol.lobby.joiner import OPENER, Applicant, Host, Joiner
 from spar_protocol.lobby.opener import Invitation, Opener
-from spar_protocol.notices import Notice
+from spar_protocol.notices import ComeBack, Notice
 from spar_protocol.table.journal import Entry, Logged
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Began, Keep, Over, Report, Sitting
+from spar_protocol.table.sitting import Began, Keep, Over, Report
 from spar_protocol.table.successor import Lineage
+from spar_protocol.table.voting.sitting import sitting_for
 from spar_protocol.wire.frames import Address
 from tests.simulator import player
 from tests.simulator.disk import Table
 from tests.simulator.network import SILENCE
 
 LOBBY_PATIENCE = 40
+HOPE = 150
+"""How long a player waits to come back, where a liar could keep them waiting for an hour."""
 
 
 class Actor:
@@ -43,6 +46,7 @@ class Actor:
         self.refusal = None
         self.links, self._questions = {}, set()
         self._wakes, self._backlog = 0.0, []
+        self._death = self.plan.death
         self._tries, self._resumes, self._naps = 3, self.plan.resumes, list(self.plan.naps)
 
     # Time
@@ -81,7 +85,9 @@ class Actor:
     # Arriving
 
     def open(self):
-        invitation = Invitation(self.plan.draft, self.plan.seats, self.name, self.key)
+        plan = self.plan
+        hosted = [actor.key for actor in self.network.actors if actor.number == plan.hosted]
+        invitation = Invitation(plan.drafts, plan.seats, self.name, self.key, None, hosted)
         self._run(self.opener_kind(invitation, (), self.rng.randbytes, self.clock.now))
         giving_up = Unreachable(code="you-closed-the-table")
         self._later(LOBBY_PATIENCE, self._do, self.machine.close, giving_up)
@@ -92,13 +98,15 @@ class Actor:
         lobby = opener.machine
         if not isinstance(lobby, Opener) or lobby.status_for(lobby.code.number) != "ok":
             return self._try_again()
-        host = Host(opener.key, Address("10.0.0.1", 1), self.plan.draft.version.number)
-        me = Applicant(self.name, self.key, ())
+        version = 1 if self.number == self.plan.older else self.plan.draft.version.number
+        host = Host(opener.key, Address("10.0.0.1", 1), version)
+        hosted, versions = self.number == self.plan.hosted, tuple(range(1, version + 1))
+        me = Applicant(self.name, self.key, (), hosted=hosted, versions=versions)
         self._run(Joiner(me, host, self.rng.randbytes, self.clock.now))
         self.links[OPENER] = connection = self.network.connect(opener, self, [opener, self])
         peer = 100 * self.number + self._tries
         opener.links[peer] = connection
-        lobby.link_up(peer, self.key, lobby.count_guess())
+        lobby.link_up(peer, self.key, version, lobby.count_guess())
         return self._tick()
 
     def _try_again(self):
@@ -111,7 +119,7 @@ class Actor:
         start, entries = table.disk.reopen()
         if table not in self.tables:
             self.tables.append(table)
-        table.sitting = Sitting(self._seat_from(start), table.lineage, self.rng.randbytes)
+        table.sitting = sitting_for(self._seat_from(start), table.lineage, self.rng.randbytes)
         self._run(table.sitting, table)
         table.sat = self.clock.now
         self.checkers.sat(self)
@@ -159,13 +167,19 @@ class Actor:
         if (peer := self._peer_on(connection)) is not None:
             self._do(self.machine.receive, peer, frame)
 
-    def called_for(self, table, key):
-        """What the door says to a call for a table at which this node does not sit."""
+    def called_for(self, table):
+        """What answers at the door, for a table at which this node does not sit."""
         fallback = self.machine.fallback
         if fallback and fallback.terms.table == table:
             self._later(0, self._do, self.machine.fall_back)
-        past = (each.sitting for each in self._past if each.id == table)
-        return next((sitting.farewell(key in self.table.keys) for sitting in past), [])
+        return next((each.sitting for each in self._past if each.id == table), None)
+
+    def answer_a_call(self, past, caller, connection):
+        if comeback := getattr(caller.machine, "_comeback", None):
+            self._later(0, self._do, self.machine.knock, caller.key, comeback.knock.nonce)
+        for frame in past.farewell(self.table.terms, caller.key, bool(comeback)):
+            connection.send(self, frame)
+        connection.close(losing=False)
 
     # Effects
 
@@ -185,15 +199,24 @@ class Actor:
         self._go_home()
 
     def _say_something(self):
-        leaver = self.plan.leaver
-        due = leaver and leaver[0] == self.number and self.log.step >= leaver[1]
-        if due and self.table.is_first and (question := self._open_question(Leaving)):
-            self._reply(question, True)
-            return True
+        plan = self.plan
+        if self._is_due(self._death):
+            absence, self._death = self._death[2], None
+            self._crash(absence)
+            return False
+        leaving = self.table.is_first and self._is_due(plan.leaver, plan.second_leaver)
+        calling = self._is_due(*plan.callers) or (plan.callers and not self.table.is_first)
+        for kind, due in ((Leaving, leaving), (LastHand, calling)):
+            if due and (question := self._open_question(kind)):
+                self._reply(question, True)
+                return True
         if self.machine.owes_message:
             self.machine.speak()
             return True
         return False
+
+    def _is_due(self, *moments):
+        return any(m and m[0] == self.number and self.log.step >= m[1] for m in moments)
 
     def _open_question(self, kind):
         return next((each for each in self._questions if isinstance(each.about, kind)), None)
@@ -229,6 +252,8 @@ class Actor:
             case Ask(about):
                 self._questions.add(effect)
                 delay, answer = player.consider(self, about)
+                if isinstance(about, ComeBack) and self.plan.liars:
+                    self._later(HOPE, self._go_home)
                 self._later(delay + self._nap_over(about), self._do, self._reply, effect, answer)
             case Withdraw(question):
                 self._questions.discard(question)
@@ -255,6 +280,7 @@ class Actor:
         table = self.table
         if isinstance(effect, Entry):
             table.disk.append(effect)
+            self.checkers.stored(self)
             if isinstance(effect, Logged):
                 self.checkers.logged(self, effect.message)
         elif isinstance(effect, Sync):
@@ -321,7 +347,7 @@ class Actor:
         self._hang_up(losing=False)
         self.gone, self._past = True, []
 
-    def _crash(self):
+    def _crash(self, absence=0):
         table = self.table or self.booked
         self.crashes += 1
         self._hang_up(losing=self.rng.random() < 0.5)
@@ -330,12 +356,13 @@ class Actor:
             table.disk.lose_power(self.rng)
             if table not in self.tables:
                 self.tables.append(table)
-            self._resume()
+            if absence != player.NEVER:
+                self._resume(absence)
         else:
             self._try_again()
 
-    def _resume(self):
+    def _resume(self, absence=0):
         """As `spar resume` does: the latest table that is unfinished."""
         if unfinished := [table for table in self.tables if table.state == "unfinished"]:
             self.gone = False
-            self.clock.after(self.rng.uniform(0.01, 3), self.sit, unfinished[-1])
+            self.clock.after(absence + self.rng.uniform(0.01, 3), self.sit, unfinished[-1])

@@ -2,13 +2,13 @@
 
 import io
 
-from spar_protocol.table.journal import MAGIC, Chain, Start, read_entry
+from spar_protocol.table.journal import Chain, Start, magic, read_entry
 
 
 class Disk:
     def __init__(self, start):
         self._chain = Chain()
-        self._data = bytearray(MAGIC + self._chain.frame(start.write()))
+        self._data = bytearray(magic(start.terms.version.number) + self._chain.frame(start.write()))
         self._safe = len(self._data)
 
     def append(self, entry):

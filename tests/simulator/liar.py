@@ -10,8 +10,11 @@ from spar_protocol.effects import Leaving
 from spar_protocol.lobby.opener import Opener
 from spar_protocol.table.seat import Seat
 from spar_protocol.wire.frames import Ending, Fork, Head, read_frame
-from spar_protocol.wire.signed import Again, Message
+from spar_protocol.wire.signed import Again, Message, Signed
+from spar_protocol.wire.voting import Conflict
 from tests.simulator.actor import Actor
+from tests.simulator.false_ballots import BallotTricks, fold
+from tests.simulator.plan import is_last_card
 
 
 class OtherDeck(Seat):
@@ -43,6 +46,7 @@ class Liar(Actor):
             self.network.actors.append(twin)
             twin.sit(_with_its_own_disk(table))
         self._heard, self._answers_heard = [], []
+        self._ballots = BallotTricks(self) if table.terms.version.goes_on else None
         super().sit(table)
 
     def _move_on(self, following):
@@ -70,7 +74,7 @@ class Liar(Actor):
         item = read_frame(frame)
         (self._answers_heard if isinstance(item, Again) else self._heard).append(frame)
         # Liars cover for each other, so they turn a deaf ear to forks.
-        return None if isinstance(item, Fork) else super().hear(connection, frame)
+        return None if isinstance(item, Fork | Conflict) else super().hear(connection, frame)
 
     def _say_something(self):
         log = self.log
@@ -79,6 +83,8 @@ class Liar(Actor):
         if self._pestered_at != log.step:
             self._pestered_at = log.step
             self._pester()
+        if self._ballots:
+            self._ballots.play()
         leaving = self._open_question(Leaving)
         if self._has("goodbye") and leaving and self.rng.random() < 0.01:
             self._reply(leaving, True)
@@ -97,9 +103,8 @@ class Liar(Actor):
         owed = bool(turn) or self.machine.owes_message
         if not self._cheat or log.step < self.scheme.from_step:
             return False
-        if self._tried_at == (log.step, owed) or (
-            not owed and self.seat.index in log.referee.owing
-        ):
+        out_of_turn = self.seat.index not in log.referee.owing | log.forfeited
+        if self._tried_at == (log.step, owed) or not (owed or out_of_turn):
             return False
         self._tried_at = log.step, owed
         lies = self._cheat.attempt(self.seat, log)
@@ -118,8 +123,9 @@ class Liar(Actor):
 
     def _spoil_the_last_trick(self):
         log, seat, turn = self.log, self.seat, self._open_question(View)
-        due = log.last_trick if self._last_trick == "two-proofs" else log.last_trick[-1:]
-        if not self._last_trick or not turn or log.step not in due:
+        if not self._last_trick or not turn:
+            return False
+        if not (is_last_card(log) or (self._last_trick == "two-proofs" and log.last_trick)):
             return False
         card = seat.speak(log, turn.about.legal[0])
         if self._last_trick == "card-and-fork":
@@ -131,14 +137,17 @@ class Liar(Actor):
             twin.value, twin.secret = seat.value, bytes(32)
             for_audience, for_the_rest = [card], [twin.speak(log, turn.about.legal[0])]
         else:
-            goodbye = seat.goodbye(log)
+            goodbye = fold(seat, log) if self._ballots else seat.goodbye(log)
             for_audience, for_the_rest = self.rng.sample([card, goodbye], 2), [goodbye]
-        for peer in list(self.links):
-            for item in for_audience if self._in_audience(peer) else for_the_rest:
-                super()._send(peer, item.frame)
+        self.show(for_audience, for_the_rest)
         self._last_trick = None
         self._questions.remove(turn)
         return False
+
+    def show(self, to_audience, to_the_rest):
+        for peer in list(self.links):
+            for item in to_audience if self._in_audience(peer) else to_the_rest:
+                super()._send(peer, item.frame)
 
     def _pester(self):
         log, rng = self.log, self.rng
@@ -160,15 +169,17 @@ class Liar(Actor):
         if not self.table:
             return super()._send(peer, frame)
         item, log, outsider = read_frame(frame), self.log, not self._in_audience(peer)
-        signed = isinstance(item, Message | Again)
+        signed = isinstance(item, Signed)
+        if self._ballots and self._ballots.holds_back(item):
+            return None
         if isinstance(item, Head) and self._has("false-heads"):
             n = len(item.held)
             step = self.rng.choice((0, item.step, item.step + 1))
             frame = replace(item, step=step, linked=[1] * n, endings=[Ending.PROOF] * n).frame
-        elif isinstance(item, Fork) or (signed and outsider and self._has("selective")):
+        elif isinstance(item, Fork | Conflict) or (signed and outsider and self._has("selective")):
             return None
         elif isinstance(item, Message):
-            last = log.match.tally.decided and item.step >= log.step - 1
+            last = log.tally.decided and item.step >= log.step - 1
             if last and self._has("withholding") and (outsider or self.scheme.aside):
                 return None
         return super()._send(peer, frame)

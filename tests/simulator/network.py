@@ -126,11 +126,8 @@ class Network:
 
     def _call_another_table(self, caller, called):
         known = caller.table and called.table and called.key in caller.table.keys
-        if known and (frames := called.called_for(caller.table.id, caller.key)):
-            connection = Connection(self, (caller, called), listening=[caller])
-            for frame in frames:
-                connection.send(called, frame)
-            connection.close(losing=False)
+        if known and (past := called.called_for(caller.table.id)):
+            called.answer_a_call(past, caller, Connection(self, (caller, called), [caller]))
 
     def unplug(self, actor, losing):
         for pair, connection in self._connections.items():

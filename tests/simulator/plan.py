@@ -9,12 +9,17 @@ from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN
 from spar_protocol import PRESETS, View
 from spar_protocol.match.terms import Terms
 from spar_protocol.notices import PlayAgain
+from spar_protocol.versions import drafts
 from spar_protocol.versions.v1 import V1
 
 HABITS = ("selective", "withholding", "decoys", "replays", "false-heads", "junk", "goodbye")
 LAST_TRICKS = ("card-and-fork", "two-proofs", "card-after-goodbye")
 """Ways to show some seats the end of a hand, and others the end of the table."""
 LOBBY_TRICKS = ("head-start", "other-stake", "false-runner")
+BALLOT_TRICKS = (
+    *("late-card", "eager-drop", "drop-and-keep", "two-drops", "own-keep", "backdated-drop"),
+    *("backdated-fold", "fold-and-speak", "drop-and-fold"),
+)
 PATIENT = 120
 """A time limit that outlasts any storm."""
 
@@ -31,6 +36,13 @@ class Scheme:
     from_step: int
     last_trick: str | None
     lobby_trick: str | None
+    ballot_trick: str | None = None
+
+
+def is_last_card(log):
+    after = log.match.tricks.copy()
+    after.lay(None if after.led else log.terms.rules.pack[0])
+    return after.over
 
 
 @dataclass(frozen=True)
@@ -47,7 +59,7 @@ class Nap:
         if self.at == "question":
             return isinstance(about, PlayAgain)
         if self.at == "last card":
-            return isinstance(about, View) and log.step in log.last_trick[-1:]
+            return isinstance(about, View) and is_last_card(log)
         return isinstance(about, View) and log.step >= self.at
 
 
@@ -84,6 +96,27 @@ class Plan:
     """Whether some questions get no answer."""
     resumes: int
     """How often a player comes back to a table that stalled."""
+    # The rest is for version 2.
+    willingness: float = 0
+    """The chance of a yes to a vote."""
+    callers: tuple[tuple[int, int], ...] = ()
+    """Who calls the last hand, and from which step."""
+    second_leaver: tuple[int, int] | None = None
+    death: tuple[int, int, float] | None = None
+    """Who is killed, at which step, and for how long."""
+    hosted: int | None = None
+    """A person who is the opener's bot."""
+    older: int | None = None
+    """A person whose program speaks version 1 alone."""
+
+    @property
+    def drafts(self):
+        older = {1: Terms(V1, self.rules, (), *self.conditions)} if self.older else {}
+        return older | {self.draft.version.number: self.draft}
+
+    @property
+    def conditions(self):
+        return self.draft.stake, self.draft.hands, self.draft.timeout
 
     @property
     def rules(self):
@@ -102,7 +135,70 @@ def reach(start, seats, blocked):
     return found
 
 
-def draw_plan(seed):
+def draw_plan(seed, protocol=1):
+    plan = _draw_for_any_version(seed)
+    return plan if protocol == 1 else _with_leaving(plan, Random(f"leaving {seed}"))
+
+
+def _with_leaving(plan, rng):
+    """Version 2: more people go, and are voted out, and the liars have ballots to play with."""
+    rules, (stake, hands, timeout) = plan.rules, plan.conditions
+    if rules.cards <= 3 and rng.random() < 0.5:
+        rules = replace(rules, scoring="last-trick", run=rng.choice((1, 2)))
+    points = stake and rules.scoring == "last-trick" and rng.random() < 0.6
+    open_ended = stake and rng.random() < 0.15
+    patience = rng.choice((2, 3))
+    [draft] = drafts(
+        rules,
+        stake=stake,
+        hands=0 if open_ended else hands + (hands == 2 and rng.random() < 0.5),
+        timeout=timeout,
+        payout="points" if points else "pot",
+        absence="wait" if rng.random() < 0.08 else "vote",
+        patience=patience,
+    ).values()
+    honest = [person for person in range(plan.seats) if person not in plan.liars]
+    steps = 2 + max(hands, 1) * (4 + plan.seats + rules.cards * (plan.seats + 1))
+
+    def someone(chance):
+        return (rng.choice(honest), rng.randrange(1, steps)) if rng.random() < chance else None
+
+    def slow():
+        at = rng.choice(("last card", rng.randrange(steps), rng.randrange(steps)))
+        seconds = patience + rng.choice((rng.uniform(0.5, 3), rng.uniform(0, 25)))
+        return Nap(rng.choice(honest), at, seconds, whole_node=rng.random() < 0.5)
+
+    def trick():
+        return rng.choice(BALLOT_TRICKS) if rng.random() < 0.8 else None
+
+    shared, dying = trick(), someone(0.2)
+    # At an open-ended table everyone tires in the end.
+    callers = [(p, rng.randrange(steps)) for p in range(plan.seats) if open_ended] or [someone(0.1)]
+    plain = not points and not open_ended and not plan.liars
+    return replace(
+        plan,
+        draft=draft,
+        liars={
+            person: replace(
+                scheme,
+                ballot_trick=rng.choice((shared, shared, trick())),
+                cheat=scheme.cheat if rng.random() < 0.4 else None,
+            )
+            for person, scheme in plan.liars.items()
+        },
+        fork=plan.fork if rng.random() < 0.4 else None,
+        leaver=someone(0.3),
+        second_leaver=someone(0.1),
+        naps=plan.naps[:1] + tuple(slow() for _ in range(rng.choice((0, 1, 1, 2)))),
+        willingness=rng.choice((1, 1, 0.8, 0.5)),
+        callers=tuple(filter(None, callers)),
+        death=dying and (*dying, rng.choice((5, 8, 30, float("inf")))),
+        hosted=rng.randrange(1, plan.seats) if not plan.liars and rng.random() < 0.1 else None,
+        older=rng.randrange(1, plan.seats) if plain and rng.random() < 0.04 else None,
+    )
+
+
+def _draw_for_any_version(seed):
     rng = Random(f"plan {seed}")
     rules, seats, hands = _game(rng)
     steps = 2 + max(hands, 1) * (4 + seats + rules.cards * (seats + 1))

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from spar_protocol import Malformed
-from spar_protocol.table.log import Log
 from spar_protocol.table.record import read_items, read_record, take_item, write_items
+from spar_protocol.table.voting.log import log_for
 from spar_protocol.wire.frames import Fork
-from spar_protocol.wire.signed import Message
+from spar_protocol.wire.signed import Message, Signed
+from spar_protocol.wire.voting import Conflict
 from tests.simulator.checkers import Broken
 
 
@@ -22,9 +23,13 @@ def check_records(actors, signed, rng):
     for table in {(table.record, table.result.hands): table for _, table in saved}.values():
         verdict, told = _verdict(table.record, rng), table.result
         if told.status == "stalled":
-            told = replace(told, status="unfinished", awaited=verdict.awaited)
-        if verdict != replace(told, parent=None, departed={}, unaudited=verdict.unaudited):
-            raise Broken("blame", f"the record of seat {table.seat} tells another story")
+            status = "left" if told.out else "unfinished"
+            told = replace(told, status=status, awaited=verdict.awaited)
+        if told.protocol == 1:
+            told = replace(told, parent=None, departed={})
+        if verdict != (told := replace(told, unaudited=verdict.unaudited)):
+            other = {k: (v, vars(told)[k]) for k, v in vars(verdict).items() if v != vars(told)[k]}
+            raise Broken("blame", f"the record of seat {table.seat} tells another story: {other}")
     if saved:
         _, table = rng.choice(saved)
         seats = {table.terms.seat_of(a.key) for a in actors if a.honest and a.key in table.keys}
@@ -34,7 +39,7 @@ def check_records(actors, signed, rng):
 def _check_splices(table, signed, seats, rng):
     terms = table.terms
     _, *items = read_items(io.BytesIO(table.record))[1]
-    theirs = [item for item in signed if not isinstance(item, Fork) and item.seat in seats]
+    theirs = [item for item in signed if isinstance(item, Signed) and item.seat in seats]
     if theirs:
         _offer_everywhere(terms, items, theirs, seats, rng)
     for _ in range(3):
@@ -59,8 +64,9 @@ def _splice(items, pool, rng):
 
 def _offer_everywhere(terms, items, theirs, seats, rng):
     """A refused item changes nothing, so one reading can try a splice at every place in it."""
-    log = Log(terms, rng.randbytes)
+    log = log_for(terms, rng.randbytes)
     messages = [item for item in theirs if isinstance(item, Message)]
+    ballots = [item for item in theirs if not isinstance(item, Message)] or theirs
     for item in items:
         near = [each for each in theirs if abs(each.step - log.step) <= 2] or theirs
         offers = [rng.choice(near), rng.choice(theirs)]
@@ -68,6 +74,11 @@ def _offer_everywhere(terms, items, theirs, seats, rng):
             first = rng.choice(messages)
             akin = [m for m in messages if first.seat == m.seat or first.step == m.step]
             offers.append(Fork(first, rng.choice(akin)))
+        if terms.version.goes_on:
+            first = rng.choice(ballots)
+            offers.append(
+                Conflict(first, rng.choice([t for t in near if t.seat == first.seat] or near))
+            )
         for frame in (*(offer.frame for offer in offers), item):
             with suppress(Malformed):
                 take_item(log, frame)

@@ -39,7 +39,7 @@ def simulate(plan):
             if clock.now > LONGEST:
                 raise Broken("progress", "the sitting never came to an end")
         checkers.settled()
-        check_records(network.actors, checkers.signed, rng)
+        check_records(network.actors, checkers.items, rng)
     return honest
 
 

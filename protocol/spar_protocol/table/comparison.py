@@ -6,13 +6,16 @@ leave and add its last card afterwards; but it cannot add the others' signatures
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 from spar_protocol.events import Event, Result
 from spar_protocol.table.log import Accepted, Log
 from spar_protocol.table.result import result_of
+from spar_protocol.table.voting.conflicts import fault_between
 from spar_protocol.table.voting.log import VotingLog
 from spar_protocol.wire.signed import Message
+from spar_protocol.wire.voting import Ballot, Fold
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,9 +60,10 @@ def compare(records: Sequence[Testimony]) -> Comparison:
     terms, contradicted = records[0].log.terms, _contradicted(records)
     disputed, backdated = _disputed_votes(records)
     suspects = contradicted | disputed
-    by_others = [{w for w in each.words if w.seat not in suspects} for each in records]
+    sound = [each for each in records if each not in backdated]
+    by_others = [{w for w in each.words if w.seat not in suspects} for each in sound]
     all_theirs = set().union(*by_others)
-    whole = [each for each, theirs in zip(records, by_others, strict=True) if theirs == all_theirs]
+    whole = [each for each, theirs in zip(sound, by_others, strict=True) if theirs == all_theirs]
     # What only a seat that contradicts itself has signed adds nothing to a record's support.
     supported = min(
         whole,
@@ -68,7 +72,6 @@ def compare(records: Sequence[Testimony]) -> Comparison:
     )
     undecidable = not suspects and _differ_by_an_unwitnessed_card(records)
     if disputed:
-        whole = [each for each in whole if each not in backdated]
         # With nothing signed on either side since, a complete vote beats the late message.
         supported = max(whole, key=lambda each: len(each.result.voters), default=None)
     return Comparison(
@@ -96,7 +99,8 @@ def _contradicted(records: Sequence[Testimony]) -> set[int]:
         for seat, fold in record.log.folds.items() if isinstance(record.log, VotingLog) else ():
             if any(word.seat == seat and word.step >= fold.first_step for word in words):
                 seats.add(seat)
-    return seats
+    signed = [i for each in records for i in each.log.history() if isinstance(i, Fold | Ballot)]
+    return seats | {pair[0].seat for pair in combinations(signed, 2) if fault_between(*pair)}
 
 
 def _disputed_votes(records: Sequence[Testimony]) -> tuple[set[int], list[Testimony]]:
@@ -110,7 +114,8 @@ def _disputed_votes(records: Sequence[Testimony]) -> tuple[set[int], list[Testim
             for other in records:
                 if any(word[:3] == (step, seat, record.log.prev_at(step)) for word in other.words):
                     disputed.add(seat)
-                    if voters <= {word.seat for word in other.words if word.step > step}:
+                    went_on = {word.seat for word in other.words if word.step > step}
+                    if voters <= went_on | other.log.forfeited:
                         backdated.append(record)
     return disputed, backdated
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from spar_protocol.crypto.hashing import Entropy
@@ -17,7 +18,7 @@ from spar_protocol.table.peers import Peers
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.voting.log import log_for
 from spar_protocol.wire.frames import Ending, Item
-from spar_protocol.wire.signed import Message
+from spar_protocol.wire.signed import Message, Signed
 
 MAX_UNHEEDED = 32
 
@@ -98,7 +99,8 @@ class Replica:
         self._heeded = peers
         for peer, waiting in list(self._unheeded.items()):
             while waiting and peer in peers:
-                self.receive(peer, waiting.popleft())
+                with suppress(Malformed):  # a proof that is none
+                    self.receive(peer, waiting.popleft())
 
     def receive(self, peer: int, item: Item) -> None:
         if peer not in self._heeded and self._may_move_the_tally(item):
@@ -109,10 +111,10 @@ class Replica:
             self._absorb(self.log.take(item))
 
     def _may_move_the_tally(self, item: Item) -> bool:
-        """It checks the signature too, so that taking the item later cannot raise."""
-        if isinstance(item, Message):
+        """Where a table goes on, even a proof can: the cheat pays."""
+        if isinstance(item, Signed):
             self.log.terms.authenticate(item)
-        return isinstance(item, Message)
+        return isinstance(item, Message) or self.log.terms.version.goes_on
 
     def _receive_message(self, peer: int, message: Message) -> None:
         log = self.log

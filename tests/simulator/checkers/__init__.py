@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from spar_protocol.wire.frames import Fork, read_frame
-from spar_protocol.wire.signed import Goodbye, Message
-from tests.simulator.checkers import sitting, table
+from spar_protocol.wire.frames import Item, read_frame
+from spar_protocol.wire.signed import Message, Signed
+from spar_protocol.wire.voting import KeepBallot
+from tests.simulator.checkers import leaving, sitting, table
 from tests.simulator.checkers.base import Broken
 
 __all__ = ["Broken", "Checkers"]
@@ -16,9 +17,9 @@ class Checkers:
     def __init__(self, network):
         self._secrets = table.Secrets()
         self._all = [kind(network, self._secrets) for kind in table.CHECKERS]
-        self._all += [kind(network) for kind in sitting.CHECKERS]
+        self._all += [kind(network) for kind in (*sitting.CHECKERS, *leaving.CHECKERS)]
         self._seen = set()
-        self.signed = defaultdict(list)
+        self.items = defaultdict(list)
         """By table."""
 
     def sat(self, actor):
@@ -28,10 +29,18 @@ class Checkers:
         if actor.honest and (actor.number, frame) not in self._seen:
             self._seen.add((actor.number, frame))
             item = read_frame(frame)
-            if isinstance(item, Message) and item.seat == actor.table.seat:
-                self.spoke(actor, item)
-            if isinstance(item, Message | Goodbye | Fork):
-                self.signed[actor.table.id].append(item)
+            if isinstance(item, Signed) and item.seat == actor.table.seat:
+                self.signed(actor, item)
+                if isinstance(item, Message):
+                    self.spoke(actor, item)
+            if isinstance(item, Item):
+                self.items[actor.table.id].append(item)
+
+    @property
+    def keeps(self):
+        """In how many votes an honest seat held a keep."""
+        items = (item for table in self.items.values() for item in table)
+        return len({(i.table, i.step, i.target) for i in items if isinstance(i, KeepBallot)})
 
     def __getattr__(self, happening):
         def tell_each(actor, *what):

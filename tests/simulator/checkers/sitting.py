@@ -21,15 +21,16 @@ class OneResult(Checker):
     def __init__(self, network):
         super().__init__(network)
         self._counted = {}
-        """By table and hands: when an honest seat first counted so many."""
+        """By table and tally: when an honest seat first came to it."""
 
-    def logged(self, actor, message):
-        self._counted.setdefault((actor.table.id, actor.log.match.tally.hands), self.clock.now)
+    def stored(self, actor):
+        self._counted.setdefault((actor.table.id, actor.log.tally), self.clock.now)
 
     def settled(self):
         sleepers = {nap.sleeper for nap in self.plan.naps if nap.whole_node}
         for seated in self.tables():
             told = {a.number: t for a, t in seated.items() if t.result and a.number not in sleepers}
+            told = {n: t for n, t in told.items() if not _went_before_the_end(t)}
             stopped = min((table.stopped for table in told.values()), default=0)
             if self.plan.fair_weather or stopped > self.plan.calm + 2 * IN_FLIGHT:
                 for one, other in combinations(told, 2):
@@ -37,17 +38,23 @@ class OneResult(Checker):
                         self._compare(told[one], told[other], stopped)
 
     def _compare(self, one, other, stopped):
-        behind, ahead = sorted((one, other), key=lambda table: table.result.hands)
-        counted = self._counted.get((one.id, ahead.result.hands), 0)
+        def counted(table):
+            return self._counted.get((table.id, table.sitting.log.tally), 0)
+
+        behind, ahead = sorted((one, other), key=counted)
         # No rule can tell a seat that has given up waiting of a card that comes as it goes. Nor,
         # with two liars, can an ending be closed: one hands over the other's card at the door.
         open_ended = behind.result.status == "stalled" or len(self.plan.liars) > 1
-        too_late = open_ended and counted > stopped - IN_FLIGHT
-        if behind.result.hands < ahead.result.hands and too_late:
+        if open_ended and counted(ahead) > max(counted(behind), stopped - IN_FLIGHT):
             return
         ends = [(t.result.hands, t.result.totals, t.result.winner) for t in (one, other)]
         if one.result.agreed == other.result.agreed:
             self.require(ends[0] == ends[1], f"seats {one.seat} and {other.seat} end at {ends}")
+
+
+def _went_before_the_end(table):
+    """It knows what it pays, and need not stay to see who is paid."""
+    return table.result.unsettled and table.seat in table.sitting.log.forfeited
 
 
 class EachHandOnce(Checker):
@@ -65,6 +72,10 @@ class EachHandOnce(Checker):
                     twice = children.setdefault(parent, table) is not table
                     self.require(not twice, f"{actor.name} went on from one table twice")
 
+    def _comes_back_with_its_total(self, actor, left, table):
+        [entry] = [each for each in table.terms.parent.gone if each.key == actor.key]
+        self.require(entry.total == left.result.totals[actor.name], f"{actor.name}'s total moved")
+
     def _follows_its_parent(self, actor, table):
         copies = {
             holder: each
@@ -73,7 +84,10 @@ class EachHandOnce(Checker):
             if each.id.hex() == table.lineage.parent and each.result
         }
         own = copies[actor]
-        if own.sitting.log.match.tally.decided:
+        if getattr(own.sitting, "_comeback", None):  # it may have missed whole tables
+            self._comes_back_with_its_total(actor, own, table)
+            return
+        if own.sitting.log.tally.decided:
             self.require(not any(m.opening for m in table.terms.members), "a rematch carries over")
             self.require(table.lineage.rematch, f"{actor.name} plays on at a decided match")
             return
@@ -81,7 +95,7 @@ class EachHandOnce(Checker):
         for holder, copy in copies.items():
             left_out = alone and "others-played-on-without-you" in copy.notices
             if (holder.key in table.keys or left_out) and copy.result.agreed:
-                carried = {m.name: m.opening for m in table.terms.members}
+                carried = {m.name: m.opening for m in table.terms.members if m.key in copy.keys}
                 self.require(
                     carried.items() <= copy.result.totals.items()
                     and table.terms.hands
@@ -115,13 +129,15 @@ class Consent(Checker):
         terms, told = actor.table.terms, self._told.get(actor)
         totals = {member.name: member.opening for member in terms.members}
         if actor.log.agreed and question.rematch:
-            terms, totals = actor.tables[0].terms, dict.fromkeys(totals, 0)
+            terms, totals = actor.tables[0].terms, {}
         elif actor.log.agreed:
             terms, totals = (
                 replace(terms, hands=terms.hands and terms.hands - told.hands),
                 told.totals,
             )
-        return _gist(terms, {name: totals[name] for name in question.players})
+        gone = terms.parent.gone if terms.parent and totals else ()
+        totals = {each.name: each.total * each.carried for each in gone} | totals
+        return _gist(terms, {name: totals.get(name, 0) for name in question.players})
 
     def spoke(self, actor, message):
         terms = actor.table.terms
@@ -165,7 +181,8 @@ class NobodyStranded(Checker):
 
     def settled(self):
         plan = self.plan
-        if plan.liars or plan.blocked or not plan.fair_weather or len(plan.naps) > 1:
+        absences = len(plan.naps) + bool(plan.death)
+        if plan.liars or plan.blocked or not plan.fair_weather or absences > 1:
             return
         sleepers = [nap.sleeper for nap in plan.naps if nap.whole_node]
         for seated in self.tables():

@@ -7,6 +7,7 @@ from spar_protocol.crypto.cards import card_point, decrypt
 from spar_protocol.crypto.group import G, Q, secret_times, write_point
 from tests.simulator.checkers.base import Checker
 from tests.simulator.plan import PATIENT, reach
+from tests.simulator.player import NEVER
 
 
 class Secrets:
@@ -42,7 +43,7 @@ class SecretHands(TableChecker):
     def spoke(self, actor, message):
         seat, deck = actor.machine._seat, getattr(actor.log.match, "deck", None)
         self.require(seat.secret not in message.body, f"{actor.name} sent its secret")
-        if deck and len(deck.spent) < len(deck.owners):
+        if deck and not actor.log.match.hand_is_over:
             seed = seat.value("seed", deck.hand)
             self.require(seed not in message.body, f"{actor.name} opened a hand in play")
         if message.kind == "deal":
@@ -76,16 +77,24 @@ class LegalPlay(TableChecker):
         key = actor, actor.table.id, deck.hand
         # After a crash a seat may log a step again.
         before = [play for play in self.memory.get(key, ()) if play.step < message.step]
+        if actor.log.terms.version.goes_on:  # a vote may have taken one back
+            before = [play for play in before if actor.log.holds(play)]
         self.memory[key] = [*before, message]
         spent = [play.payload[0] for play in before]
         held = [s for s, seat in enumerate(deck.owners) if seat == message.seat and s not in spent]
         slot, shown = message.payload[:2]
         what = f"{actor.name} accepted at step {message.step}"
         self.require(slot in held and shown in (None, cards[slot]), f"{what} a card not held")
-        if into_trick := len(before) % len(actor.table.keys):
-            led = cards[spent[-into_trick]].suit
+        if trick := self._same_trick(before, message):
+            led = cards[trick[0].payload[0]].suit
             able = any(cards[s].suit == led for s in held)
             self.require(cards[slot].suit == led or not able, f"{what} a revoke")
+
+    def _same_trick(self, before, message):
+        """A seat's third card belongs to the third trick, whoever has gone out."""
+        laid = [play.seat for play in before]
+        number = laid.count(message.seat)
+        return [play for n, play in enumerate(before) if laid[:n].count(play.seat) == number]
 
 
 class Agreement(TableChecker):
@@ -161,10 +170,12 @@ class Progress(TableChecker):
         for actor in self.honest:
             self.require(not actor.refusal, f"{actor.name} stopped: {actor.refusal}")
             patient = plan.draft.timeout == PATIENT and not plan.liars and not plan.stormy_lobby
+            patient = patient and not (plan.death and plan.death[2] == NEVER)
             if patient and actor.number < plan.seats:
                 self.require(actor.tables, f"{actor.name} got no seat")
                 log = actor.tables[0].sitting.log
-                endings = ("finished", "left") if plan.leaver else ("finished",)
+                going = plan.leaver or plan.second_leaver or plan.callers or log.forfeited
+                endings = ("finished", "left") if going else ("finished",)
                 how = f"{actor.name} is {log.status} at step {log.step}"
                 self.require(log.status in endings, how)
 

@@ -4,8 +4,13 @@ from spar_protocol.wire.signed import Message, Signed
 from spar_protocol.wire.voting import Ballot, DropBallot, Fold
 
 
+def is_same(one: Signed, other: Signed) -> bool:
+    """A seat can sign one body in any number of ways."""
+    return type(one) is type(other) and one.body == other.body
+
+
 def fault_between(one: Signed, other: Signed) -> str | None:
-    if one.seat != other.seat or one == other:
+    if one.seat != other.seat or is_same(one, other):
         return None
     if isinstance(other, Fold):
         one, other = other, one

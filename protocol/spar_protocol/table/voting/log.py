@@ -15,7 +15,7 @@ from spar_protocol.match.state import Tally, leader
 from spar_protocol.match.terms import Terms
 from spar_protocol.rules.scoring import cheated_hand
 from spar_protocol.table.log import Accepted, Log, Recent
-from spar_protocol.table.voting.conflicts import fault_between
+from spar_protocol.table.voting.conflicts import fault_between, is_same
 from spar_protocol.wire.frames import Fork, Item
 from spar_protocol.wire.signed import Message, Signed
 from spar_protocol.wire.voting import Ballot, Conflict, DropBallot, Fold, KeepBallot
@@ -38,6 +38,7 @@ class VotingLog(Log):
         self._antes: dict[int, tuple[int, bytes]] = {}
         self._went_at: dict[int, int] = {}
         """For each seat that has been marked out, at which step."""
+        self._has_ballots = False
         self._told_of: set[int] = set()
         self._strays: dict[tuple[int, int], Message] = {}
 
@@ -59,6 +60,10 @@ class VotingLog(Log):
     def ballots(self, step: int, kind: type[Ballot], target: int) -> dict[int, Ballot]:
         cast = self._at(step).ballots if step in self.window else ()
         return {each.seat: each for each in cast if type(each) is kind and each.target == target}
+
+    def drops(self) -> list[DropBallot]:
+        steps = self._recent if self._has_ballots else ()
+        return [each for step in steps for each in step.ballots if isinstance(each, DropBallot)]
 
     def _is_dropped(self, step: int, target: int) -> bool:
         drops = self.ballots(step, DropBallot, target)
@@ -201,7 +206,7 @@ class VotingLog(Log):
     def _add_conflict(self, conflict: Conflict) -> None:
         for item in (conflict.first, conflict.second):
             self.terms.authenticate(item)
-        if not self._clashes(conflict.first, [conflict.second]):
+        if not self._clashes(conflict.second, [conflict.first]):
             raise Malformed(code="conflict-is-not-one")
 
     def _clashes(self, item: Signed, others: Iterable[Signed]) -> bool:
@@ -212,9 +217,10 @@ class VotingLog(Log):
         return False
 
     def _add_fold(self, fold: Fold) -> bool:
-        if self.folds.get(fold.seat) == fold:
+        if any(is_same(fold, held) for held in self.folds.values()):
             return False
-        if self._clashes(fold, [*self.history(), *self._early.values()]):
+        lie = [self.fault.message] if self.fault else []
+        if self._clashes(fold, [*self.history(), *self._early.values(), *lie]):
             return False
         self.folds[fold.seat] = fold
         return True
@@ -223,17 +229,22 @@ class VotingLog(Log):
         step, target = ballot.step, ballot.target
         placed = step in self.window and self.has_opened(step, ballot.prev)
         cast = self._at(step).ballots if placed else []
-        if ballot in cast or self._clashes(ballot, [*cast, *self.folds.values()]):
+        if any(is_same(ballot, held) for held in cast):
+            return False
+        if self._clashes(ballot, [*cast, *self.folds.values()]):
             return False
         if not placed or ballot.seat not in self.voters(step, target):
             return False
         cast.append(ballot)
+        self._has_ballots = True
         if target in self.spoken_in(step) and self._beats_the_message(step, target):
             self._take_back(step, target)
         return True
 
     def _beats_the_message(self, step: int, target: int) -> bool:
-        """A complete drop does, unless every voter has gone on from the message."""
+        """A complete drop does, unless every voter has gone on from the message or it is certified."""
+        if step < self.counted_at and not self.match.void:
+            return False
         opened = self._at(step).referee.step
         if not self._is_dropped(step, target) or not opened or (self.fault and not opened.goes_on):
             return False
@@ -256,11 +267,15 @@ class VotingLog(Log):
 
     def _place(self, message: Message, check_proofs: bool) -> list[Accepted]:
         seat = message.seat
-        if seat in self.folds and self._clashes(message, [self.folds[seat]]):
-            if seat in self._went_at:
-                return []
-            del self.folds[seat]  # others may have closed a step with the message
-        return super()._place(message, check_proofs)
+        if seat not in self.folds or not self._clashes(message, [self.folds[seat]]):
+            return super()._place(message, check_proofs)
+        if seat in self._went_at:
+            return []
+        # Others may have closed a step with the message, so if it joins the log the fold goes.
+        fold = self.folds.pop(seat)
+        if not (accepted := super()._place(message, check_proofs)):
+            self.folds[seat] = fold
+        return accepted
 
     def _set_aside(self, message: Message) -> None:
         """It may be of a branch that a complete drop will put us on."""

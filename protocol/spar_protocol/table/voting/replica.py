@@ -29,22 +29,17 @@ class VotingReplica(Replica):
         self._held: tuple[int, Message] | None = None
         """The message of the seat that we have voted to drop, and who brought it."""
         self._know_we_folded: set[int] = set()
-        self._has_ballots = False
 
     def restore(self, entries: Iterable[Logged | Evidence]) -> None:
         super().restore(entries)
-        self._has_ballots = any(self._drops())
         self._absorb([])
 
     # Votes
 
-    def _drops(self) -> Iterator[DropBallot]:
-        return (item for item in self.log.history() if isinstance(item, DropBallot))
-
     def _open_votes(self) -> Iterator[DropBallot]:
         """The drops that have neither put their target out nor been answered."""
         log = self.log
-        for drop in self._drops() if self._has_ballots else ():
+        for drop in log.drops():
             spoke = drop.target in log.spoken_in(drop.step)
             pending = spoke or (drop.step == log.step and drop.target in log.awaited)
             if pending and not log.is_released(drop.step, drop.target):
@@ -56,7 +51,7 @@ class VotingReplica(Replica):
 
     @property
     def has_gone(self) -> bool:
-        return self._me in self.log.gone
+        return self._me in self.log.folds or self._me in self.log.gone
 
     def may_vote_out(self, target: int) -> bool:
         log = self.log
@@ -70,7 +65,7 @@ class VotingReplica(Replica):
         )
 
     def _has_voted_in(self, step: int) -> bool:
-        return any((drop.seat, drop.step) == (self._me, step) for drop in self._drops())
+        return any((drop.seat, drop.step) == (self._me, step) for drop in self.log.drops())
 
     def vote_out(self, target: int) -> None:
         if self.may_vote_out(target):
@@ -87,7 +82,11 @@ class VotingReplica(Replica):
             free = (
                 self._me in log.voters(step, target) - log.ballots(step, DropBallot, target).keys()
             )
-            if message and free and not self.has_gone and not log.is_released(step, target):
+            if (
+                message
+                and free
+                and not (self.has_gone or log.fault or log.is_released(step, target))
+            ):
                 self.peers.tell_all(message)
                 header = drop.header._replace(seat=self._me)
                 self._sign(KeepBallot.sign(self.seat.signer, header, target))
@@ -101,10 +100,12 @@ class VotingReplica(Replica):
     def leave(self) -> None:
         log = self.log
         if not log.ended and not self.has_gone:
-            spoken = int(self._me in log.spoken_in(log.step))
-            own = (drop for drop in self._drops() if drop.seat == self._me)
-            named = [[d.step, d.target] for d in own if d.step >= log.step - NAMED_STEPS]
-            self._sign(Fold.sign(self.seat.signer, self.seat.header(log), spoken, named))
+            # We have signed nothing since an open vote, and the log may yet go back to it.
+            header = vote.header if (vote := self.own_vote) else self.seat.header(log)
+            spoken = int(self._me in log.spoken_in(header.step))
+            own = (drop for drop in self.log.drops() if drop.seat == self._me)
+            named = [[d.step, d.target] for d in own if d.step >= header.step - NAMED_STEPS]
+            self._sign(Fold.sign(self.seat.signer, header, spoken, named))
 
     # What we hear
 
@@ -122,12 +123,6 @@ class VotingReplica(Replica):
             log.terms.authenticate(item)
             raise RolledBack
 
-    def _may_move_the_tally(self, item: Item) -> bool:
-        if isinstance(item, Fold | Ballot):
-            self.log.terms.authenticate(item)
-            return True
-        return super()._may_move_the_tally(item)
-
     def _receive_message(self, peer: int, message: Message) -> None:
         if not self._holds_back(message):
             super()._receive_message(peer, message)
@@ -142,6 +137,10 @@ class VotingReplica(Replica):
         same_place = vote and message.header == vote.header._replace(seat=vote.target)
         return bool(same_place) and self.in_play and not self.log.fault
 
+    @property
+    def held_back(self) -> list[Message]:
+        return [self._held[1]] if self._held else []
+
     def release(self) -> None:
         """Take the message that we have held back, unless our vote still binds us."""
         if self._held and not self._holds_back(self._held[1]):
@@ -149,7 +148,6 @@ class VotingReplica(Replica):
             self._receive_message(peer, message)
 
     def _absorb(self, accepted: list[Accepted], news: bool = False) -> None:
-        self._has_ballots |= any(isinstance(item, Ballot) for item, _ in accepted)
         super()._absorb(accepted, news)
         self.release()
         self._keep_those_we_have_heard()

@@ -57,7 +57,10 @@ class Comeback:
         ours = [m for m in terms.members if m[:3] == (me.name, me.key, self.knock.nonce)]
         if not ours:
             return None
-        total = self._log.tally.totals[self._me]
+        tally, earlier = self._log.tally, old.parent.gone if old.parent else ()
+        # If we came back to a table at which no hand counts, our entry from before it stands.
+        standing = (each.total for each in earlier if each.key == me.key and not tally.hands)
+        total = next(standing, tally.totals[self._me])
         gone = [each for each in terms.parent.gone if each.key == me.key] if terms.parent else []
         if terms.version is not old.version or not gone or gone[0].total != total:
             raise Malformed(code="terms-misstate-your-total")

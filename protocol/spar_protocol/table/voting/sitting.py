@@ -39,6 +39,8 @@ class VotingSitting(Sitting):
         self._callers = Callers(seat.terms)
         self._comeback: Comeback | None = None
         self._waiting_since = 0.0
+        self._also_waiting: set[int] = set()
+        """Peers that knock too, so that hearing from them gives no hope of a seat."""
         self._last_hand = False
         self._leaving_since: float | None = None
         self._silence: tuple[int, float] = -1, 0
@@ -52,12 +54,14 @@ class VotingSitting(Sitting):
 
     def link_up(self, peer: int) -> None:
         if self._comeback:
-            self._comeback.heard = self._time.now
             self._out.add(Send(peer, self._comeback.knock.frame))
         super().link_up(peer)
+        self._out.add(*(Send(peer, message.frame) for message in self._replica.held_back))
 
     def _receive(self, peer: int, frame: Frame) -> None:
-        if self._comeback:
+        if isinstance(frame, Knock):
+            self._also_waiting.add(peer)
+        if self._comeback and peer not in self._also_waiting:
             self._comeback.heard = self._time.now
         if not isinstance(frame, Elsewhere | Knock):
             super()._receive(peer, frame)
@@ -77,9 +81,7 @@ class VotingSitting(Sitting):
             case Returning(player):
                 self._callers.admitted[player] = bool(answer)
             case ComeBack() if answer:
-                self._comeback = Comeback(
-                    self.log, self._seat.index, self._entropy(32), self._time.now
-                )
+                self._ask_to_come_back()
             case ComeBack():
                 self._close(None)
             case _:
@@ -94,6 +96,8 @@ class VotingSitting(Sitting):
     # Playing
 
     def _advance(self) -> None:
+        if self._phase is Phase.LINGERING and not self.log.ended:  # a vote has undone the ending
+            self._enter(Phase.PLAYING)
         super()._advance()
         if self._phase is Phase.WAITING:
             self._wait_for_a_seat()
@@ -210,6 +214,12 @@ class VotingSitting(Sitting):
             self._waiting_since = self._time.now
         else:
             super()._close(following)
+
+    def _ask_to_come_back(self) -> None:
+        log = self.log
+        self._comeback = Comeback(log, self._seat.index, self._entropy(32), self._time.now)
+        knock = self._comeback.knock.frame
+        self._out.add(*(Send(seat, knock) for seat in log.terms.seats if seat in self._peers))
 
     def _wait_for_a_seat(self) -> None:
         self._report()

@@ -1,0 +1,229 @@
+"""Folds and votes in orders that the simulator seldom reaches."""
+
+import hashlib
+import io
+import os
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from spar_clients.conformance.rehearsal import Rehearsal, any_card
+from spar_protocol import Malformed
+from spar_protocol.crypto.signing import Signer
+from spar_protocol.effects import Ask, Leaving, Send
+from spar_protocol.match.terms import Departure, Parent
+from spar_protocol.notices import Silence
+from spar_protocol.table import comparison
+from spar_protocol.table.journal import Evidence, Logged
+from spar_protocol.table.record import RecordReader, read_record, write_record
+from spar_protocol.table.result import result_of
+from spar_protocol.table.successor import Lineage, Turnout, successor
+from spar_protocol.table.voting.log import log_for
+from spar_protocol.table.voting.replica import VotingReplica
+from spar_protocol.table.voting.returning import Comeback
+from spar_protocol.table.voting.sitting import sitting_for
+from spar_protocol.versions.v2 import V2
+from spar_protocol.wire.frames import read_frame
+from spar_protocol.wire.signed import Message
+from spar_protocol.wire.voting import Conflict, DropBallot, Elsewhere, Fold, KeepBallot
+
+
+def table_at(kind, seats=3, hands=3):
+    table = Rehearsal(seats=seats, version=V2, stake=5, hands=hands)
+    table.play(lambda log: log.referee.kind == kind)
+    return table
+
+
+def here(table, seat):
+    return table.seats[seat].header(table.log)
+
+
+def fold(table, seat, spoken=0, **place):
+    return Fold.sign(table.seats[seat].signer, here(table, seat)._replace(**place), spoken, [])
+
+
+def drops(table, target):
+    """By voter."""
+    voters = table.log.voters(table.log.step, target)
+    return {s: DropBallot.sign(table.seats[s].signer, here(table, s), target) for s in voters}
+
+
+def record_of(log):
+    return io.BytesIO(b"".join(write_record(log, [])))
+
+
+def verified(log):
+    return list(read_record(record_of(log), os.urandom))[-1]
+
+
+def replica_of(table, seat):
+    """With its journal."""
+    journal = [Logged(message) for message in table.messages]
+    replica = VotingReplica(table.seats[seat], os.urandom, journal.append)
+    replica.restore(list(journal))
+    return replica, journal
+
+
+def stored(journal):
+    return [entry for entry in journal if isinstance(entry, Logged | Evidence)]
+
+
+def test_a_seat_that_has_folded_does_not_fold_again_when_a_vote_takes_the_log_back():
+    table = table_at("play")
+    table.advance()
+    [slow], before = table.log.awaited, list(table.messages)
+    votes = drops(table, slow)
+    late, next_card = table.advance(), table.advance()
+    me = 3 - slow - next_card.seat
+    sitting = sitting_for(table.seats[me], Lineage(), os.urandom)
+    sitting.restore([*map(Logged, before), Evidence(votes[me]), Logged(late), Logged(next_card)])
+    sitting.link_up(next_card.seat)
+    [leaving] = [e for e in sitting.effects() if isinstance(e, Ask) and e.about == Leaving()]
+    sitting.reply(leaving, True)
+    sitting.receive(next_card.seat, votes[next_card.seat].frame)
+    result = verified(sitting.log)
+    assert not result.cheat
+    assert sorted(result.out.values()) == ["folded", "voted"]
+
+
+def test_a_card_that_is_held_back_is_shown_to_a_voter_who_links_later():
+    table = table_at("play")
+    [slow] = table.log.awaited
+    me, other = sorted({0, 1, 2} - {slow})
+    sitting = sitting_for(table.seats[me], Lineage(), os.urandom)
+    sitting.restore(map(Logged, table.messages))
+    sitting.link_up(slow)
+    for second in range(63):
+        sitting.tick(second)
+    asked = (effect for effect in sitting.effects() if isinstance(effect, Ask))
+    sitting.reply(next(each for each in asked if isinstance(each.about, Silence)), True)
+    late = table.advance()
+    sitting.receive(slow, late.frame)
+    sitting.link_up(other)
+    assert not sitting.log.holds(late)
+    assert Send(other, late.frame) in sitting.effects()
+
+
+def test_no_vote_undoes_a_certified_hand():
+    table = table_at("play", seats=4, hands=1)
+    backdated = drops(table, min(table.log.awaited))
+    table.advance()
+    for drop in drops(table, min(table.log.awaited)).values():
+        table.log.take(drop)
+    table.play()
+    certified = result_of(table.log)
+    for drop in backdated.values():
+        table.log.take(drop)
+    assert certified.status == "finished"
+    assert result_of(table.log) == certified
+
+
+def test_voters_who_play_on_from_a_backdated_vote_do_not_outweigh_the_true_record():
+    table = table_at("play", hands=1)
+    forged = log_for(table.terms, os.urandom)
+    for item in (*table.messages, *drops(table, min(table.log.awaited)).values()):
+        forged.take(item)
+    table.play()
+    while forged.awaited:
+        seat = table.seats[min(forged.awaited)]
+        forged.add(seat.speak(forged, any_card(seat, forged, Random(1))))
+    logs = {"forged": forged, "true": table.log}
+    readers = {name: RecordReader(record_of(log), os.urandom) for name, log in logs.items()}
+    found = comparison.compare(
+        [comparison.Testimony(name, each.log, each) for name, each in readers.items()]
+    )
+    assert (found.conflict, found.supported) == (True, "true")
+
+
+def signed_again(item, key_seed):
+    """Ed25519 with a nonce of the signer's own choosing."""
+
+    def scalar(seed):
+        return int.from_bytes(hashlib.sha512(seed).digest()[:32], "little") & (2**254 - 8) | 2**254
+
+    order, nonce = 2**252 + 27742317777372353535851937790883648493, bytes(32)
+    R = Signer(nonce).key
+    challenge = hashlib.sha512(R + Signer(key_seed).key + item.digest).digest()
+    s = (scalar(nonce) + int.from_bytes(challenge, "little") * scalar(key_seed)) % order
+    return type(item).read(item.body, R + s.to_bytes(32, "little"))
+
+
+def test_a_ballot_or_fold_with_another_signature_is_a_repeat():
+    table = table_at("play")
+    [target] = table.log.awaited
+    voter = (target + 1) % 3
+    keep = KeepBallot.sign(table.seats[voter].signer, here(table, voter), target)
+    for item in (keep, fold(table, voter)):
+        assert table.log.take(item)
+        assert not table.log.take(signed_again(item, table.key_seeds[voter]))
+    assert not table.log.fault
+
+
+def test_a_conflict_names_the_same_step_at_every_node():
+    table = table_at("play")
+    receiver = replica_of(table, 1)[0].log
+    table.log.take(fold(table, 0, step=50))
+    table.log.take(fold(table, 0, step=60))
+    receiver.take(read_frame(table.log.fault.evidence.frame))
+    assert result_of(receiver).cheat == result_of(table.log).cheat
+    assert result_of(receiver).cheat["step"] == 50
+
+
+def test_a_journal_restores_after_a_seat_speaks_past_its_fold():
+    table = table_at("ack")
+    replica, journal = replica_of(table, 0)
+    far = Message.sign(table.seats[2].signer, here(table, 2)._replace(step=30), "ack", [])
+    acks = [seat.speak(table.log) for seat in table.seats]
+    replica._absorb(replica.log.add(acks[0]))
+    for item in (fold(table, 2), far, *acks[1:]):
+        replica.receive(1, item)
+    restored = VotingReplica(table.seats[0], os.urandom, lambda _: None)
+    restored.restore(stored(journal))
+    assert result_of(restored.log) == result_of(replica.log)
+    assert restored.log.cheats == {2}
+
+
+def test_a_liar_that_then_folds_gets_one_verdict_from_the_node_and_the_record():
+    table = table_at("play")
+    [liar] = table.log.awaited
+    table.log.take(table.seats[liar].sign(table.log, "play", []))
+    table.log.take(fold(table, liar))
+    assert verified(table.log).cheat == result_of(table.log).cheat
+
+
+def test_a_seat_that_has_gone_cannot_move_the_tally_once_we_have_answered():
+    table = table_at("deal")
+    table.advance(), table.advance()
+    replica, _ = replica_of(table, 0)
+    replica.receive(2, fold(table, 2))
+    replica.heed([0, 1])
+    tally = replica.log.tally
+    replica.receive(2, Conflict(fold(table, 2), fold(table, 2)))
+    replica.receive(2, Conflict(fold(table, 2), fold(table, 2, spoken=1)))
+    assert replica.log.tally == tally
+    replica.heed([0, 1, 2])
+    assert replica.log.tally != tally
+
+
+@pytest.mark.parametrize("misstated", [0, 1])
+def test_a_seat_left_out_twice_comes_back_with_the_total_that_it_first_left_with(misstated):
+    terms = table_at("agree").terms
+    me, staying = terms.members[2], {0: b"a" * 32, 1: b"b" * 32}
+    entry = Departure(me.name, me.key, bytes(32), -5, 0, 1)
+
+    def log_with(entry):
+        parent = Parent(bytes(32), 0, bytes(32), 3, (entry,))
+        return log_for(replace(terms, parent=parent), os.urandom)
+
+    def after(log, returning):
+        return successor(log, Lineage(), Turnout(staying, returning), bytes(32), True).terms
+
+    comeback = Comeback(log_with(entry), 2, bytes(32), 0)
+    without = after(log_with(entry._replace(total=-5 - misstated)), {})
+    offered = after(log_for(without, os.urandom), {me.key: comeback.knock.nonce})
+    if misstated:
+        with pytest.raises(Malformed, match="misstate"):
+            comeback.seat_at(Elsewhere(offered.encoded))
+    else:
+        assert comeback.seat_at(Elsewhere(offered.encoded)).terms == offered
