@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from spar_clients.bots.errors import BotError
 from spar_clients.bots.runner import Runner
-from spar_protocol import Dealt, Event, Hand, Played, Scored, TrickWon
+from spar_protocol import Dealt, Event, Hand, Out, Played, Scored, TrickWon
 
 
 @dataclass
@@ -69,7 +69,10 @@ def play_hand(
     while not hand.over:
         finished = len(hand.taken)
         if fold == (hand.turn, finished):
-            hand.go_out(hand.turn)
+            leaver = hand.turn
+            hand.go_out(leaver)
+            if listeners:
+                tell(Out(names[leaver], "folded", forfeits=True, cost=stake))
         else:
             move(hand.turn)
         if listeners and len(hand.taken) > finished:

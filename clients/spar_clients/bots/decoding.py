@@ -8,6 +8,7 @@ from spar_protocol import (
     Card,
     Dealt,
     Event,
+    Out,
     Play,
     Played,
     Result,
@@ -17,9 +18,10 @@ from spar_protocol import (
     Trick,
     TrickWon,
     View,
+    Void,
 )
 
-GAME_EVENTS = (Seated, Dealt, Played, TrickWon, Scored, Result)
+GAME_EVENTS = (Seated, Dealt, Played, TrickWon, Scored, Out, Void, Result)
 """All that a bot is told. A node's other events hold such things as the table's code."""
 _BY_NAME: dict[str, type[Event]] = {kind.event: kind for kind in GAME_EVENTS}
 
@@ -44,15 +46,17 @@ def view_from(data: dict[str, Any]) -> View:
 
 
 def event_from(data: dict[str, Any]) -> Event:
-    values = {
-        key: tuple(value) if isinstance(value, list) else value
-        for key, value in data.items()
-        if key not in ("type", "event")
-    }
+    values = {key: _tupled(value) for key, value in data.items() if key not in ("type", "event")}
     for key, decode in (("card", Card.parse), ("cards", _cards), ("rules", _rules)):
         if written := data.get(key):
             values[key] = decode(written)
     return _BY_NAME[data["event"]](**values)
+
+
+def _tupled(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _tupled(item) for key, item in value.items()}
+    return tuple(value) if isinstance(value, list) else value
 
 
 def _cards(written: list[str]) -> tuple[Card, ...]:

@@ -12,8 +12,9 @@ from spar_clients.bots.decoding import GAME_EVENTS
 from spar_clients.bots.errors import BotTimedOut
 from spar_clients.bots.loading import start
 from spar_clients.bots.runner import Bot, BuiltInRunner, ObjectRunner, Runner, check_seconds
+from spar_clients.text.errors import failure
 from spar_clients.text.events import with_words
-from spar_node import Player
+from spar_node import ComeBack, Offer, PlayAgain, Player, Returning, Silence, Unreachable
 from spar_protocol import Card, Event, View
 
 MAX_UNTOLD = 10_000
@@ -22,16 +23,36 @@ PACE = 0.2
 T = TypeVar("T")
 
 
+def check_cost(offer: Offer, max_stake: int | None) -> None:
+    """An error and not a plain no, so that whoever set the limit learns why there is no seat."""
+    if max_stake is not None and offer.most_cost > max_stake:
+        raise failure(Unreachable, "over-max-stake", cost=offer.most_cost, most=max_stake)
+
+
 class BotPlayer(Player):
     """A bot as the player of a seat.
 
     Use as `async with BotPlayer("steady") as player:`, which starts the bot and stops it.
     `bot` is a BOT argument, a function of the view, or a class or object with `choose`. It
     thinks in another thread or process, for `seconds` at most. A failure raises `BotError`.
+
+    It plays one table and never votes, unless given `play_on`, `stay` or `max_stake`. These do
+    what the options of `spar join` do.
     """
 
-    def __init__(self, bot: Bot, *, seconds: float = 30) -> None:
+    def __init__(
+        self,
+        bot: Bot,
+        *,
+        seconds: float = 30,
+        play_on: bool = False,
+        stay: bool = False,
+        max_stake: int | None = None,
+    ) -> None:
         check_seconds(seconds)
+        self._play_on, self._stay, self._max_stake = play_on, stay, max_stake
+        allowed = {"points": max_stake is not None, "open-ended": stay}
+        self.understands = [term for term in allowed if allowed[term]]
         self._bot = bot
         self._seconds = seconds
         self._runner: Runner | None = None
@@ -83,6 +104,22 @@ class BotPlayer(Player):
                 self._untold.append(with_words(event))
             else:
                 runner.notice(event)
+
+    async def accept(self, offer: Offer) -> bool:
+        check_cost(offer, self._max_stake)
+        return True
+
+    async def play_again(self, proposal: PlayAgain) -> bool:
+        return self._stay or (self._play_on and not proposal.rematch)
+
+    async def vote_out(self, silence: Silence) -> bool:
+        return self._play_on
+
+    async def come_back(self, offer: ComeBack) -> bool:
+        return self._stay
+
+    async def admit(self, request: Returning) -> bool:
+        return self._stay
 
     async def _in_thread(self, runner: Runner, work: Callable[[], T]) -> T:
         def in_order() -> T:

@@ -11,11 +11,11 @@ from pathlib import Path
 import trio
 
 from spar_clients.bots.seat import BotPlayer
-from spar_clients.session.seating import Watched
+from spar_clients.session.watched import Watched
 from spar_clients.terminal.printer import printer
 from spar_clients.text.errors import bad_input, failure
 from spar_node import Home, Opened, Unreachable, open_table
-from spar_protocol import Dealt, Event, Played, Result, Rules, Scored, Seated, TrickWon
+from spar_protocol import Dealt, Event, Out, Played, Result, Rules, Scored, Seated, TrickWon, Void
 
 NAMES = ("Ama", "Kofi", "Esi", "Yaw", "Adwoa", "Kwaku", "Afia")
 PATIENCE = 60
@@ -51,7 +51,7 @@ def run_demo(rules: Rules, players: int, record: Path | None, json: bool) -> Res
                         nursery.start_soon(_peer, folder, name, event)
                 elif isinstance(event, Dealt):
                     show(replace(event, cards=()))
-                elif isinstance(event, Seated | Played | TrickWon | Scored):
+                elif isinstance(event, Seated | Played | TrickWon | Scored | Out | Void):
                     show(event)
 
             return await open_table(

@@ -25,7 +25,7 @@ def rules(
 ) -> Exit:
     from spar_clients.reading.house_rules import load_rules, to_toml
     from spar_clients.text.phrases import game_title
-    from spar_clients.text.rules import explain, list_of_games
+    from spar_clients.text.rules import at_any_table, explain, list_of_games
     from spar_clients.text.signs import folded
     from spar_protocol import PRESETS
 
@@ -43,7 +43,7 @@ def rules(
     else:
         width = min(shutil.get_terminal_size().columns, 80) - 1
         say(game_title(games[0]))
-        for paragraph in explain(games[0]):
+        for paragraph in [*explain(games[0]), *at_any_table(games[0])]:
             say("\n" + "\n".join(folded(paragraph, width)))
     return Exit.DONE
 

@@ -56,7 +56,7 @@ def replay(
     from spar_node import read_record
     from spar_protocol import Result, TrickWon
 
-    show, status = printer(json), Exit.DONE
+    show, status = printer(json, from_record=True), Exit.DONE
     pausing = not (no_pause or json) and sys.stdin.isatty() and sys.stdout.isatty()
     if pausing:
         say(commands.replay_keys())

@@ -33,6 +33,10 @@ Stake = Annotated[int, Option(metavar="S", help=helps.STAKE_OPTION, show_default
 Hands = Annotated[int, Option(metavar="K", help=helps.HANDS_OPTION, show_default=False)]
 Stones = Annotated[bool, Option("--stones", help=helps.STONES_OPTION)]
 PlayOn = Annotated[bool, Option("--play-on", help=helps.PLAY_ON_OPTION)]
+Payout = Annotated[str, Option(metavar="pot|points", help=helps.PAYOUT_OPTION)]
+Stay = Annotated[bool, Option("--stay", help=helps.STAY_OPTION)]
+MaxStake = Annotated[int | None, Option(metavar="S", min=0, help=helps.MAX_STAKE_OPTION)]
+Protocol = Annotated[int | None, Option(metavar="N", help=helps.PROTOCOL_OPTION)]
 
 
 def _terminal(json: bool) -> "Presenter":
@@ -48,6 +52,7 @@ def play(
     target: Target = None,
     stake: Stake = 0,
     hands: Hands = 0,
+    payout: Payout = "pot",
     opponent: Opponent = "steady",
     name: Name = None,
     stones: Stones = False,
@@ -63,6 +68,7 @@ def play(
         players=players,
         stake=stake,
         hands=hands,
+        payout=payout,
         name=name,
         listen="127.0.0.1:0",
         announce=False,
@@ -77,14 +83,20 @@ def open_(
     target: Target = None,
     stake: Stake = 0,
     hands: Hands = 0,
+    payout: Payout = "pot",
     dealer: Annotated[str | None, Option(metavar="NAME", help=helps.OPEN_DEALER)] = None,
     bots: Annotated[int, Option(metavar="N", min=0, help=helps.OPEN_BOTS)] = 0,
     opponent: Opponent = "steady",
     timeout: Annotated[int, Option(metavar="SECONDS", help=helps.OPEN_TIMEOUT)] = 600,
+    absence: Annotated[str | None, Option(metavar="vote|wait", help=helps.OPEN_ABSENCE)] = None,
+    patience: Annotated[int | None, Option(metavar="SECONDS", help=helps.OPEN_PATIENCE)] = None,
     name: Name = None,
     bot: BotOption = None,
     seconds: Seconds = 30,
     play_on: PlayOn = False,
+    stay: Stay = False,
+    max_stake: MaxStake = None,
+    protocol: Protocol = None,
     listen: Listen = None,
     no_announce: Annotated[bool, Option("--no-announce", help=helps.OPEN_NO_ANNOUNCE)] = False,
     stones: Stones = False,
@@ -92,7 +104,9 @@ def open_(
 ) -> Exit:
     from spar_clients.session import seating
 
-    choices = seating.Choices(bot, seconds, play_on, stones, bots=bots, opponent=opponent)
+    choices = seating.Choices(
+        bot, seconds, play_on, stones, bots=bots, opponent=opponent, stay=stay, max_stake=max_stake
+    )
     result = seating.host(
         choices,
         _terminal(json),
@@ -100,7 +114,11 @@ def open_(
         players=players,
         stake=stake,
         hands=hands,
+        payout=payout,
         timeout=timeout,
+        absence=absence,
+        patience=patience,
+        protocol=protocol,
         dealer=dealer,
         name=name,
         listen=listen,
@@ -117,14 +135,18 @@ def join(
     bot: BotOption = None,
     seconds: Seconds = 30,
     play_on: PlayOn = False,
+    stay: Stay = False,
+    max_stake: MaxStake = None,
+    protocol: Protocol = None,
     listen: Listen = None,
     stones: Stones = False,
     json: Json = False,
 ) -> Exit:
     from spar_clients.session import seating
 
-    choices = seating.Choices(bot, seconds, play_on, stones)
-    return exit_for(seating.join(choices, _terminal(json), " ".join(code), at, name, listen).status)
+    choices = seating.Choices(bot, seconds, play_on, stones, stay=stay, max_stake=max_stake)
+    result = seating.join(choices, _terminal(json), " ".join(code), at, name, listen, protocol)
+    return exit_for(result.status)
 
 
 @app.command(help=helps.RESUME)

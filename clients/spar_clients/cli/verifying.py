@@ -27,6 +27,7 @@ def verify(paths: Sequence[Path], json: bool) -> Exit:
             raise
         found, damaged = list(verify_records([p for p in paths if _is_sound(p, json)])), True
     comparisons = {each.table: each for each in found if isinstance(each, Comparison)}
+    results = [each for each in found if isinstance(each, Result)]
     exits = []
     for number, each in enumerate(found):
         if number and not json:
@@ -35,13 +36,14 @@ def verify(paths: Sequence[Path], json: bool) -> Exit:
             compared = comparisons.get(each.table)
             supported = compared.supported if compared else None
             disputed = bool(compared and compared.conflict and supported != each.record)
-            _show(each, disputed, json)
+            _show(each, disputed, {} if disputed else _acknowledged(each, results), json)
             if supported in (None, each.record):
                 exits.append(exit_for(each.status))
         elif json:
             emit(json_line(each))
         else:
-            say("\n".join(records.comparison(each)))
+            voted = any(result.voters for result in results if result.table == each.table)
+            say("\n".join(records.comparison(each, voted)))
     if damaged or any(each.conflict for each in comparisons.values()):
         return Exit.CHECK_FAILED
     return max(exits, key=_BEST_FIRST.index)
@@ -56,14 +58,34 @@ def _is_sound(path: Path, json: bool) -> bool:
     return True
 
 
-def _show(result: Result, disputed: bool, json: bool) -> None:
+def _acknowledged(result: Result, others: Sequence[Result]) -> dict[str, str]:
+    """Those voted out of `result` who signed for it at a later table, each with that table."""
+    return {
+        name: later.table
+        for name in result.voters
+        for later in others
+        if later.acknowledged.get(name) == result.table
+        and later.keys[name] == result.keys[name]
+        # A new match carries nothing over. Any other table must carry this very total.
+        and (not later.openings or later.openings.get(name, 0) == result.totals[name])
+    }
+
+
+def _show(result: Result, disputed: bool, acknowledged: dict[str, str], json: bool) -> None:
     known = _known(result)
     if json:
         new_keys = [name for name in known if known[name] is False]
         known_keys = [name for name in known if known[name]]
-        emit({**json_line(result), "new_keys": new_keys, "known_keys": known_keys})
+        line = {**json_line(result), "new_keys": new_keys, "known_keys": known_keys}
+        emit({**line, "acknowledged_at": acknowledged})
         return
-    told = ending(result, Signs.suited_to(sys.stdout, False), disputed)
+    told = ending(
+        result,
+        Signs.suited_to(sys.stdout, False),
+        disputed,
+        from_record=True,
+        acknowledged=acknowledged,
+    )
     say("\n".join([records.soundness(disputed), *told, *records.keys(result.keys, known)]))
 
 

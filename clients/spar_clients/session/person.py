@@ -1,7 +1,7 @@
 """A person's seat, whatever the screen: the node's calls become state and one open question."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import trio
@@ -9,23 +9,40 @@ import trio
 from spar_clients.session.coach import Coach, Lesson
 from spar_clients.session.state import TableState
 from spar_clients.text.errors import bad_input, failure
-from spar_node import Lobby, Offer, Opened, PlayAgain, Player, Unreachable
+from spar_node import (
+    ComeBack,
+    Lobby,
+    Offer,
+    Opened,
+    PlayAgain,
+    Player,
+    Returning,
+    Silence,
+    Unreachable,
+)
 from spar_protocol import Card, Event, View
+
+COMING_BACK = 60
+"""Seconds for each question on the way back to a table."""
 
 
 @dataclass
 class Question:
-    """Which card to play in a view, or yes or no to terms or to playing again."""
+    """Which card to play in a view, or yes or no to anything else."""
 
-    about: View | Offer | PlayAgain
+    about: View | Offer | PlayAgain | Silence | ComeBack
     lesson: Lesson | None = None
     answer: Card | bool | None = None
     after: PlayAgain | None = None
     """For terms: the proposal that we said yes to, and that they differ from."""
+    returning: bool = False
+    """For terms: whether we come back by them, and so acknowledge how we left."""
 
     @property
     def seconds(self) -> int:
         """The time allowed for a question between two tables. 0 for any other."""
+        if self.returning or isinstance(self.about, ComeBack):
+            return COMING_BACK
         proposal = self.about if isinstance(self.about, PlayAgain) else self.after
         return int(proposal.seconds) if proposal else 0
 
@@ -38,12 +55,17 @@ class Person(Player):
     """The player behind any screen.
 
     A screen subclasses it, writes the four `on_` methods, and draws `state` and `question`. It
-    passes on what the person does with `answer`, `ask_for_hint`, `leave` and `end_input`.
+    passes on what the person does with `answer`, `ask_for_hint`, `call_last_hand`, `leave` and
+    `end_input`.
+
     `teach` is for a table of one's own bots: it gives lessons, and has no lobby and no clock.
+    `own_bots` are the names of the bots that this person runs.
     """
 
-    def __init__(self, teach: bool = False) -> None:
-        self.teach = teach
+    understands = ("points", "open-ended")
+
+    def __init__(self, teach: bool = False, own_bots: Collection[str] = ()) -> None:
+        self.teach, self._own_bots = teach, own_bots
         self.state = TableState(timed=not teach)
         self._coach = Coach()
         self._question: Question | None = None
@@ -85,8 +107,18 @@ class Person(Player):
         question.answer = answer
         self.changed()
 
+    @property
+    def may_hint(self) -> bool:
+        """Not where it would win other people's stakes."""
+        terms = self.state.terms
+        if self.teach or not terms or not terms.stake:
+            return True
+        return sum(name not in self._own_bots for name in terms.players) == 1
+
     async def ask_for_hint(self) -> bool:
-        """False if it is not our turn. The hint then comes when it is."""
+        """False if it is not our turn; it then comes when it is. `BadInput` unless `may_hint`."""
+        if not self.may_hint:
+            raise bad_input("hint-is-off")
         view = self.question.view if self.question else None
         if view is None:
             self._hint_wanted = True
@@ -94,8 +126,13 @@ class Person(Player):
         await self._hint(view)
         return True
 
+    def call_last_hand(self) -> None:
+        """Leave after this hand. It does nothing unless `state.goes_on`."""
+        self.state.calling = bool(self.state.goes_on)
+        self.changed()
+
     def leave(self) -> None:
-        """Forfeit the match. With none in play this raises `Unreachable`, to end the session."""
+        """Leave now. With no table in play this raises `Unreachable`, to end the session."""
         if not self.state.in_play:
             raise failure(Unreachable, "left-the-lobby")
         self.state.leaving = True
@@ -140,8 +177,10 @@ class Person(Player):
         if self.teach:
             return True
         self.state.stop()
-        yes = await self._ask(Question(offer, after=self._agreed_to))
-        if yes is None and not self._agreed_to:
+        returning, self.state.returning = self.state.returning, False
+        question = Question(offer, after=self._agreed_to, returning=returning)
+        yes = await self._ask(question)
+        if yes is None and not question.seconds:
             raise failure(Unreachable, "input-ended-at-terms")
         return bool(yes)
 
@@ -156,10 +195,27 @@ class Person(Player):
         self.changed()
         await self.until(lambda: self.state.leaving)
 
+    async def until_last_hand(self) -> None:
+        await self.until(lambda: self.state.calling)
+
+    async def vote_out(self, silence: Silence) -> bool:
+        return not self._input_ended and bool(await self._ask(Question(silence)))
+
+    async def come_back(self, offer: ComeBack) -> bool:
+        self._agreed_to = None
+        self.state.returning = bool(await self._ask(Question(offer)))
+        self.changed()
+        return self.state.returning
+
+    async def admit(self, request: Returning) -> bool:
+        """Nothing is signed by this: the person is still asked whether to sit at the next table."""
+        self.notice(request)
+        return True
+
     async def _ask(self, question: Question) -> Card | bool | None:
         """None if the input ends first."""
         self.on_question(question)
-        if question.view and self._hint_wanted:
+        if question.view and self._hint_wanted and self.may_hint:
             await self._hint(question.view)
         self._question, self.state.deadline = question, question.seconds
         if question.seconds:

@@ -11,21 +11,20 @@ import trio
 from spar_clients.bots.seat import BotPlayer
 from spar_clients.bots.spec import absolute
 from spar_clients.reading.house_rules import load_rules
+from spar_clients.session.watched import Watched
 from spar_clients.text.errors import bad_input
 from spar_clients.text.phrases import bot_name
 from spar_node import (
     Home,
     Lobby,
-    Offer,
     Opened,
-    PlayAgain,
     Player,
     Unreachable,
     join_table,
     open_table,
     resume_table,
 )
-from spar_protocol import Card, Event, Result, Rules, View
+from spar_protocol import Event, Result, Rules, most_cost
 
 BOT_NAMES = ("Abena", "Kojo", "Efua", "Kwame", "Yaa", "Kwesi", "Akosua")
 BOTS_FAREWELL = 3
@@ -45,6 +44,12 @@ class Choices:
     teach: bool = False
     bots: int = 0
     opponent: str = "steady"
+    stay: bool = False
+    max_stake: int | None = None
+
+    @property
+    def bot_names(self) -> list[str]:
+        return [bot_name(name) for name in BOT_NAMES[: self.bots]]
 
     def note(self) -> dict[str, Any]:
         specs = replace(self, bot=self.bot and absolute(self.bot), opponent=absolute(self.opponent))
@@ -60,6 +65,8 @@ class Presenter(NamedTuple):
     """Is told every event as well, whoever plays."""
     stalled: Callable[[Choices, str], None]
     """Is told at the end, with the table's id, if it stalled and can still be resumed."""
+    bots_play_on: Callable[[Choices], None]
+    """Is told if we have gone out of a hand that our own bots must still finish."""
 
 
 def game(rules: str, target: int | None, stake: int) -> Rules:
@@ -69,44 +76,19 @@ def game(rules: str, target: int | None, stake: int) -> Rules:
     return loaded if target is None else replace(loaded, target=target)
 
 
-class Watched(Player):
-    """A player whose events also go to `watch`, which may hold one back by returning False."""
-
-    def __init__(
-        self,
-        inner: Player,
-        watch: Callable[[Event], bool | None],
-        again: Callable[[PlayAgain], bool] | None = None,
-    ) -> None:
-        self._inner, self._watch, self._again = inner, watch, again
-
-    def notice(self, event: Event) -> None:
-        if self._watch(event) is not False:
-            self._inner.notice(event)
-
-    def see(self, view: View) -> None:
-        self._inner.see(view)
-
-    async def choose(self, view: View) -> Card:
-        return await self._inner.choose(view)
-
-    async def accept(self, offer: Offer) -> bool:
-        return await self._inner.accept(offer)
-
-    async def play_again(self, proposal: PlayAgain) -> bool:
-        return self._again(proposal) if self._again else await self._inner.play_again(proposal)
-
-    async def until_leaving(self) -> None:
-        await self._inner.until_leaving()
-
-
 @asynccontextmanager
 async def _player(choices: Choices, presenter: Presenter) -> AsyncIterator[Player]:
     inner: AbstractAsyncContextManager[Player]
     if choices.bot is None:
         inner = presenter.person(choices)
     else:
-        inner = BotPlayer(choices.bot, seconds=choices.seconds)
+        inner = BotPlayer(
+            choices.bot,
+            seconds=choices.seconds,
+            play_on=choices.play_on,
+            stay=choices.stay,
+            max_stake=choices.max_stake,
+        )
     show = presenter.onlooker(choices)
 
     def watch(event: Event) -> bool:
@@ -116,16 +98,20 @@ async def _player(choices: Choices, presenter: Presenter) -> AsyncIterator[Playe
             show(event)
         return True
 
-    def bots_answer(proposal: PlayAgain) -> bool:
-        return choices.play_on and not proposal.rematch
-
     async with inner as player:
-        yield Watched(player, watch, bots_answer if choices.bot else None)
+        yield Watched(player, watch, choices.max_stake)
 
 
 def _can_resume(result: Result, home: Home) -> bool:
     """The result alone cannot say: the others may have played on without this seat."""
     return result.status == "stalled" and result.table in home.unfinished()
+
+
+def _own_bot(bot: str) -> BotPlayer:
+    """It goes along with whatever its runner chooses, so it never stands in anyone's way."""
+    player = BotPlayer(bot, play_on=True, stay=True)
+    player.understands = ("points", "open-ended")
+    return player
 
 
 class _Bots:
@@ -134,8 +120,8 @@ class _Bots:
     def __init__(self, nursery: trio.Nursery, players: list[Player]) -> None:
         self._nursery = nursery
         self.homes = [Home(Home().path / "bots" / name) for name in BOT_NAMES[: len(players)]]
-        self._players = [Watched(player, lambda _: None, lambda _: True) for player in players]
-        self._started = False
+        self._players = players
+        self._started = self.runner_has_gone = False
 
     def join(self, event: Event) -> None:
         if isinstance(event, Opened) and not self._started:
@@ -161,7 +147,7 @@ class _Bots:
         """A bot waits for its runner however long they think."""
         with suppress(Unreachable):  # the opener closed the lobby, and says so itself
             result = await playing
-            while _can_resume(result, home):
+            while _can_resume(result, home) and not self.runner_has_gone:
                 logger.info("our bot %s stalled, and takes its seat again", home.path.name)
                 result = await resume_table(player, result.table, home=home)
 
@@ -174,11 +160,17 @@ def _run(
             "sitting down; played by a bot: %s; own bots: %d", bool(choices.bot), choices.bots
         )
         async with AsyncExitStack() as stack:
-            opponents = [BotPlayer(choices.opponent) for _ in range(choices.bots)]
+            opponents = [_own_bot(choices.opponent) for _ in range(choices.bots)]
             started: list[Player] = [await stack.enter_async_context(bot) for bot in opponents]
             async with _player(choices, presenter) as player, trio.open_nursery() as nursery:
-                result = await sit(player, _Bots(nursery, started))
-                nursery.cancel_scope.relative_deadline = BOTS_FAREWELL
+                bots = _Bots(nursery, started)
+                result = await sit(player, bots)
+                if started and result.status == "left" and result.awaited:
+                    # Stopping now would leave their seats silent in a hand that goes on.
+                    bots.runner_has_gone = True
+                    presenter.bots_play_on(choices)
+                else:
+                    nursery.cancel_scope.relative_deadline = BOTS_FAREWELL
         logger.info("table %s ended as %s", result.table[:8], result.status)
         if _can_resume(result, Home()):
             presenter.stalled(choices, result.table)
@@ -189,9 +181,25 @@ def _run(
 
 
 def host(
-    choices: Choices, presenter: Presenter, rules: Rules, players: int, **table: Any
+    choices: Choices,
+    presenter: Presenter,
+    rules: Rules,
+    players: int,
+    stake: int,
+    hands: int,
+    payout: str,
+    **table: Any,
 ) -> Result:
     rules.check_seats(players)
+    if (
+        choices.max_stake is not None
+        and (cost := most_cost(rules, stake, payout)) > choices.max_stake
+    ):
+        raise bad_input("over-max-stake", cost=cost, most=choices.max_stake)
+    only_bots = choices.bot and choices.bots == players - 1
+    if stake and not hands and only_bots and not choices.stay:
+        raise bad_input("nobody-to-call-the-last-hand")
+    table |= {"stake": stake, "hands": hands, "payout": payout}
     # The node refuses too many bots. Starting more than it takes to be refused is a waste.
     choices = replace(choices, bots=min(choices.bots, players))
 
@@ -211,10 +219,13 @@ def join(
     at: str | None,
     name: str | None,
     listen: str | None,
+    protocol: int | None = None,
 ) -> Result:
 
     async def sit(player: Player, _: _Bots) -> Result:
-        return await join_table(player, code, at=at, name=name, listen=listen, note=choices.note())
+        return await join_table(
+            player, code, at=at, name=name, listen=listen, note=choices.note(), protocol=protocol
+        )
 
     return _run(choices, presenter, sit)
 

@@ -6,9 +6,9 @@ from typing import Literal
 import trio
 
 from spar_node import Lobby, Notice, Offer, Waiting
-from spar_protocol import Dealt, Event, Played, Result, Scored, Seated, TrickWon, View
+from spar_protocol import Dealt, Event, Out, Played, Result, Scored, Seated, TrickWon, View, Void
 
-Pause = Literal["leaving", "gathering", "dealing", "checking"]
+Pause = Literal["leaving", "gathering", "returning", "dealing", "checking"]
 
 
 @dataclass
@@ -21,6 +21,10 @@ class TableState:
     table: Seated | None = None
     in_play: bool = False
     leaving: bool = False
+    calling: bool = False
+    """Whether we leave after this hand."""
+    returning: bool = False
+    """Between a yes to waiting for a later table and its terms."""
     stalled: bool = False
     gathering: bool = False
     """Between a yes to playing again and the new table."""
@@ -28,8 +32,9 @@ class TableState:
     view: View | None = None
     totals: dict[str, int] = field(default_factory=dict)
     tricks: list[TrickWon] = field(default_factory=list)
-    last_hand: tuple[list[TrickWon], Scored] | None = None
-    """The tricks and the score of the last hand that finished."""
+    out: list[Out] = field(default_factory=list)
+    last_hand: tuple[list[TrickWon], Scored, list[Out]] | None = None
+    """The tricks, the score and the leavers of the last hand that finished."""
     waiting: Waiting | None = None
     since: float | None = None
     """When the present wait began, on trio's clock, if it is timed."""
@@ -48,7 +53,7 @@ class TableState:
 
     def stop(self) -> None:
         """No table is in play, and none is gathering."""
-        self.in_play = self.leaving = self.gathering = False
+        self.in_play = self.leaving = self.calling = self.gathering = False
         self.view = self.waiting = self.since = None
 
     def note(self, event: Event) -> None:
@@ -59,7 +64,7 @@ class TableState:
                 self.waiting = event if event.players else None
             case Seated():
                 self.table, self.in_play, self.lobby = event, True, None
-                self.totals, self.last_hand = dict(event.totals), None
+                self.totals, self.last_hand, self.out = dict(event.totals), None, []
                 self.stalled, self._stalled_view = False, None
             case Dealt():
                 self.hand, self.tricks = event.number, []
@@ -67,7 +72,11 @@ class TableState:
                 self.tricks.append(event)
             case Scored():
                 self.totals = dict(event.totals)
-                self.last_hand = (self.tricks, event)
+                self.last_hand = (self.tricks, event, self.out.copy())
+            case Out():
+                self.out.append(event)
+            case Void():
+                self.totals = dict(event.totals)
             case Result():
                 self._stalled_view = self.view or self._stalled_view
                 self.stop()
@@ -83,7 +92,9 @@ class TableState:
                 self.stalled = False
             case Notice(code="new-table-never-began" | "nobody-else-is-staying"):
                 self.stop()
-        if isinstance(event, Seated | Dealt | Played | TrickWon | Scored):
+            case Notice(code="no-later-table-came"):
+                self.returning = False
+        if isinstance(event, Seated | Dealt | Played | TrickWon | Scored | Out):
             self.waiting = None
             self.start_clock()
 
@@ -92,6 +103,8 @@ class TableState:
         """What we wait for when nothing is asked of us. A view means the player on turn in it."""
         if self.leaving:
             return "leaving"
+        if self.returning:
+            return "returning"
         if self.waiting:
             return self.waiting
         if not self.in_play:
@@ -104,6 +117,20 @@ class TableState:
     def terms(self) -> Seated | Offer | None:
         """Those in force, or else the latest that were offered."""
         return self.table if self.in_play else self.offer or self.table
+
+    @property
+    def goes_on(self) -> Seated | Offer | None:
+        """The terms, if a table is in play that finishes its hand without whoever leaves."""
+        terms = self.table or self.offer
+        return terms if self.in_play and terms and terms.protocol > 1 else None
+
+    @property
+    def holds_cards(self) -> bool:
+        """Whether going out now would forfeit a hand. One that is being dealt counts."""
+        if self.waiting and self.waiting.step == "deal":
+            return True
+        view = self.view
+        return bool(view and view.cards and view.seat not in dict(view.out))
 
     @property
     def own_balance(self) -> int | None:

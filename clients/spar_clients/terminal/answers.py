@@ -26,8 +26,20 @@ def is_yes(line: str) -> bool:
     return _word(line) in ("y", "yes")
 
 
+def is_yes_or_no(line: str) -> bool:
+    return is_yes(line) or _word(line) in ("n", "no")
+
+
+def is_now(line: str) -> bool:
+    return is_yes(line) or _word(line) == "now"
+
+
+def is_after(line: str) -> bool:
+    return _word(line) in ("a", "after")
+
+
 def read_yes_or_no(line: str) -> bool:
-    if not is_yes(line) and _word(line) not in ("n", "no"):
+    if not is_yes_or_no(line):
         raise bad_input("not-yes-or-no")
     return is_yes(line)
 

@@ -9,10 +9,15 @@ from spar_clients.terminal.keyboard import Keyboard, is_interactive
 from spar_clients.terminal.screens import Screen
 from spar_clients.text import prompt, status, tips
 from spar_clients.text.errors import describe
+from spar_node import Silence
 from spar_protocol import BadInput, Card
 
 MAX_MISTAKES = 1000
 """At one question. Only a runaway script gets there, and its input then counts as ended."""
+
+
+def _is_in_play(question: Question) -> bool:
+    return bool(question.view) or isinstance(question.about, Silence)
 
 
 class Dialogue:
@@ -23,13 +28,15 @@ class Dialogue:
         self._scripted = not is_interactive()
         self._keyboard = Keyboard(editing=screen.in_place)
         self._confirming = False
+        self._cost = ""
+        """What we have last said that quitting costs."""
         self._mistakes = 0
         self._listening = trio.CancelScope()
 
     def begin(self, question: Question) -> None:
         self._mistakes = 0
-        # Our turn coming round must not turn "Really quit?" into a question about a card.
-        if question.view is None or not self._confirming:
+        # The answer to "Really quit?" must not be taken for a card or a vote.
+        if not (self._confirming and _is_in_play(question)):
             self.withdraw()
 
     def withdraw(self) -> None:
@@ -41,7 +48,10 @@ class Dialogue:
         state, question = self._state, self._person.question
         asking = prompt.question(question.about) if question else ""
         tip = ""
-        if question is None:
+        if self._confirming:
+            asking = prompt.really_quit(bool(state.goes_on))
+            self._say_the_cost()
+        if question is None or isinstance(question.about, Silence):
             line = status.awaited(state.awaited)
         elif question.view:
             line = status.turn_status(question.view)
@@ -57,10 +67,23 @@ class Dialogue:
             since=state.since,
             limit=state.limit,
             tip=tip,
-            prompt=prompt.really_quit() if self._confirming else asking,
+            prompt=asking,
             typed=self._keyboard.typed,
         )
         self._screen.show(scene)
+
+    def _say_the_cost(self) -> None:
+        """Again whenever it changes, since play goes on while the person thinks."""
+        state = self._state
+        if terms := state.goes_on:
+            cost = "\n".join(prompt.ways_to_leave(terms, state.holds_cards))
+        elif state.in_play:
+            cost = prompt.forfeit(state.own_balance)
+        else:
+            cost = prompt.remark("nothing-to-forfeit")
+        if cost != self._cost:
+            self._cost = cost
+            self._screen.remark(cost)
 
     async def listen(self) -> None:
         with self._listening:
@@ -74,10 +97,10 @@ class Dialogue:
         command = answers.read_command(line)
         # A script's answer waits for its question. A person's must not: they chose it too early.
         if self._scripted:
-            await self._person.until(lambda: self._is_due(command))
+            await self._until_due(line, command)
         self._screen.entered(line)
         if self._confirming:
-            self._confirm(answers.is_yes(line))
+            self._confirm(line)
         elif command:
             await self._obey(command)
         elif question := self._person.question:
@@ -85,6 +108,18 @@ class Dialogue:
         elif line.strip():
             self._remark("not-your-turn" if self._state.in_play else "no-question")
         self.redraw()
+
+    async def _until_due(self, line: str, command: str | None) -> None:
+        """A script cannot foresee a vote, so only a yes or no written after the question is one."""
+        person, seen = self._person, self._person.question
+        while True:
+            await person.until(lambda: self._is_due(command))
+            question = person.question
+            is_vote = question and isinstance(question.about, Silence)
+            is_meant = question is seen and answers.is_yes_or_no(line)
+            if command or self._confirming or not is_vote or is_meant:
+                return
+            person.answer(False)
 
     def _is_due(self, command: str | None) -> bool:
         if self._confirming or self._person.question:
@@ -122,16 +157,18 @@ class Dialogue:
         elif command == "score":
             self._screen.write(self._score())
         elif command == "hint":
-            if not await self._person.ask_for_hint():
-                self._remark("hint-later")
-        elif question and not question.view:
+            await self._hint()
+        elif question and not _is_in_play(question):
             self._person.answer(False)  # here quitting costs nothing
         else:
-            self._confirming = True
-            if state.in_play:
-                self._screen.remark(prompt.forfeit(state.own_balance))
-            else:
-                self._remark("nothing-to-forfeit")
+            self._confirming, self._cost = True, ""
+
+    async def _hint(self) -> None:
+        try:
+            if not await self._person.ask_for_hint():
+                self._remark("hint-later")
+        except BadInput as refusal:
+            self._screen.remark(describe(refusal))
 
     def _score(self) -> list[str]:
         state, signs = self._state, self._screen.signs
@@ -140,12 +177,15 @@ class Dialogue:
         last = prompt.last_hand(state.table, *state.last_hand) if state.last_hand else []
         return ["", *last, *prompt.score(state.table, state.totals, state.in_play, signs)]
 
-    def _confirm(self, yes: bool) -> None:
+    def _confirm(self, line: str) -> None:
         self._confirming = False
-        if yes:
+        if answers.is_now(line):
             self._person.leave()
+        elif answers.is_after(line) and self._state.goes_on:
+            self._screen.write([prompt.remark("last-hand")])
+            self._person.call_last_hand()
         else:
-            self._remark("staying")
+            self._remark("last-hand" if self._state.calling else "staying")
 
     def _remark(self, name: str) -> None:
         self._screen.remark(prompt.remark(name))

@@ -48,7 +48,7 @@ def draw(scene: Scene, signs: Signs, columns: int, now: float, remark: str = "")
     for text, style in (
         (scene.tip, "cyan"),
         (status, "bold green" if scene.choosing else "bold"),
-        (remark, "bold magenta"),
+        *((line, "bold magenta") for line in remark.splitlines()),
     ):
         lines += [Text(line, style) for line in folded(text, width) if line]
     return lines
@@ -111,7 +111,7 @@ def _scores(view: View, signs: Signs) -> list[str]:
     if view.rules.scoring == "every-trick":
         taken = view.taken
         for (seat, _), worth in zip(taken, awards(view.rules, taken), strict=True):
-            gained[seat] += worth
+            gained[seat] += 0 if seat in dict(view.out) else worth
     if view.stake:
         return [
             words.balance_and_points(total, points)
@@ -121,16 +121,18 @@ def _scores(view: View, signs: Signs) -> list[str]:
 
 
 def _last(view: View, seat: int, signs: Signs) -> Text:
-    if not view.tricks:
+    if not view.tricks or seat not in dict(view.tricks[-1].plays):
         return Text()
     plays, winner = view.tricks[-1]
-    card = next(card for player, card in plays if player == seat)
+    card = dict(plays)[seat]
     won = " " + words.labels()["won"] if seat == winner else ""
     return Text(f"{signs.card(card):>3}{won}", "dim")
 
 
 def _current(view: View, seat: int, choosing: bool, signs: Signs) -> Text:
     labels = words.labels()
+    if seat in dict(view.out):
+        return Text(labels["out"], "dim")
     if seat == view.turn:
         return Text(labels["your-turn" if choosing else "to-play"], "green")
     for play in view.trick:

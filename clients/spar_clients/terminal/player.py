@@ -1,7 +1,7 @@
 """A person's seat on a terminal: events go to the screen, and questions to the prompt."""
 
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from types import TracebackType
@@ -12,9 +12,9 @@ import trio
 from spar_clients.session.person import Person, Question
 from spar_clients.terminal.dialogue import Dialogue
 from spar_clients.terminal.screens import screen_for
-from spar_clients.text import lobby, prompt, tips
+from spar_clients.text import absences, lobby, prompt, tips
 from spar_clients.text.narrator import Narrator
-from spar_node import Lobby, Offer, PlayAgain, Waiting
+from spar_node import ComeBack, Lobby, Offer, PlayAgain, Silence, Waiting
 from spar_protocol import Card, Dealt, Event, Result, Seated, View
 
 
@@ -24,8 +24,14 @@ class TerminalPlayer(Person):
     With `json` it draws on standard error, and standard output is the caller's.
     """
 
-    def __init__(self, stones: bool = False, teach: bool = False, json: bool = False) -> None:
-        super().__init__(teach)
+    def __init__(
+        self,
+        stones: bool = False,
+        teach: bool = False,
+        json: bool = False,
+        own_bots: Collection[str] = (),
+    ) -> None:
+        super().__init__(teach, own_bots)
         self._screen = screen_for(sys.stderr if json else sys.stdout, stones)
         self._dialogue = Dialogue(self._screen, self)
         self._narrator = Narrator(self._screen.signs)
@@ -60,6 +66,20 @@ class TerminalPlayer(Person):
             lone = group.exceptions[0]  # the caller did not ask for a nursery
             raise lone from lone.__cause__
 
+    def see(self, view: View) -> None:
+        self._narrator.you = view.players[view.seat]  # a resumed seat is shown no terms
+        super().see(view)
+
+    async def vote_out(self, silence: Silence) -> bool:
+        try:
+            yes = await super().vote_out(silence)
+        except trio.Cancelled:
+            self._screen.write([absences.vote_withdrawn(silence)])
+            raise
+        if yes:
+            self._screen.write([prompt.remark("voted")])
+        return yes
+
     def on_event(self, event: Event) -> None:
         in_place = self._screen.in_place
         shown = replace(event, cards=()) if in_place and isinstance(event, Dealt) else event
@@ -69,7 +89,7 @@ class TerminalPlayer(Person):
             if not self._welcomed:
                 self._welcomed = True
                 lines += [tips.welcome(event.rules)] if self.teach else []
-                lines.append(prompt.remark("commands"))
+                lines.append(prompt.remark("commands" if self.may_hint else "commands-but-hint"))
         if isinstance(event, Result):
             self._dialogue.withdraw()
         passing = isinstance(event, Lobby | Waiting)
@@ -81,6 +101,12 @@ class TerminalPlayer(Person):
         if isinstance(about, Offer) and question.after:
             changes = lobby.changes(question.after, about)
             self._screen.write(["", changes, *self._narrator.tell(about)])
+        elif isinstance(about, Offer) and question.returning:
+            self._screen.write(["", *self._narrator.tell(about), absences.seat_again()])
+        elif isinstance(about, Silence):
+            self._screen.write(["", *absences.vote(about)])
+        elif isinstance(about, ComeBack):
+            self._screen.write([absences.way_back(about)])
         elif isinstance(about, Offer):
             self._screen.write([*prompt.rules(self.state.terms), "", *self._narrator.tell(about)])
         elif isinstance(about, PlayAgain):

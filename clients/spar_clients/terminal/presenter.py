@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from spar_clients.session.seating import Choices, Presenter
 from spar_clients.terminal.output import say, warn
 from spar_clients.terminal.printer import printer
+from spar_clients.text import absences
 from spar_clients.text.endings import how_to_resume
 from spar_node import Player
 from spar_protocol import Event
@@ -15,13 +16,18 @@ def presenter(json: bool) -> Presenter:
     def person(choices: Choices) -> AbstractAsyncContextManager[Player]:
         from spar_clients.terminal.player import TerminalPlayer  # a bot's node needs no rich
 
-        return TerminalPlayer(stones=choices.stones, teach=choices.teach, json=json)
+        return TerminalPlayer(choices.stones, choices.teach, json, choices.bot_names)
 
     def onlooker(choices: Choices) -> Callable[[Event], None] | None:
         return printer(json, choices.stones) if json or choices.bot else None
 
-    def stalled(choices: Choices, table: str) -> None:
+    def tell(choices: Choices, *lines: str) -> None:
         if not (json and choices.bot):  # then nobody is reading
-            (warn if json else say)("\n".join(how_to_resume(table)))
+            (warn if json else say)("\n".join(lines))
 
-    return Presenter(person, onlooker, stalled)
+    return Presenter(
+        person,
+        onlooker,
+        stalled=lambda choices, table: tell(choices, *how_to_resume(table)),
+        bots_play_on=lambda choices: tell(choices, absences.bots_play_on()),
+    )

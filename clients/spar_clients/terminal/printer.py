@@ -13,8 +13,8 @@ from spar_protocol import Event
 class StoryPrinter:
     """Prints the sentences for each event as it comes."""
 
-    def __init__(self, stones: bool = False) -> None:
-        self._narrator = Narrator(Signs.suited_to(sys.stdout, stones))
+    def __init__(self, stones: bool = False, from_record: bool = False) -> None:
+        self._narrator = Narrator(Signs.suited_to(sys.stdout, stones), from_record)
 
     def notice(self, event: Event) -> None:
         if lines := self._narrator.tell(event):
@@ -22,5 +22,7 @@ class StoryPrinter:
             print("\n".join(lines).encode(encoding, "replace").decode(encoding), flush=True)
 
 
-def printer(json: bool, stones: bool = False) -> Callable[[Event], None]:
-    return (lambda event: emit(json_line(event))) if json else StoryPrinter(stones).notice
+def printer(json: bool, stones: bool = False, from_record: bool = False) -> Callable[[Event], None]:
+    if json:
+        return lambda event: emit(json_line(event))
+    return StoryPrinter(stones, from_record).notice

@@ -45,7 +45,7 @@ class Screen(ABC):
 
     @abstractmethod
     def remark(self, text: str) -> None:
-        """A short reply to what was typed. An empty one withdraws it."""
+        """A short reply to what was typed, of one line or a few. An empty one withdraws it."""
 
     @abstractmethod
     def entered(self, line: str) -> None:
@@ -86,7 +86,7 @@ class Scrolling(Screen):
             self._console.print(Text(scene.prompt), end="", soft_wrap=True)
 
     def remark(self, text: str) -> None:
-        self.write([text] if text else [])
+        self.write(text.splitlines())
 
     def entered(self, line: str) -> None:
         if not (keyboard.is_interactive() and self._console.is_terminal):  # or it echoed the line

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _STATUSES = {
     "finished": N_("finished"),
     "left": N_("left"),
+    "continued": N_("continued at another table"),
     "stalled": N_("stalled"),
     "cheated": N_("cheated"),
     "unfinished": N_("unfinished"),
@@ -61,7 +62,7 @@ def history(past: Sequence[Mapping[str, Any]], unfinished: Sequence[str]) -> lis
         outcome = _("{winner} won", winner=each["winner"]) if each["winner"] else status
         totals = ", ".join(f"{name} {total}" for name, total in each["totals"].items())
         if each.get("agreed", True):
-            outcome = f"{outcome} ({totals})"
+            outcome = "; ".join([f"{outcome} ({totals})", *_loose_ends(each)])
         else:
             outcome = _("the terms were not signed by all")
         lines += [
@@ -70,6 +71,18 @@ def history(past: Sequence[Mapping[str, Any]], unfinished: Sequence[str]) -> lis
         ]
     lines += [_("{table}  is unfinished: spar resume {table}", table=t[:8]) for t in unfinished]
     return [printable(line) for line in lines] or [_("You have not played yet. Try `spar play`.")]
+
+
+def _loose_ends(past: Mapping[str, Any]) -> list[str]:
+    notes = [
+        _("{player} was voted out", player=name)
+        if how == "voted"
+        else _("{player} folded", player=name)
+        for name, how in past.get("out", {}).items()
+    ]
+    if past.get("unsettled"):
+        notes.append(_("a stake of {stake} is unsettled", stake=past["unsettled"]))
+    return notes
 
 
 def figure(

@@ -2,24 +2,37 @@
 
 from collections.abc import Mapping
 
+from spar_clients.text import absences
 from spar_clients.text.catalogue import _, ngettext
 from spar_clients.text.events import cheat_reason
-from spar_clients.text.phrases import names
-from spar_clients.text.scores import ranking, standing
+from spar_clients.text.phrases import SHORT_ID, names
+from spar_clients.text.scores import payments, ranking, standing
 from spar_clients.text.signs import Signs
 from spar_protocol import Result, printable
 
-SHORT_ID = 8
 _MAX_PATH = 4096
 
 
-def ending(result: Result, signs: Signs, disputed: bool = False) -> list[str]:
-    """Needs nothing but the result. A `disputed` one settles nothing, so it shows no debts."""
-    lines = _what_happened(result)
+def ending(
+    result: Result,
+    signs: Signs,
+    disputed: bool = False,
+    from_record: bool = False,
+    acknowledged: Mapping[str, str] | None = None,
+) -> list[str]:
+    """Needs nothing but the result. A `disputed` one settles nothing, so it shows no debts.
+
+    One `from_record` proves nothing of earlier tables, so their players are in no debt.
+    """
+    if result.protocol > 1:
+        lines = [*_what_stopped_it(result), *absences.who_went(result, acknowledged or {})]
+    else:
+        lines = _what_stopped_it(result) or _who_left(result)
     if result.agreed:
-        lines += [_who_won(result), *_unaudited(result), *_scores(result, signs)]
+        lines += [*absences.last_hand(result), _who_won(result), *_unaudited(result)]
+        lines += _scores(result, signs, from_record)
         if result.stake and not disputed:
-            lines += debts({**result.departed, **result.totals})
+            lines += _settlement(result, from_record)
     else:
         lines += _never_agreed(result, signs, disputed)
     if result.record:
@@ -64,10 +77,17 @@ def _unaudited(result: Result) -> list[str]:
     ]
 
 
-def _scores(result: Result, signs: Signs) -> list[str]:
+def _settlement(result: Result, from_record: bool) -> list[str]:
+    balances = result.totals if from_record else {**result.departed, **result.totals}
+    if result.unsettled and not any(balances.values()):
+        return []  # "nobody owes anything" would seem to settle that hand
+    return debts(balances)
+
+
+def _scores(result: Result, signs: Signs, from_record: bool) -> list[str]:
     lines = [standing(result.totals, result.stake, signs)] if result.totals else []
     carried = ranking(result.openings, result.stake, signs)
-    if carried and result.parent:
+    if carried and result.parent and not from_record:
         lines.append(_("Carried over from the last table: {scores}", scores=carried))
     elif carried:
         lines.append(
@@ -76,7 +96,12 @@ def _scores(result: Result, signs: Signs) -> list[str]:
                 scores=carried,
             )
         )
-    if departed := ranking(result.departed, result.stake, signs):
+    departed = ranking(result.departed, result.stake, signs)
+    if departed and from_record:
+        lines.append(
+            _("At earlier tables only, which this record does not prove: {scores}", scores=departed)
+        )
+    elif departed:
         lines.append(_("At earlier tables only: {scores}", scores=departed))
     return lines
 
@@ -85,9 +110,7 @@ def debts(balances: Mapping[str, int]) -> list[str]:
     """Payments that settle the balances, the largest first."""
     open_ = dict(balances)
     lines = []
-    while min(open_.values(), default=0) < 0 < max(open_.values()):
-        payer, payee = min(open_, key=open_.__getitem__), max(open_, key=open_.__getitem__)
-        amount = min(-open_[payer], open_[payee])
+    for payer, payee, amount in payments(balances):
         open_[payer] += amount
         open_[payee] -= amount
         lines.append(
@@ -151,12 +174,24 @@ def _who_won(result: Result) -> str:
     )
 
 
-def _forfeited(result: Result) -> bool:
-    return result.status == "left" and result.agreed and not result.winner
+def _who_left(result: Result) -> list[str]:
+    """In protocol version 1, which has one way of leaving."""
+    count, left = len(result.left), names(result.left)
+    if result.status == "left" and result.agreed and not result.winner:
+        return [
+            ngettext(
+                "{players} left the table, which forfeits the match.",
+                "{players} left the table, which forfeits the match.",
+                count,
+                players=left,
+            )
+        ]
+    line = ngettext("{players} left the table.", "{players} left the table.", count, players=left)
+    return [line] if count else []
 
 
-def _what_happened(result: Result) -> list[str]:
-    awaited, left = names(result.awaited), names(result.left)
+def _what_stopped_it(result: Result) -> list[str]:
+    awaited = names(result.awaited)
     match result.status:
         case "cheated":
             cheat = result.cheat or {}
@@ -172,24 +207,8 @@ def _what_happened(result: Result) -> list[str]:
                 ),
                 _("Key: {key}", key=key),
             ]
-        case "left" | "finished" if result.left and not _forfeited(result):
-            return [
-                ngettext(
-                    "{players} left the table.",
-                    "{players} left the table.",
-                    len(result.left),
-                    players=left,
-                )
-            ]
-        case "left":
-            return [
-                ngettext(
-                    "{players} left the table, which forfeits the match.",
-                    "{players} left the table, which forfeits the match.",
-                    len(result.left),
-                    players=left,
-                )
-            ]
+        case "continued":
+            return [absences.continued()]
         case "stalled" if result.awaited:
             return [
                 _(

@@ -22,6 +22,10 @@ NOTICES: dict[str, str] = {
         "The new table never began: {players:and} did not sign its terms. The last result stands."
     ),
     "stalled-table-carries-on": N_("The stalled table has moved again, so play carries on."),
+    "older-programs-at-the-table": N_(
+        "This table uses an older protocol, because of the program of {players:and}."
+    ),
+    "no-later-table-came": N_("No later table had a seat for you. The last result stands."),
 }
 REASONS: dict[str, str] = {
     "equivocation": N_("signed two different messages for one step"),
@@ -38,6 +42,7 @@ REASONS: dict[str, str] = {
     "revoke": N_("did not follow suit, and did not prove that they could not"),
     "bad-ack": N_("signed a false winner or score"),
     "bad-audit": N_("revealed a seed that does not match what they did in the hand"),
+    "after-goodbye": N_("signed a fold, and also something that the fold rules out"),
 }
 
 

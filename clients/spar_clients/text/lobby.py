@@ -1,6 +1,7 @@
 """What is said before a table begins, and between one table and the next."""
 
 import re
+from collections.abc import Sequence
 
 from spar_clients.text.catalogue import _, ngettext
 from spar_clients.text.phrases import duration, game_title, listed, names
@@ -8,7 +9,7 @@ from spar_clients.text.rules import goal
 from spar_clients.text.scores import standing
 from spar_clients.text.signs import Signs
 from spar_node import Lobby, Offer, Opened, PlayAgain
-from spar_protocol import printable
+from spar_protocol import most_cost, printable
 
 
 def invitation(opened: Opened) -> list[str]:
@@ -50,7 +51,8 @@ def seated_so_far(lobby: Lobby) -> str:
     return " ".join(sentences)
 
 
-def terms(offer: Offer, signs: Signs) -> list[str]:
+def terms(offer: Offer, signs: Signs, older: Sequence[str] = ()) -> list[str]:
+    """`older` are the players whose programs hold the table to an older protocol."""
     players = (
         _("{player} (you)", player=printable(player)) if player == offer.you else printable(player)
         for player in offer.players
@@ -63,13 +65,14 @@ def terms(offer: Offer, signs: Signs) -> list[str]:
         _(
             "Game: {game}, {goal}.",
             game=game_title(offer.rules),
-            goal=goal(offer.rules, offer.stake, offer.hands),
+            goal=goal(offer.rules, offer.stake, offer.hands, offer.payout),
         ),
         _("Players: {players}.", players=listed(players)),
         " ".join([dealer, _("Time for a turn: {time}.", time=duration(offer.timeout))]),
     ]
     if offer.stake:
-        lines.append(_("The most you can lose here is {amount}.", amount=offer.stake * offer.hands))
+        lines.append(_risk(offer))
+    lines.append(_absence(offer) if offer.protocol > 1 else _version_1(older))
     if any(offer.totals.values()):
         lines.append(
             _("{totals} (carried over)", totals=standing(offer.totals, offer.stake, signs))
@@ -94,6 +97,47 @@ def terms(offer: Offer, signs: Signs) -> list[str]:
         for player in offer.new_keys
     ]
     return lines
+
+
+def _risk(offer: Offer) -> str:
+    cost = most_cost(offer.rules, offer.stake, offer.payout)
+    if offer.payout == "points":
+        payout = _("Each loser pays {stake} for each point of a hand.", stake=offer.stake)
+    else:
+        payout = _("Each hand's winner takes the pot.")
+    if offer.hands:
+        length = _("The most you can lose here is {amount}.", amount=cost * offer.hands)
+    else:
+        length = _("Play goes on until a person calls the last hand; a bot never does.")
+    return " ".join([payout, _("One hand can cost you {cost} at most.", cost=cost), length])
+
+
+def _absence(offer: Offer) -> str:
+    # A vote needs two voters who are not run by the same person.
+    too_few = len(offer.players) < 3 or len(offer.players) - len(offer.run_by) < 2
+    if offer.absence != "vote" or too_few:
+        return _("Nobody can be voted out here: a silent player stalls the table.")
+    return _(
+        "You agree that after {time} of silence the others can vote you out, on their word "
+        "alone. That forfeits the one hand in play.",
+        time=duration(offer.patience),
+    )
+
+
+def _version_1(older: Sequence[str]) -> str:
+    version = _("This table uses protocol version 1.")
+    if older:
+        version = ngettext(
+            "{players} has an older program, so this table uses protocol version 1.",
+            "{players} have older programs, so this table uses protocol version 1.",
+            len(older),
+            players=names(older),
+        )
+    lost = _(
+        "Whoever quits in mid-hand cancels that hand and pays nothing for it, and nobody can be "
+        "voted out or come back."
+    )
+    return f"{version} {lost}"
 
 
 def proposal(again: PlayAgain) -> str:

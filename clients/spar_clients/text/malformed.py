@@ -30,6 +30,7 @@ MALFORMED: dict[str, str] = {
     "frame-does-not-decrypt": N_("a frame does not decrypt"),
     "frame-out-of-place": N_("a frame is out of place"),
     "unknown-frame": N_("a frame has an unknown tag"),
+    "frame-of-another-version": N_("a frame is not of this table's protocol version"),
     "unknown-lobby-frame": N_("not a frame of the lobby"),
     "address-not-numeric": N_("an address is not a numeric IP address"),
     "head-of-another-size": N_("a head is not of this table's size"),
@@ -38,6 +39,16 @@ MALFORMED: dict[str, str] = {
         "this Spar does not speak protocol version {version}; a newer one may"
     ),
     "terms-of-another-version": N_("the terms are of another protocol version"),
+    "terms-of-an-older-version": N_(
+        "the terms are of protocol version {version}, which is older than you asked for"
+    ),
+    "terms-follow-another-table": N_("the terms of a first table claim to follow another"),
+    "terms-misstate-your-total": N_("the terms misstate the total that you left with"),
+    "unknown-option-of-the-game": N_(
+        "the game has the option {option:quoted}, which this Spar does not know; a newer one may"
+    ),
+    "options-missing-or-out-of-order": N_("the game's options are incomplete or out of order"),
+    "key-gone-twice": N_("the terms list a former player twice"),
     "terms-do-not-seat-you": N_("the terms do not seat you as you are"),
     "terms-name-another-opener": N_("the terms do not seat the opener as they are"),
     "terms-give-a-head-start": N_("the terms give someone a head start"),
@@ -60,6 +71,7 @@ MALFORMED: dict[str, str] = {
         "two messages offered as a fork are not for the same place in the log"
     ),
     "fork-of-one-message": N_("two messages offered as a fork are the same message"),
+    "conflict-is-not-one": N_("two statements offered as a conflict do not conflict"),
     "proof-for-a-face-down-card": N_("a face-down card has no proof"),
     "void-proof-not-due": N_("no void proof is due"),
     # Records

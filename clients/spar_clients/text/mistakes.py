@@ -91,7 +91,15 @@ MISTAKES: dict[str, str | Plural] = {
     "card-not-in-hand": N_("You do not hold {card}."),
     "must-follow-suit": N_("Not now: {suit:suit} were led and you must follow, with {legal:or}."),
     "answer-does-not-fit": N_("That does not answer the open question."),
+    "hint-is-off": N_("There are no hints when you play other people for a stake."),
     # Sitting at a table
+    "over-max-stake": N_(
+        "one hand at this table could cost {cost}, which is over your --max-stake of {most}"
+    ),
+    "nobody-to-call-the-last-hand": N_(
+        "a bot never calls the last hand, and only bots would sit here: give --hands, or --stay "
+        "to play until you stop it"
+    ),
     "target-and-stake": N_("a table plays to a --target or for a --stake, not both"),
     "left-the-lobby": N_("you left before the table began"),
     "input-ended-on-turn": N_(

@@ -1,25 +1,43 @@
 """Events as sentences: the one wording behind the printed account and the terminal table."""
 
-from spar_clients.text import lobby
+from collections.abc import Mapping
+
+from spar_clients.text import absences, lobby
 from spar_clients.text.catalogue import _
-from spar_clients.text.endings import SHORT_ID, ending, result_has_changed
+from spar_clients.text.endings import ending, result_has_changed
 from spar_clients.text.events import notice_message
-from spar_clients.text.phrases import game_title, names
+from spar_clients.text.phrases import SHORT_ID, game_title, names
 from spar_clients.text.rules import goal
-from spar_clients.text.scores import hand_scored, standing
+from spar_clients.text.scores import hand_scored, hand_void, standing
 from spar_clients.text.signs import Signs
 from spar_clients.text.status import waiting
-from spar_node import Lobby, Notice, Offer, Opened, PlayAgain, Waiting
-from spar_protocol import Dealt, Event, Played, Result, Scored, Seated, TrickWon, printable
+from spar_node import Lobby, Notice, Offer, Opened, PlayAgain, Returning, Waiting
+from spar_protocol import (
+    Dealt,
+    Event,
+    Out,
+    Played,
+    Result,
+    Scored,
+    Seated,
+    TrickWon,
+    Void,
+    printable,
+)
 
 
 class Narrator:
     """Remembers just enough of a table to put a trick on one line and to explain a score."""
 
-    def __init__(self, signs: Signs) -> None:
-        self._signs = signs
+    def __init__(self, signs: Signs, from_record: bool = False) -> None:
+        self._signs, self._from_record = signs, from_record
+        self.you: str | None = None
+        """The reader's own name, where they have a seat and it is known."""
         self._table: Seated | None = None
-        self._plays: list[str] = []
+        self._plays: list[Played] = []
+        self._out: list[Out] = []
+        self._totals: dict[str, int] = {}
+        self._older: tuple[str, ...] = ()
         self._taken: list[TrickWon] = []
         self._ended: str | None = None
         """The id of the table whose result stands."""
@@ -28,16 +46,17 @@ class Narrator:
         """The lines for one event; often none."""
         match event:
             case Seated():
-                self._table, self._plays = event, []
+                self._table, self._plays, self._out = event, [], []
+                self._totals = dict(event.totals)
                 return self._seated(event)
             case Dealt():
                 self._plays, self._taken = [], []
                 return self._dealt(event)
             case Played():
-                self._plays.append(self._played(event))
+                self._plays.append(event)
             case TrickWon():
                 self._taken.append(event)
-                plays, self._plays = ", ".join(self._plays), []
+                plays, self._plays = self._on_the_table(), []
                 line = _(
                     "Trick {number}: {plays}. {winner} takes it.",
                     number=event.number,
@@ -47,6 +66,14 @@ class Narrator:
                 return [f"  {line}"]
             case Scored():
                 return self._scored(event)
+            case Out():
+                return self._went_out(event)
+            case Void():
+                return [*hand_void(event, self._totals), self._standing(event.totals)]
+            case Returning():
+                return [absences.is_back(event.player, self._table.stake if self._table else 0)]
+            case Result(status="continued") if not self._from_record:
+                return ["", absences.continued()]
             case Result():
                 return self._result(event)
             case Opened():
@@ -54,11 +81,14 @@ class Narrator:
             case Lobby():
                 return [lobby.seated_so_far(event)]
             case Offer():
-                return lobby.terms(event, self._signs)
+                self.you, older, self._older = event.you, self._older, ()
+                return lobby.terms(event, self._signs, older)
             case Waiting():
                 return [_("{status}.", status=waiting(event))]
             case PlayAgain():
                 return [lobby.proposal(event)]
+            case Notice(code="older-programs-at-the-table"):
+                self._older = tuple(event.values["players"])  # said with the terms, which follow
             case Notice():
                 if event.code == "stalled-table-carries-on":
                     self._ended = None
@@ -71,9 +101,26 @@ class Narrator:
             lines.append(result_has_changed())
         # The plays are kept, since a stalled trick may yet be finished.
         elif self._plays and self._table and self._table.table == result.table:
-            lines.insert(0, "  " + _("On the table: {plays}.", plays=", ".join(self._plays)))
+            lines.insert(0, "  " + _("On the table: {plays}.", plays=self._on_the_table()))
         self._ended = result.table
-        return lines + ending(result, self._signs)
+        lines += ending(result, self._signs, from_record=self._from_record)
+        if self.you and self.you in result.voters:
+            lines += ["", absences.you_were_voted_out(result, self.you)]
+        return lines
+
+    def _went_out(self, out: Out) -> list[str]:
+        playing = len(self._totals) - len(self._out)
+        # A full trick stands, since its player went while it was being signed. But our own last
+        # card can fill a trick here and yet have come too late for the voters.
+        ours = out.player == self.you and out.how == "voted" and out.forfeits
+        too_late = ours and self._plays and self._plays[-1].player == out.player
+        if len(self._plays) < playing or too_late:
+            self._plays = [play for play in self._plays if play.player != out.player]
+        self._out.append(out)
+        return [f"  {absences.went_out(out)}"]
+
+    def _on_the_table(self) -> str:
+        return ", ".join(map(self._played, self._plays))
 
     def _seated(self, table: Seated) -> list[str]:
         lines = [
@@ -82,7 +129,7 @@ class Narrator:
                 table=table.table[:SHORT_ID],
                 players=names(table.players),
                 game=game_title(table.rules),
-                goal=goal(table.rules, table.stake, table.hands),
+                goal=goal(table.rules, table.stake, table.hands, table.payout),
             ),
             _("Fingerprint, the same on every screen: {words}", words=printable(table.fingerprint)),
         ]
@@ -110,5 +157,9 @@ class Narrator:
         return f"{printable(play.player)} {self._signs.card(play.card)}"
 
     def _scored(self, score: Scored) -> list[str]:
-        totals = standing(score.totals, self._table.stake if self._table else 0, self._signs)
-        return [*hand_scored(self._table, self._taken, score), f"  {totals}"]
+        lines = hand_scored(self._table, self._taken, score, self._out)
+        return [*lines, self._standing(score.totals)]
+
+    def _standing(self, totals: Mapping[str, int]) -> str:
+        self._totals = dict(totals)
+        return "  " + standing(totals, self._table.stake if self._table else 0, self._signs)

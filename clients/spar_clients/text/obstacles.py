@@ -19,7 +19,16 @@ OBSTACLES: dict[str, str] = {
         "these rules cannot be played under protocol version {version}"
     ),
     "stake-and-hands-go-together": N_(
-        "a stake and a number of hands go together: give both or neither"
+        "a stake and a number of hands go together: --hands needs --stake, and in protocol "
+        "version 1 --stake needs --hands"
+    ),
+    "protocol-not-spoken": N_("this Spar speaks protocol versions {known:and}, not {version}"),
+    "terms-need-a-newer-protocol": N_(
+        "protocol version {version} has no --payout points, --absence or --patience"
+    ),
+    "unknown-value-of-a-term": N_("the {term} must be {known:or}"),
+    "patience-out-of-range": N_(
+        "the patience in seconds must be a whole number from 1 to the time limit, which is {most}"
     ),
     "stake-out-of-range": N_("the stake must be a whole number from 1 to {most}"),
     "number-of-hands-out-of-range": N_(
@@ -53,6 +62,10 @@ OBSTACLES: dict[str, str] = {
     ),
     "rejoin-not-answered-ok": N_("a rejoin was not answered ok"),
     # The lobby
+    "terms-not-understood": N_(
+        "that table's terms include {term:quoted}, which a bot accepts only when told to: "
+        'give --max-stake S for "points", and --stay for "open-ended"'
+    ),
     "table-is-full": N_("that table is full"),
     "name-is-taken": N_("someone at that table has your name; choose another with --name"),
     "opener-has-your-key": N_(

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from spar_clients.text.catalogue import N_, _, ngettext, translated
 from spar_protocol import Card, Rules, printable
 
+SHORT_ID = 8
+"""How much of a table's id is shown."""
 _LOWEST_RANK = 3
 # Each rank has its own article and plural, since they differ by word in most languages.
 # fmt: off

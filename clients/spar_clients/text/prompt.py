@@ -4,18 +4,21 @@ from collections.abc import Mapping, Sequence
 
 from spar_clients.text.catalogue import N_, _, translated
 from spar_clients.text.phrases import card_name, game_title
-from spar_clients.text.rules import explain, goal
+from spar_clients.text.rules import explain, goal, leaving
 from spar_clients.text.scores import hand_scored, ranking, standing
 from spar_clients.text.signs import Signs, balance
-from spar_node import Offer, PlayAgain
-from spar_protocol import Card, Scored, Seated, TrickWon, View, printable
+from spar_node import ComeBack, Offer, PlayAgain, Silence
+from spar_protocol import Card, Out, Scored, Seated, TrickWon, View, most_cost, printable
 
 _REMARKS = {
     "commands": N_("At any time you can type help, rules, score, hint or quit."),
+    "commands-but-hint": N_("At any time you can type help, rules, score or quit."),
     "not-your-turn": N_("It is not your turn. You can type help, rules, score, hint or quit."),
     "no-question": N_("There is nothing to answer. You can type help, rules, score, hint or quit."),
     "hint-later": N_("You will get a hint when it is your turn."),
     "staying": N_("You stay at the table."),
+    "last-hand": N_("You leave after this hand."),
+    "voted": N_("You have voted. Play goes on once all the others have too."),
     "input-ended": N_("Input has ended. Spar will stop when it next needs an answer."),
     "seat-kept": N_("Your seat is kept. To take it again: spar resume"),
     "resume-instead": N_("To resume the stalled table instead, answer n."),
@@ -28,15 +31,21 @@ def remark(name: str) -> str:
     return translated(_REMARKS[name])
 
 
-def question(about: View | Offer | PlayAgain) -> str:
+def question(about: View | Offer | PlayAgain | Silence | ComeBack) -> str:
     if isinstance(about, View):
         return _("Your card: ")
     if isinstance(about, Offer):
         return _("Play on these terms? (y/n) ")
+    if isinstance(about, Silence):
+        return _("Go on without {player}? (y/n) ", player=printable(about.player))
+    if isinstance(about, ComeBack):
+        return _("Wait for a seat? (y/n) ")
     return _("Play again? (y/n) ") if about.rematch else _("Play on? (y/n) ")
 
 
-def really_quit() -> str:
+def really_quit(can_finish_the_hand: bool) -> str:
+    if can_finish_the_hand:
+        return _("Really quit? (a = after this hand, y = now, n = stay) ")
     return _("Really quit? (y/n) ")
 
 
@@ -48,7 +57,7 @@ def commands() -> list[str]:
         "  " + _("rules   how this game is played"),
         "  " + _("score   the totals, and how the last hand scored"),
         "  " + _("hint    the card that the search bot would play"),
-        "  " + _("quit    leave the table and forfeit (asks first)"),
+        "  " + _("quit    leave the table (says what that costs, and asks first)"),
         _("Ctrl-C stops and keeps your seat for `spar resume`."),
     ]
 
@@ -65,11 +74,16 @@ def rules(terms: Seated | Offer | None) -> list[str]:
     if terms is None:
         return [_("The rules are shown when every seat is taken, before you agree to them.")]
     heading = _("The rules of {game}", game=game_title(terms.rules))
-    return ["", heading, *explain(terms.rules, terms.stake, terms.hands)]
+    lines = ["", heading, *explain(terms.rules, terms.stake, terms.hands, terms.payout)]
+    if terms.protocol > 1:
+        lines.append(leaving(most_cost(terms.rules, terms.stake, terms.payout)))
+    return lines
 
 
-def last_hand(table: Seated, tricks: Sequence[TrickWon], scored: Scored) -> list[str]:
-    return [_("Hand {number}:", number=scored.number), *hand_scored(table, tricks, scored)]
+def last_hand(
+    table: Seated, tricks: Sequence[TrickWon], scored: Scored, out: Sequence[Out]
+) -> list[str]:
+    return [_("Hand {number}:", number=scored.number), *hand_scored(table, tricks, scored, out)]
 
 
 def score(table: Seated, totals: Mapping[str, int], in_play: bool, signs: Signs) -> list[str]:
@@ -81,15 +95,36 @@ def score(table: Seated, totals: Mapping[str, int], in_play: bool, signs: Signs)
     else:
         line = _("Totals before this hand: {scores}", scores=scores)
     return [
-        f"{line} ({goal(table.rules, table.stake, table.hands)})",
+        f"{line} ({goal(table.rules, table.stake, table.hands, table.payout)})",
         _("Fingerprint: {words}", words=printable(table.fingerprint)),
     ]
 
 
 def forfeit(own_balance: int | None) -> str:
-    """What quitting a match costs."""
+    """What quitting a match costs in protocol version 1."""
     sentences = [_("Quitting forfeits the match and ends this table.")]
     if own_balance is not None:
         sentences.append(_("Your balance stays at {balance}.", balance=balance(own_balance)))
-    sentences.append(_("For a break, press Ctrl-C instead and come back with `spar resume`."))
-    return " ".join(sentences)
+    return " ".join([*sentences, _for_a_break()])
+
+
+def ways_to_leave(terms: Seated | Offer, holds_cards: bool) -> list[str]:
+    """What each way of quitting costs at this moment."""
+    cost = most_cost(terms.rules, terms.stake, terms.payout)
+    if not cost:
+        after = _("After this hand: you play it out, and give up the match if it is undecided.")
+    else:
+        after = _("After this hand: you play it out, and leaving costs nothing.")
+    if holds_cards and cost:
+        now = _("Now: you fold, which loses this hand and costs you {cost}.", cost=cost)
+    elif holds_cards:
+        now = _("Now: you fold, which gives up this hand and the match.")
+    elif cost:
+        now = _("Now: nothing while you hold no cards, but {cost} once a deal begins.", cost=cost)
+    else:
+        now = _("Now: you hold no cards, so you give up only the match.")
+    return [after, now, _for_a_break()]
+
+
+def _for_a_break() -> str:
+    return _("For a break, press Ctrl-C instead and come back with `spar resume`.")

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from spar_clients.text.catalogue import _, ngettext
-from spar_clients.text.endings import SHORT_ID, shown_path
-from spar_clients.text.phrases import names
+from spar_clients.text.endings import shown_path
+from spar_clients.text.phrases import SHORT_ID, names
 from spar_node import Comparison
 from spar_protocol import printable
 
@@ -36,7 +36,8 @@ def keys_not_compared(problem: str) -> str:
     return _("the keys that you know cannot be read: {problem}", problem=printable(problem, 1000))
 
 
-def comparison(found: Comparison) -> list[str]:
+def comparison(found: Comparison, voted: bool = False) -> list[str]:
+    """`voted` is whether any of the records has a player voted out."""
     table, count = found.table[:SHORT_ID], len(found.records)
     if found.conflict:
         verdict = ngettext(
@@ -60,6 +61,13 @@ def comparison(found: Comparison) -> list[str]:
                 "{players} each signed two things that cannot both be true.",
                 len(found.contradicted),
                 players=names(found.contradicted),
+            )
+        )
+    elif found.conflict and voted:
+        lines.append(
+            _(
+                "One has a player voted out where another holds that player's message. "
+                "Nobody is proved to have lied."
             )
         )
     if found.supported:

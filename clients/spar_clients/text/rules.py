@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from spar_clients.text.catalogue import N_, _, ngettext, translated
 from spar_clients.text.phrases import a_rank, card_name, either, listed, several_of, spelled
 from spar_clients.text.signs import rank_sign
-from spar_protocol import CHOICES, LIMITS, Rules
+from spar_protocol import CHOICES, LIMITS, Rules, most_cost
 
 _ORIGINS = {
     "ghana": N_("Ghana"),
@@ -18,15 +18,45 @@ _ORIGINS = {
 }
 
 
-def explain(rules: Rules, stake: int = 0, hands: int = 0) -> list[str]:
+def explain(rules: Rules, stake: int = 0, hands: int = 0, payout: str = "pot") -> list[str]:
     """The whole game, a paragraph to a topic."""
+    match = _stakes(rules, stake, hands, payout) if stake else _match(rules)
     return [
         _("Cards: {paragraph}", paragraph=_pack(rules)),
         _("Deal: {paragraph}", paragraph=_deal(rules)),
         _("Play: {paragraph}", paragraph=_play(rules)),
         _("Score: {paragraph}", paragraph=scoring(rules)),
-        _("Match: {paragraph}", paragraph=_stakes(rules, stake, hands) if stake else _match(rules)),
+        _("Match: {paragraph}", paragraph=match),
     ]
+
+
+def leaving(cost: int) -> str:
+    """From protocol version 2 on. `cost` is the most that a hand can cost, if there is a stake."""
+    if cost:
+        return _(
+            "Leaving: After a hand it is free. Go out before your last card and you pay {cost}; "
+            "the others finish the hand.",
+            cost=cost,
+        )
+    return _(
+        "Leaving: Go out before your last card and you cannot win the hand or the match; "
+        "the others finish the hand."
+    )
+
+
+def at_any_table(rules: Rules) -> list[str]:
+    """What a table may add to a game, for a reader who is at none."""
+    stakes = [_("Stakes: With --stake, each loser pays the hand's winner the stake.")]
+    if rules.scoring == "last-trick":
+        stakes.append(
+            ngettext(
+                "With --payout points, each pays it for every point: at most {n} stake a hand.",
+                "With --payout points, each pays it for every point: at most {n} stakes a hand.",
+                most_cost(rules, 1, "points"),
+            )
+        )
+    forfeit = _("For a stake, you also pay the most that the hand could have cost you.")
+    return [" ".join(stakes), f"{leaving(0)} {forfeit}"]
 
 
 def list_of_games(games: Sequence[Rules]) -> list[str]:
@@ -51,8 +81,16 @@ def list_of_games(games: Sequence[Rules]) -> list[str]:
     ]
 
 
-def goal(rules: Rules, stake: int = 0, hands: int = 0) -> str:
+def goal(rules: Rules, stake: int = 0, hands: int = 0, payout: str = "pot") -> str:
     """What the table plays for, in a few words."""
+    if payout == "points" and hands:
+        return ngettext(
+            "{n} hand at {stake} a point", "{n} hands at {stake} a point", hands, stake=stake
+        )
+    if payout == "points":
+        return _("open-ended at {stake} a point", stake=stake)
+    if stake and not hands:
+        return _("open-ended at a stake of {stake}", stake=stake)
     if stake:
         return ngettext(
             "{n} hand at a stake of {stake}", "{n} hands at a stake of {stake}", hands, stake=stake
@@ -158,8 +196,13 @@ def _play(rules: Rules) -> str:
     return " ".join(sentences)
 
 
-def _stakes(rules: Rules, stake: int, hands: int) -> str:
-    if rules.scoring == "every-trick":
+def _stakes(rules: Rules, stake: int, hands: int, payout: str) -> str:
+    if payout == "points":
+        pot = _(
+            "Whoever has the last trick is paid {stake} for each of its points by everyone else.",
+            stake=stake,
+        )
+    elif rules.scoring == "every-trick":
         pot = _(
             "Everyone puts up {stake} before each hand, and whoever has most points in the hand "
             "(if level, the later trick) takes the pot.",
@@ -176,6 +219,8 @@ def _stakes(rules: Rules, stake: int, hands: int) -> str:
         "After {n} hands the highest balance wins.",
         hands,
     )
+    if not hands:
+        end = _("Once someone calls the last hand, the highest balance wins.")
     return " ".join([pot, end, _("Spar moves no money.")])
 
 

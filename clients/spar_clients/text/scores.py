@@ -1,12 +1,23 @@
 """How a hand scored, and where the totals stand."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from spar_clients.text.catalogue import _
-from spar_clients.text.phrases import a_rank, listed, points, several_of, spelled
+from spar_clients.text.catalogue import _, ngettext
+from spar_clients.text.phrases import a_rank, listed, names, points, several_of, spelled
 from spar_clients.text.signs import Signs, balance
-from spar_protocol import Card, Rules, Scored, Seated, TrickWon, awards, closing_run, printable
+from spar_protocol import (
+    Card,
+    Out,
+    Rules,
+    Scored,
+    Seated,
+    TrickWon,
+    Void,
+    awards,
+    closing_run,
+    printable,
+)
 
 Taken = Sequence[tuple[int, Card]]
 
@@ -22,7 +33,35 @@ def standing(totals: Mapping[str, int], stake: int, signs: Signs) -> str:
     return _("Balances: {scores}", scores=scores) if stake else _("Totals: {scores}", scores=scores)
 
 
-def hand_scored(table: Seated | None, tricks: Sequence[TrickWon], score: Scored) -> list[str]:
+def payments(balances: Mapping[str, int]) -> Iterator[tuple[str, str, int]]:
+    """Payer, payee and amount, the largest first, until no more can be settled."""
+    open_ = dict(balances)
+    while min(open_.values(), default=0) < 0 < max(open_.values()):
+        payer, payee = min(open_, key=open_.__getitem__), max(open_, key=open_.__getitem__)
+        amount = min(-open_[payer], open_[payee])
+        open_[payer] += amount
+        open_[payee] -= amount
+        yield payer, payee, amount
+
+
+def hand_void(void: Void, before: Mapping[str, int]) -> list[str]:
+    changes = {name: void.totals[name] - before[name] for name in before}
+    paid = [
+        _(
+            "{payer} pays {payee} {amount}.",
+            payer=printable(payer),
+            payee=printable(payee),
+            amount=amount,
+        )
+        for payer, payee, amount in payments(changes)
+    ]
+    line = _("Hand {number} is void: a player went out during the deal.", number=void.number)
+    return [f"  {line}" for line in (line, *paid)]
+
+
+def hand_scored(
+    table: Seated | None, tricks: Sequence[TrickWon], score: Scored, out: Sequence[Out] = ()
+) -> list[str]:
     """Who scored and why. After a resume the tricks may be missing, and then only who."""
     players = list(score.points)
     taken = [(players.index(trick.winner), trick.card) for trick in tricks]
@@ -37,8 +76,15 @@ def hand_scored(table: Seated | None, tricks: Sequence[TrickWon], score: Scored)
             lines.append(
                 _("{player} scores {points}.", player=name, points=points(score.points[player]))
             )
-    if table and table.stake:
+    forfeits = {each.player: each.cost for each in out if each.cost}
+    if table and table.payout == "points":
+        lines += _points_paid(score, table.stake, forfeits)
+    elif table and table.stake:
         lines.append(_pot_won(score, table.stake * len(players)))
+        lines += [
+            _("It includes the {cost} that {player} forfeits.", cost=cost, player=printable(name))
+            for name, cost in forfeits.items()
+        ]
     return [f"  {line}" for line in lines]
 
 
@@ -100,6 +146,30 @@ def _last_trick_taken(player: str, worth: int, run: list[int]) -> str:
         ranks=several_of(run[0]) if len(set(run)) == 1 else listed(map(a_rank, run)),
         points=total,
     )
+
+
+def _points_paid(score: Scored, stake: int, forfeits: Mapping[str, int]) -> list[str]:
+    winner = printable(score.winner)
+    lines = [
+        _(
+            "{payer} pays {winner} {cost} for going out.",
+            payer=printable(name),
+            winner=winner,
+            cost=cost,
+        )
+        for name, cost in forfeits.items()
+    ]
+    if losers := [name for name in score.points if name != score.winner and name not in forfeits]:
+        paid = ngettext(
+            "{players} pays {winner} {amount}.",
+            "{players} each pay {winner} {amount}.",
+            len(losers),
+            players=names(losers),
+            winner=winner,
+            amount=stake * score.points[score.winner],
+        )
+        lines.insert(0, paid)
+    return lines
 
 
 def _pot_won(score: Scored, pot: int) -> str:

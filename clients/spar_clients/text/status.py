@@ -39,6 +39,7 @@ _ANY_STEP = Plural("Waiting for {players} to answer", "Waiting for {players} to 
 _PAUSES = {
     "leaving": N_("Leaving the table"),
     "gathering": N_("Waiting for the others to answer"),
+    "returning": N_("Waiting for a seat at a later table"),
     "dealing": N_("Shuffling and dealing"),
     "checking": N_("Checking with the others"),
 }
@@ -98,7 +99,7 @@ def progress(hand: int, view: View) -> str:
 
 
 def game(view: View, hands: int) -> str:
-    return f"{game_title(view.rules)}, {goal(view.rules, view.stake, hands)}"
+    return f"{game_title(view.rules)}, {goal(view.rules, view.stake, hands, view.payout)}"
 
 
 def balance_and_points(total: int, points: int) -> str:
@@ -116,6 +117,7 @@ def labels() -> dict[str, str]:
         "last-trick": _("Last trick"),
         "this-trick": _("THIS TRICK"),
         "won": _("won"),
+        "out": _("out"),
         "led": _("led"),
         "winning": _("winning"),
         "your-turn": _("your turn"),

@@ -1,0 +1,143 @@
+"""Players who go out or come back: what is on their own signature, and what is only a vote."""
+
+from collections.abc import Mapping
+
+from spar_clients.text.catalogue import _
+from spar_clients.text.phrases import SHORT_ID, duration, names
+from spar_node import ComeBack, Silence
+from spar_protocol import Out, Result, printable
+
+
+def went_out(out: Out) -> str:
+    player = printable(out.player)
+    if out.how == "voted":
+        how = _(
+            "{player} is voted out, on the word of {voters}.",
+            player=player,
+            voters=names(out.voters),
+        )
+    else:
+        how = _("{player} folds, on their own signature.", player=player)
+    if out.cost:
+        return " ".join([how, _("That forfeits the hand and costs {cost}.", cost=out.cost)])
+    return " ".join([how, _("That forfeits the hand.")]) if out.forfeits else how
+
+
+def who_went(result: Result, acknowledged: Mapping[str, str]) -> list[str]:
+    """`acknowledged` gives, for any who came back, the table whose terms they signed."""
+    return [
+        " ".join([_how(result, name, acknowledged.get(name)), *_forfeit(result, name)])
+        for name in result.left
+    ]
+
+
+def _how(result: Result, name: str, later_table: str | None) -> str:
+    player, voters = printable(name), names(result.voters.get(name, ()))
+    if name not in result.out:
+        return _("{player} called the last hand and left the table.", player=player)
+    if result.out[name] == "folded":
+        return _("{player} left the table by a fold, on their own signature.", player=player)
+    if later_table:
+        return _(
+            "{player} was voted out by {voters}, and acknowledged it by signing the terms of "
+            "table {table}.",
+            player=player,
+            voters=voters,
+            table=later_table[:SHORT_ID],
+        )
+    return _(
+        "{player} was voted out, not acknowledged: that they were silent is only the word of "
+        "{voters}.",
+        player=player,
+        voters=voters,
+    )
+
+
+def _forfeit(result: Result, name: str) -> list[str]:
+    if name not in result.forfeits:
+        return []
+    cost = result.forfeits[name]
+    if not cost:
+        return [_("That forfeits the hand and the match.")]
+    if result.unsettled:
+        return [_("That forfeits {cost}, which is not in the balances.", cost=cost)]
+    return [_("That forfeits {cost}, which is in the balances.", cost=cost)]
+
+
+def last_hand(result: Result) -> list[str]:
+    """If it was not played to its end."""
+    if result.unsettled:
+        return [
+            _(
+                "The last hand has no result here, so its stake of {stake} is unsettled: "
+                "it is in no balance and no debt.",
+                stake=result.unsettled,
+            )
+        ]
+    if result.void and result.cheat and result.stake:
+        return [
+            _(
+                "The last hand is void. {player} pays each other player the most that they could "
+                "have won in it, which is in the balances.",
+                player=printable(str(result.cheat.get("player", "?"))),
+            )
+        ]
+    return [_("The last hand is void: it was not played out.")] if result.void else []
+
+
+def continued() -> str:
+    return _("This table ends here so that a player can come back.")
+
+
+def vote(silence: Silence) -> list[str]:
+    player = printable(silence.player)
+    if silence.cost:
+        cost = _("Being voted out would cost them {cost}.", cost=silence.cost)
+    else:
+        cost = _("Being voted out would cost them no stake, only their place at this table.")
+    return [
+        _(
+            "Nothing has come from {player} for {time}.",
+            player=player,
+            time=duration(silence.seconds),
+        ),
+        " ".join([cost, _("It takes everyone else's vote, and is only your word, not proof.")]),
+    ]
+
+
+def vote_withdrawn(silence: Silence) -> str:
+    return _("The question about {player} is withdrawn.", player=printable(silence.player))
+
+
+def you_were_voted_out(result: Result, you: str) -> str:
+    voters, cost = names(result.voters[you]), result.forfeits.get(you)
+    if cost:
+        return _("You were voted out by {voters}. It cost you {cost}.", voters=voters, cost=cost)
+    return _("You were voted out by {voters}. It cost you no stake.", voters=voters)
+
+
+def way_back(offer: ComeBack) -> str:
+    return _(
+        "You can wait for a seat at a later table with {players}. You will see its terms first.",
+        players=names(offer.players),
+    )
+
+
+def seat_again() -> str:
+    return _(
+        "There is a seat for you. By signing these terms you acknowledge how your last table "
+        "ended, with any loss."
+    )
+
+
+def is_back(name: str, stake: int) -> str:
+    player = printable(name)
+    if stake:
+        return _(
+            "{player} is back, and will be seated after this hand if all agree.", player=player
+        )
+    return _("{player} is back, and will be seated after this match if all agree.", player=player)
+
+
+def bots_play_on() -> str:
+    return _("Your bots are still in the hand, so Spar runs until they have finished it.")
