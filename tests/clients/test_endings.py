@@ -85,7 +85,18 @@ def test_a_stalled_table_ends_with_how_to_resume(tmp_path):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGSTOP")
 def test_a_seat_that_wakes_too_late_is_told_so_and_not_to_resume(tmp_path):
-    terms = ("--players", 3, "--timeout", 3, "--no-announce", "--play-on", "--name", "Kofi")
+    terms = (
+        "--players",
+        3,
+        "--timeout",
+        3,
+        "--absence",
+        "wait",
+        "--no-announce",
+        "--play-on",
+        "--name",
+        "Kofi",
+    )
     with Room(tmp_path) as room:
         room.hold.touch()
         kofi = room.spar("Kofi", "open", *terms, *HELD_BOT, *LOOPBACK)
@@ -101,6 +112,7 @@ def test_a_seat_that_wakes_too_late_is_told_so_and_not_to_resume(tmp_path):
             room.hold.touch()
             kofi.expect("seated", 2)
             ama.send_signal(signal.SIGCONT)
+            ama.stdin.close()  # which declines to wait for a later table
             screen = ama.stdout.read().decode()
     assert "The others played on without you." in screen
     assert "stalled while waiting for Ama." in screen

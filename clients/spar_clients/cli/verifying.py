@@ -77,7 +77,7 @@ def _show(result: Result, disputed: bool, acknowledged: dict[str, str], json: bo
         new_keys = [name for name in known if known[name] is False]
         known_keys = [name for name in known if known[name]]
         line = {**json_line(result), "new_keys": new_keys, "known_keys": known_keys}
-        emit({**line, "acknowledged_at": acknowledged})
+        emit({**line, "acknowledged_at": acknowledged} if acknowledged else line)
         return
     told = ending(
         result,

@@ -9,8 +9,7 @@ from typing import Any
 from spar_clients.reading.house_rules import OPTIONS, check_keys, preset
 from spar_clients.reading.notation import encoding_of, plain_punctuation, read_card
 from spar_clients.text.errors import bad_input, describe, sentence
-from spar_protocol import BadInput, Card, Hand, IllegalPlay, Rules
-from spar_protocol.rules.scoring import check_payout
+from spar_protocol import BadInput, Card, Hand, IllegalPlay, Rules, most_cost
 
 MAX_LINE = 65536
 MAX_NUMBER = 10**12
@@ -74,7 +73,7 @@ def _judge(case: object) -> dict[str, Any]:
     stake = 0 if case.get("stake") is None else _number("stake", case["stake"], 0)
     totals = _totals(case.get("totals"), len(hands), stake)
     payout = "pot" if case.get("payout") is None else case["payout"]
-    check_payout(rules, stake, payout)
+    most_cost(rules, stake, payout)  # refuses a payout that does not suit the game
     out = _out(case.get("out"), len(hands), len(plays))
 
     hand = Hand(rules, hands, dealer)

@@ -45,7 +45,9 @@ class TableState:
     @property
     def limit(self) -> int:
         """Of the present wait."""
-        terms = self.table or self.offer
+        terms, view = self.table or self.offer, self.view
+        if terms and terms.absence == "vote" and view and view.legal and view.seats > 2:
+            return terms.patience  # after which the others may go on without us
         return self.deadline or (terms.timeout if terms else 0)
 
     def start_clock(self) -> None:

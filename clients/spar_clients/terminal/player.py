@@ -57,6 +57,7 @@ class TerminalPlayer(Person):
                 with self._screen.opened(nursery):
                     nursery.start_soon(self._dialogue.listen)
                     yield
+                    self._screen.write(self._narrator.last_words())
                     nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
             if self.state.in_play and group.subgroup(KeyboardInterrupt):

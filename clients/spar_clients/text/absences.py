@@ -66,10 +66,18 @@ def _forfeit(result: Result, name: str) -> list[str]:
 
 def last_hand(result: Result) -> list[str]:
     """If it was not played to its end."""
+    if result.unsettled and result.status == "left" and result.awaited:
+        return [
+            _(
+                "The last hand was still going on, so here its stake of {stake} is unsettled. "
+                "The others' records may show who won it.",
+                stake=result.unsettled,
+            )
+        ]
     if result.unsettled:
         return [
             _(
-                "The last hand has no result here, so its stake of {stake} is unsettled: "
+                "The last hand has no result, so its stake of {stake} is unsettled: "
                 "it is in no balance and no debt.",
                 stake=result.unsettled,
             )

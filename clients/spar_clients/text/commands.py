@@ -62,12 +62,12 @@ def history(past: Sequence[Mapping[str, Any]], unfinished: Sequence[str]) -> lis
         outcome = _("{winner} won", winner=each["winner"]) if each["winner"] else status
         totals = ", ".join(f"{name} {total}" for name, total in each["totals"].items())
         if each.get("agreed", True):
-            outcome = "; ".join([f"{outcome} ({totals})", *_loose_ends(each)])
+            outcome = f"{outcome} ({totals})"
         else:
             outcome = _("the terms were not signed by all")
         lines += [
             f"{each['table'][:8]}  {when:%Y-%m-%d %H:%M}  {each['game']}: {outcome}",
-            f"          {each['record']}",
+            *(f"          {line}" for line in (*_loose_ends(each), each["record"])),
         ]
     lines += [_("{table}  is unfinished: spar resume {table}", table=t[:8]) for t in unfinished]
     return [printable(line) for line in lines] or [_("You have not played yet. Try `spar play`.")]

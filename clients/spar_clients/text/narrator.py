@@ -38,6 +38,7 @@ class Narrator:
         self._out: list[Out] = []
         self._totals: dict[str, int] = {}
         self._older: tuple[str, ...] = ()
+        self._unsaid: Result | None = None
         self._taken: list[TrickWon] = []
         self._ended: str | None = None
         """The id of the table whose result stands."""
@@ -47,7 +48,7 @@ class Narrator:
         match event:
             case Seated():
                 self._table, self._plays, self._out = event, [], []
-                self._totals = dict(event.totals)
+                self._totals, self._unsaid = dict(event.totals), None
                 return self._seated(event)
             case Dealt():
                 self._plays, self._taken = [], []
@@ -73,6 +74,7 @@ class Narrator:
             case Returning():
                 return [absences.is_back(event.player, self._table.stake if self._table else 0)]
             case Result(status="continued") if not self._from_record:
+                self._unsaid = event
                 return ["", absences.continued()]
             case Result():
                 return self._result(event)
@@ -95,6 +97,10 @@ class Narrator:
                 return [printable(notice_message(event), 1000)]
         return []
 
+    def last_words(self) -> list[str]:
+        """The ending of a table that was to be continued, if no other came of it."""
+        return ["", *ending(self._unsaid, self._signs)] if self._unsaid else []
+
     def _result(self, result: Result) -> list[str]:
         lines = [""] if self._table else []
         if self._ended == result.table:
@@ -102,7 +108,7 @@ class Narrator:
         # The plays are kept, since a stalled trick may yet be finished.
         elif self._plays and self._table and self._table.table == result.table:
             lines.insert(0, "  " + _("On the table: {plays}.", plays=self._on_the_table()))
-        self._ended = result.table
+        self._ended, self._unsaid = result.table, None
         lines += ending(result, self._signs, from_record=self._from_record)
         if self.you and self.you in result.voters:
             lines += ["", absences.you_were_voted_out(result, self.you)]

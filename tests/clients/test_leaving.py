@@ -1,0 +1,293 @@
+"""Leaving, voting and coming back, as a person or a bot's seat meets them. No node runs here."""
+
+import inspect
+import json
+import os
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import pytest
+import trio
+
+from spar_clients import BotPlayer
+from spar_clients.bots.decoding import event_from
+from spar_clients.session.watched import Watched
+from spar_clients.terminal.player import TerminalPlayer
+from spar_clients.text import commands, records
+from spar_clients.text.endings import ending
+from spar_clients.text.narrator import Narrator
+from spar_clients.text.signs import Signs
+from spar_node import ComeBack, Comparison, PlayAgain, Player, Returning, Silence, Unreachable
+from spar_protocol import PRESETS, Card, Hand, Out, Played, Result, Scored, Seated, TrickWon, Void
+from spar_protocol.notices import notice
+from tests.clients.fake_table import NAMES, TABLE, offer
+from tests.clients.test_terminal_parts import drawn
+
+GHANA, THREE = PRESETS["ghana"], NAMES[:3]
+LEVEL = dict.fromkeys(THREE, 0)
+SEATED = Seated(TABLE, THREE, "otter", GHANA, 5, 0, LEVEL, 600, 2, "points", "vote", 60)
+TERMS = offer(
+    GHANA, THREE, 5, protocol=2, payout="points", absence="vote", patience=60, most_cost=15
+)
+SILENCE = Silence("Kofi", "play", 60, 15)
+VOTED = Result(
+    status="left",
+    table=TABLE,
+    hands=1,
+    totals={"Ama": 20, "Kofi": -15, "Esi": -5},
+    winner=None,
+    stake=5,
+    protocol=2,
+    left=("Kofi",),
+    out={"Kofi": "voted"},
+    voters={"Kofi": ("Ama", "Esi")},
+    forfeits={"Kofi": 15},
+)
+
+
+def dealt():
+    held = ("7C 8D TH KH QS", "AC 9C 9H 7D 7S", "8C JC JD QD KS")
+    return Hand(GHANA, [map(Card.parse, cards.split()) for cards in held], dealer=2)
+
+
+def view(hand):
+    return replace(hand.view(0, None, 5, "points"), players=THREE)
+
+
+def told(*events):
+    narrator = Narrator(Signs())
+    return "\n".join(line for event in events for line in narrator.tell(event))
+
+
+def played(player, card):
+    return Played(player, Card.parse(card))
+
+
+class Script:
+    """A pipe to a person's prompt, and what has been printed."""
+
+    def __init__(self, pipe, capsys):
+        self.pipe, self._capsys, self.text = pipe, capsys, ""
+
+    def type(self, text):
+        self.pipe.write(text.encode())
+
+    async def expect(self, words):
+        while words not in " ".join(self.text.split()):
+            await trio.sleep(0.01)
+            self.text += self._capsys.readouterr().out
+
+
+@pytest.fixture
+def seat(monkeypatch, capsys):
+    @asynccontextmanager
+    async def seated(table=SEATED, **options):
+        reading, writing = os.pipe()
+        with os.fdopen(reading) as stdin, os.fdopen(writing, "wb", 0) as pipe, trio.fail_after(30):
+            monkeypatch.setattr("sys.stdin", stdin)
+            async with TerminalPlayer(**options) as player:
+                player.notice(table)
+                yield player, Script(pipe, capsys)
+
+    return seated
+
+
+async def test_quit_says_what_each_way_costs_as_the_hand_moves(seat):
+    async with seat() as (player, script):
+        script.type("quit\n")
+        await script.expect("nothing while you hold no cards, but 15 once a deal begins")
+        player.see(view(dealt()))
+        await script.expect("loses this hand and costs you 15")
+        script.type("n\nquit\na\n")
+        await player.until_last_hand()
+        assert not player.state.leaving
+        script.type("quit\ny\n")
+        await player.until_leaving()
+
+
+async def test_a_call_of_the_last_hand_does_not_reach_the_next_table(seat):
+    async with seat() as (player, _):
+        player.call_last_hand()
+        player.notice(VOTED)
+        assert not player.state.calling
+
+
+async def test_leftover_lines_neither_vote_nor_are_used_up(seat):
+    async with seat() as (player, script):
+        script.type("score\ny\n1\n")
+        await script.expect("Fingerprint: otter")
+        assert await player.vote_out(SILENCE) is False
+        assert await player.play_again(PlayAgain(THREE, False, 60)) is True
+        assert await player.vote_out(SILENCE) is False
+        assert await player.choose(view(dealt())) == Card.parse("7C")
+        script.pipe.close()
+        assert await player.vote_out(SILENCE) is False
+
+
+async def test_a_yes_after_the_question_is_a_vote(seat, nursery):
+    async with seat() as (player, script):
+
+        async def agree():
+            await script.expect("would cost them 15. It takes everyone else's vote, and is only")
+            script.type("y\n")
+
+        nursery.start_soon(agree)
+        assert await player.vote_out(SILENCE) is True
+
+
+async def test_the_vote_withdraws_itself_and_never_takes_the_answer_to_quit(seat):
+    async with seat() as (player, script):
+        script.type("quit\n")
+        await script.expect("Really quit?")
+        async with trio.open_nursery() as asking:
+            asking.start_soon(player.vote_out, SILENCE)
+            await script.expect("Nothing has come from Kofi for 1 min")
+            script.type("y\n")
+            await player.until_leaving()
+            asking.cancel_scope.cancel()
+        await script.expect("The question about Kofi is withdrawn.")
+        assert "You have voted" not in script.text
+
+
+@pytest.mark.parametrize(
+    ("stake", "own_bots", "reply"),
+    [(5, (), "no hints"), (5, ("Kofi",), "no hints"), (5, THREE[1:], "a hint"), (0, (), "a hint")],
+)
+async def test_no_hint_for_other_peoples_stakes(seat, stake, own_bots, reply):
+    async with seat(replace(SEATED, stake=stake, payout="pot"), own_bots=own_bots) as (_, script):
+        script.type("hint\n")
+        await script.expect(reply)
+
+
+async def test_coming_back_shows_the_loss_and_then_the_terms(seat):
+    async with seat() as (player, script):
+        player.see(replace(view(dealt()), seat=1))
+        player.notice(VOTED)
+        await script.expect("You were voted out by Ama and Esi. It cost you 15.")
+        script.type("y\n")
+        assert await player.come_back(ComeBack(("Ama", "Esi"))) is True
+        script.pipe.close()
+        assert await player.accept(TERMS) is False
+        await script.expect("By signing these terms you acknowledge")
+
+
+async def test_a_continued_table_is_one_line_unless_no_other_follows(seat):
+    async with seat() as (player, script):
+        assert await player.admit(Returning("Yaw")) is True
+        player.notice(replace(VOTED, status="continued", left=(), voters={}))
+        await script.expect("seated after this hand if all agree. This table ends here")
+        assert "owes" not in script.text
+    with trio.fail_after(5):
+        await script.expect("Kofi owes Ama 15.")
+
+
+def test_the_terms():
+    said = told(TERMS)
+    for words in ("open-ended at 5 a point", "cost you 15 at most", "after 1 min of silence"):
+        assert words in said
+    assert "most you can lose here is 45" in told(replace(TERMS, hands=3))
+    assert "Nobody can be voted out" in told(replace(TERMS, players=THREE[:2]))
+    older = notice("older-programs-at-the-table", players=("Kofi",))
+    assert "Kofi has an older program, so" in told(older, offer(GHANA, THREE))
+
+
+def test_who_pays_whom():
+    out = Out("Kofi", "folded", True, 15)
+    score = Scored(1, {**LEVEL, "Ama": 2}, {"Ama": 25, "Kofi": -15, "Esi": -10}, "Ama")
+    assert "Kofi and Esi each pay Ama 10." in told(SEATED, score)
+    assert "Esi pays Ama 10.\n  Kofi pays Ama 15 for going out." in told(SEATED, out, score)
+    void = told(SEATED, out, Void(1, {"Ama": 8, "Kofi": -15, "Esi": 7}))
+    assert "Kofi pays Ama 8.\n  Kofi pays Esi 7." in void
+
+
+def test_out_takes_back_a_card_only_from_an_unfinished_trick():
+    ama, kofi, esi = played("Ama", "7C"), played("Kofi", "9C"), played("Esi", "JC")
+    out, won = Out("Kofi", "voted", True, 15, ("Ama", "Esi")), TrickWon(1, "Esi", esi.card)
+    assert "Trick 1: Ama 7C, Esi JC." in told(SEATED, ama, kofi, out, esi, won)
+    assert "Trick 1: Ama 7C, Kofi 9C, Esi JC." in told(SEATED, ama, kofi, esi, out, won)
+    kofis_own = replace(TERMS, you="Kofi")
+    assert "Trick 1: Ama 7C, Esi JC." in told(kofis_own, SEATED, ama, esi, kofi, out, won)
+
+
+def test_a_seat_that_is_out_and_a_short_trick_are_drawn():
+    hand = dealt()
+    hand.play(Card.parse("7C"))
+    hand.go_out(1)
+    hand.play(Card.parse("JC"))
+    assert drawn(view(hand))[3].split() == ["Kofi", "0", "|", "out"]
+
+
+def test_endings_claim_no_more_than_is_signed():
+    def said(from_record=False, **changes):
+        return "\n".join(ending(replace(VOTED, **changes), Signs(), from_record=from_record))
+
+    assert (
+        "voted out, not acknowledged: that they were silent is only the word of Ama and" in said()
+    )
+    assert "on their own signature" in said(out={"Kofi": "folded"}, voters={})
+    unsettled = said(unsettled=5, totals=LEVEL, hands=0)
+    assert "stake of 5 is unsettled" in unsettled
+    assert "forfeits 15, which is not in the balances" in unsettled
+    assert ("owes" in unsettled, "wins" in unsettled) == (False, False)
+    cheat = {"player": "Esi", "fault": "after-goodbye"}
+    assert "Esi pays each other player" in said(status="cheated", cheat=cheat, void=True)
+    departed = {"totals": {"Ama": 9, "Kofi": -4, "Esi": 0}, "departed": {"Yaw": -5}}
+    assert "Yaw owes" in said(**departed)
+    assert "Yaw owes" not in said(from_record=True, **departed)
+
+
+def test_a_disputed_vote_blames_nobody():
+    found = Comparison(
+        table=TABLE,
+        records=("a", "b"),
+        conflict=True,
+        contradicted=(),
+        supported=None,
+        witnesses=(),
+    )
+    assert "Nobody is proved to have lied." in " ".join(records.comparison(found, voted=True))
+
+
+def test_history():
+    past = replace(VOTED, unsettled=5, record="r").to_json() | {"when": "2026-01-01", "game": "x"}
+    lines = [line.strip() for line in commands.history([past], [])]
+    assert lines[1:] == ["Kofi was voted out", "a stake of 5 is unsettled", "r"]
+
+
+@pytest.mark.parametrize(
+    "event", [SEATED, VOTED, Out("Kofi", "voted", True, 15, ("Ama",)), Void(1, LEVEL)]
+)
+def test_a_hosted_bot_gets_the_same_event(event):
+    assert event_from(json.loads(json.dumps(event.to_json()))) == event
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "understands"),
+    [
+        ({}, [False] * 5, []),
+        ({"play_on": True}, [True, True, False, False, False], []),
+        ({"stay": True}, [False, True, True, True, True], ["open-ended"]),
+        ({"max_stake": 0}, [False] * 5, ["points"]),
+    ],
+)
+async def test_a_bot_does_only_what_it_is_told_to(options, answers, understands):
+    player = Watched(BotPlayer("steady", **options), print)
+    assert list(player.understands) == understands
+    assert answers == [
+        await player.vote_out(SILENCE),
+        await player.play_again(PlayAgain(THREE, False, 60)),
+        await player.play_again(PlayAgain(THREE, True, 60)),
+        await player.come_back(ComeBack(THREE)),
+        await player.admit(Returning("Yaw")),
+    ]
+
+
+async def test_the_most_that_a_bot_will_stake():
+    assert await BotPlayer("steady", max_stake=15).accept(TERMS)
+    with pytest.raises(Unreachable, match="could cost 15"):
+        await BotPlayer("steady", max_stake=14).accept(TERMS)
+
+
+def test_watched_passes_on_every_method():
+    methods = {name for name, value in vars(Player).items() if inspect.isfunction(value)}
+    assert methods <= vars(Watched).keys()
