@@ -53,7 +53,7 @@ def test_ctrl_c_at_play_again_leaves_a_finished_table_and_no_secret(command):
 
 
 def test_whoever_left_earlier_is_named(tmp_path):
-    terms = ("--players", 3, "--stake", 4, "--hands", 2, "--no-announce", "--play-on")
+    terms = ("--players", 3, "--stake", 4, "--hands", 3, "--no-announce", "--play-on")
     with Room(tmp_path) as room:
         kofi = room.spar("Kofi", "open", *terms, "--name", "Kofi", *STEADY)
         opened = kofi.expect("open")
@@ -112,8 +112,9 @@ def test_a_seat_that_wakes_too_late_is_told_so_and_not_to_resume(tmp_path):
             room.hold.touch()
             kofi.expect("seated", 2)
             ama.send_signal(signal.SIGCONT)
-            ama.stdin.close()  # which declines to wait for a later table
-            screen = ama.stdout.read().decode()
+            screen = read_until(ama, "Wait for a seat? (y/n) ")
+            ama.stdin.write(b"n\n")
+            screen += ama.stdout.read().decode()
     assert "The others played on without you." in screen
     assert "stalled while waiting for Ama." in screen
     assert "spar resume" not in screen

@@ -105,6 +105,13 @@ async def test_quit_says_what_each_way_costs_as_the_hand_moves(seat):
         await player.until_leaving()
 
 
+async def test_our_own_turn_is_timed_against_the_patience(seat):
+    async with seat() as (player, _):
+        assert player.state.limit == 600
+        player.see(view(dealt()))
+        assert player.state.limit == 60
+
+
 async def test_a_call_of_the_last_hand_does_not_reach_the_next_table(seat):
     async with seat() as (player, _):
         player.call_last_hand()
@@ -187,6 +194,7 @@ def test_the_terms():
         assert words in said
     assert "most you can lose here is 45" in told(replace(TERMS, hands=3))
     assert "Nobody can be voted out" in told(replace(TERMS, players=THREE[:2]))
+    assert "You cannot be voted out" in told(replace(TERMS, run_by={"Esi": "Kofi"}))
     older = notice("older-programs-at-the-table", players=("Kofi",))
     assert "Kofi has an older program, so" in told(older, offer(GHANA, THREE))
 

@@ -139,8 +139,21 @@ def test_a_real_match_and_a_rematch_that_is_quit(tmp_path):
         screen.type("quit\r")
         screen.expect(r"Really quit\?")
         screen.type("y\r")
-        screen.expect("Ɛsi left the table")
-        assert screen.status() == 3
+        screen.expect(r"(?s)Ɛsi left the table by a fold.*Abena \(bot\) wins the match")
+        assert screen.status() == 0  # the bot has played the one hand out, which decides it
+
+
+def test_a_real_stake_table_is_quit_after_this_hand(tmp_path):
+    with terminal("spar_clients", "play", "--stake", "5", SPAR_HOME=str(tmp_path)) as screen:
+        screen.expect("Your card: ")
+        screen.type("quit\r")
+        screen.expect(r"(?s)leaving costs nothing.*costs you 5.*Really quit\?")
+        screen.type("a\r")
+        for trick in range(1, 6):
+            screen.expect(rf"(?s)trick {trick} of 5.*Your card: ")
+            screen.type("1\r")
+        screen.expect("called the last hand")
+        assert screen.status() == 0
 
 
 def test_ctrl_c_at_a_real_table_and_resume(tmp_path):

@@ -46,8 +46,11 @@ class TableState:
     def limit(self) -> int:
         """Of the present wait."""
         terms, view = self.table or self.offer, self.view
-        if terms and terms.absence == "vote" and view and view.legal and view.seats > 2:
-            return terms.patience  # after which the others may go on without us
+        if terms and terms.absence == "vote" and view and view.legal:
+            run_by = self.offer.run_by if self.offer else {}
+            others = (name for seat, name in enumerate(view.players) if seat != view.seat)
+            if len({run_by.get(name, name) for name in others}) > 1:
+                return terms.patience  # after which they may vote to go on without us
         return self.deadline or (terms.timeout if terms else 0)
 
     def start_clock(self) -> None:

@@ -64,7 +64,7 @@ class Dialogue:
             view=state.view,
             choosing=bool(question and question.view),
             status=line,
-            since=state.since,
+            since=None if state.leaving else state.since,
             limit=state.limit,
             tip=tip,
             prompt=asking,

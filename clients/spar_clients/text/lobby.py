@@ -113,10 +113,10 @@ def _risk(offer: Offer) -> str:
 
 
 def _absence(offer: Offer) -> str:
-    # A vote needs two voters who are not run by the same person.
-    too_few = len(offer.players) < 3 or len(offer.players) - len(offer.run_by) < 2
-    if offer.absence != "vote" or too_few:
+    if offer.absence != "vote" or len(offer.players) < 3:
         return _("Nobody can be voted out here: a silent player stalls the table.")
+    if len({offer.run_by.get(name, name) for name in offer.players if name != offer.you}) < 2:
+        return _("You cannot be voted out here, since one person runs all the other seats.")
     return _(
         "You agree that after {time} of silence the others can vote you out, on their word "
         "alone. That forfeits the one hand in play.",
