@@ -2,7 +2,7 @@ import pytest
 import trio
 
 from tests.node.airwaves import Airwaves
-from tests.node.party import Party, keep_time
+from tests.node.party import Party, Voter, keep_time
 from tests.node.stage import Stage
 
 
@@ -29,6 +29,22 @@ async def party(clock, airwaves, tmp_path, monkeypatch):
             yield Party(nodes, tmp_path)
             nodes.cancel_scope.cancel()
         timekeeper.cancel_scope.cancel()
+
+
+@pytest.fixture
+def version_1(monkeypatch):
+    monkeypatch.setattr(Party, "protocol", 1)
+
+
+@pytest.fixture(params=[1, 2], ids=["v1", "v2"])
+def version(monkeypatch, request):
+    monkeypatch.setattr(Party, "protocol", request.param)
+    return request.param
+
+
+@pytest.fixture
+def voters(monkeypatch):
+    monkeypatch.setattr(Party, "kind", Voter)
 
 
 @pytest.fixture

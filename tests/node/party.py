@@ -1,5 +1,6 @@
 """Whole nodes in this process, on loopback, under a clock that jumps when nothing is happening."""
 
+from dataclasses import replace
 from functools import partial
 from math import inf
 
@@ -7,17 +8,17 @@ import trio
 import trio.testing
 
 from spar_clients.conformance.rehearsal import NAMES, SMALL
-from spar_node import Home, Notice, Opened, Player, join_table, open_table, resume_table
+from spar_node import Home, Lobby, Notice, Opened, Player, join_table, open_table, resume_table
 from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import Call
 from spar_node.store.home import journal_path, signer_of
 from spar_node.store.journal import read_start
 from spar_protocol import Dealt, SparError
-from spar_protocol.versions.v1 import V1
 
 PATIENCE = 900
 """On the test's clock. It only turns a hang into a failure."""
 ANY_PORT = "127.0.0.1:0"
+BY_LAST_TRICK = replace(SMALL, scoring="last-trick")
 
 
 async def keep_time(clock):
@@ -33,6 +34,8 @@ async def keep_time(clock):
 class Person(Player):
     """Plays the first legal card once `playing` is set, and remembers what it is told.
 
+    It overrides only what release 1's `Player` had.
+
     `again` holds its answers on playing again, and then it says no. None waits for `say`.
     """
 
@@ -42,6 +45,10 @@ class Person(Player):
         self.playing, self.leaving = trio.Event(), trio.Event()
         self.free_hands = 0
         """How many hands it plays even while held."""
+        self.free_cards = 0
+        """And how many cards of each later hand."""
+        self.thinking = trio.Event()
+        """Set once it has been held on its turn."""
         self.outcome = None
         self.scope = trio.CancelScope()
         self.stopped = trio.Event()
@@ -56,7 +63,9 @@ class Person(Player):
         self._news.set()
 
     async def choose(self, view):
-        if len(self.all(Dealt)) > self.free_hands:
+        played = len(self.all(Dealt)[-1].cards) - len(view.cards)
+        if len(self.all(Dealt)) > self.free_hands and played >= self.free_cards:
+            self.thinking.set()
             await self.playing.wait()
         return view.legal[0]
 
@@ -115,7 +124,46 @@ class Person(Player):
         return journal_path(self.home, None)
 
 
+class Voter(Person):
+    """Also answers the questions of version 2, and counts them among its events."""
+
+    understands = ("points", "open-ended")
+
+    def __init__(self, home, **manner):
+        super().__init__(home, **manner)
+        self.voting, self.calling = trio.Event(), trio.Event()
+        """Set to vote out whoever is silent, and to call the last hand."""
+        self.comes_back = self.admits = False
+        self.withdrawn = 0
+        """How often the question of a vote was taken back."""
+
+    async def until_last_hand(self):
+        await self.calling.wait()
+
+    async def vote_out(self, silence):
+        self.notice(silence)
+        try:
+            await self.voting.wait()
+        except trio.Cancelled:
+            self.withdrawn += 1
+            raise
+        return True
+
+    async def come_back(self, offer):
+        self.notice(offer)
+        return self.comes_back
+
+    async def admit(self, request):
+        self.notice(request)
+        return self.admits
+
+
 class Party:
+    kind = Person
+    """Of those who sit down from now on."""
+    protocol = None
+    """What openers insist on, unless they are told."""
+
     def __init__(self, nursery, folder):
         self.nursery, self._folder = nursery, folder
 
@@ -124,13 +172,13 @@ class Party:
 
     def _start(self, home, sit, options):
         manner = {key: options.pop(key) for key in ("held", "again", "accepts") if key in options}
-        person = Person(home, **manner)
+        person = self.kind(home, **manner)
         self.nursery.start_soon(person.run, partial(sit, **options))
         return person
 
     def open(self, players=2, name="Ama", **options):
         usual = {"rules": SMALL, "stake": 1, "hands": 1, "listen": ANY_PORT, "announce": False}
-        options = {**usual, "players": players, "name": name, **options}
+        options = {**usual, "players": players, "name": name, "protocol": self.protocol, **options}
         return self._start(self.home(name), open_table, options)
 
     async def join(self, opener, name, home=None, **options):
@@ -141,11 +189,19 @@ class Party:
     def resume(self, person, **options):
         return self._start(person.home, resume_table, options)
 
-    async def table(self, players=2, *, held=True, again=(), **terms):
-        """Everyone, with cards in hand; with `held`, none has played yet."""
+    async def gather(self, players=2, *, held=True, again=(), **terms):
+        """Everyone, the last of them still on the way in."""
         people = [self.open(players, held=held, again=again, **terms)]
         for name in NAMES[1:players]:
+            await people[-1].expect(Lobby)  # so that seats go in the order of the names
             people.append(await self.join(people[0], name, held=held, again=again))
+        return people
+
+    async def table(self, players=2, *, free_cards=0, **options):
+        """Everyone, with cards in hand; unless `held` is False, each stops after `free_cards`."""
+        people = await self.gather(players, **options)
+        for person in people:
+            person.free_cards = free_cards
         for person in people:
             await person.expect(Dealt)
         return people
@@ -169,6 +225,6 @@ async def address_of(opener):
 async def link_as(person, address):
     """A link made with a seat's keys, which does only what the test does with it."""
     start = read_start(person.journal)
-    call = Call(V1.hello("rejoin", start.terms.table))
+    call = Call(start.terms.version.hello("rejoin", start.terms.table))
     await call.try_all([address])
     return await call.greeted.secure(start.link_key, signer_of(person.home))

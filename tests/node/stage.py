@@ -1,6 +1,7 @@
 """Bad timing on purpose: a last card that is held back, and a node that hears nothing."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import trio
 
@@ -8,6 +9,7 @@ from spar_node import PlayAgain, read_record
 from spar_node.table.playing import Table
 from spar_protocol import Played, Result
 from spar_protocol.effects import Send
+from spar_protocol.table.sitting import Sitting
 from tests.node.party import PATIENCE, SMALL, Person
 
 TIMEOUT = 4
@@ -22,16 +24,23 @@ class Stage:
         """By person, the table that it sits at now."""
         self.muted = {}
         """By person, the frames that it would have sent."""
+        self.withheld = set()
+        """Names, each with a kind of message that it does not make for now."""
         self.last_card = trio.Event()
         """Set it to let the slow player play."""
-        self._slow, self._found = None, trio.Event()
+        self.slow, self._found = None, trio.Event()
         self._last = None
         self._deaf = {}
-        choose, carry_out = Person.choose, Table.carry_out
+        choose, carry_out, owes = Person.choose, Table.carry_out, Sitting.owes_message.fget
+
+        def owes_unless_withheld(sitting):
+            log = sitting.log
+            me = log.terms.members[sitting._seat.index].name
+            return owes(sitting) and (me, log.referee.kind) not in self.withheld
 
         async def choose_slowly(person, view):
-            if len(person.all(Played)) == self._last and not self._slow:
-                self._slow = person
+            if len(person.all(Played)) == self._last and not self.slow:
+                self.slow = person
                 self._found.set()
                 await self.last_card.wait()
             return await choose(person, view)
@@ -44,6 +53,7 @@ class Stage:
             else:
                 await carry_out(table, effect)
 
+        monkeypatch.setattr(Sitting, "owes_message", property(owes_unless_withheld))
         monkeypatch.setattr(Person, "choose", choose_slowly)
         monkeypatch.setattr(Table, "carry_out", carry_out_unless_muted)
         for name in ("link_up", "receive", "link_down"):
@@ -62,15 +72,19 @@ class Stage:
         self._deaf[person] = trio.Event()
         return self._deaf[person]
 
+    def hold_card(self, played):
+        """Whoever is on turn after so many cards becomes `slow`, and waits for `last_card`."""
+        self._last = played
+
     async def up_to_the_last_card(self, **terms):
         """Three seats, first the one that holds back the first hand's last card."""
-        self._last = 3 * SMALL.cards - 1
+        self.hold_card(3 * SMALL.cards - 1)
         people = await self.party.table(3, held=False, stake=10, **terms)
         with trio.fail_after(PATIENCE):
             await self._found.wait()
         for person in people:
             await person.expect(Played, times=self._last)
-        return sorted(people, key=lambda person: person is not self._slow)
+        return sorted(people, key=lambda person: person is not self.slow)
 
     async def stalled_on_the_last_card(self, hands):
         """As above, once the other two are asked to play on. Each answers twice by `say`."""
@@ -85,6 +99,19 @@ class Stage:
         self.tables[sender]._links[self.tables[receiver].start.seat].send(frame)
 
 
+async def until(condition):
+    with trio.fail_after(PATIENCE):
+        while not condition():  # noqa: ASYNC110 - the clock is the test's
+            await trio.sleep(0.1)
+
+
+async def on_turn(people):
+    """Everyone, first the one who is held on turn, once all have linked up and caught up."""
+    await until(lambda: any(person.thinking.is_set() for person in people))
+    await trio.sleep(1)
+    return sorted(people, key=lambda person: not person.thinking.is_set())
+
+
 def name(person):
     return person.home.path.name
 
@@ -96,6 +123,19 @@ def verified(record):
 
 def standing(result):
     return result.table, result.hands, result.totals, result.winner
+
+
+async def same_ending(*people):
+    """Let them play. All must be told one result, which each one's record must bear out."""
+    for person in people:
+        person.playing.set()
+    results = [await person.end() for person in people]
+    assert all(isinstance(result, Result) for result in results), results
+    results += [verified(result.record) for result in results]
+    first, *rest = (replace(result, record=None, unaudited=()) for result in results)
+    for other in rest:
+        assert other == first
+    return results[0]
 
 
 def hands_on_record(*people):

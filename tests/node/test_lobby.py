@@ -17,7 +17,7 @@ from spar_node.testing import puppet
 from spar_protocol import BadInput, Dealt, Seated, limits
 from spar_protocol.lobby.codes import Code
 from spar_protocol.match.terms import Member, Terms
-from spar_protocol.versions import newest
+from spar_protocol.versions import VERSIONS
 from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Answer, Hello
@@ -246,12 +246,11 @@ async def test_another_version_is_named_at_both_ends(party, clock, monkeypatch):
     ama = party.open()
     call = Call(Hello("join", 1, lowest=90, highest=91))
     await call.try_all([await address_of(ama)])
-    assert call.refusals == [Answer("version", newest().number)]
-    monkeypatch.setattr("spar_node.net.door.agreed_with", lambda _: None)
-    monkeypatch.setattr("spar_node.net.door.newest", lambda: replace(V1, number=90))
-    kofi = await party.join(ama, "Kofi")
+    assert call.refusals == [Answer("version", max(VERSIONS))]
+    monkeypatch.setattr("spar_node.api.drafts", lambda *_, **__: {90: Terms(V1, SMALL, ())})
+    kofi = await party.join(party.open(name="Yaw"), "Kofi")
     await refused(kofi, Unreachable, "other-protocol-version")
-    assert kofi.outcome.values == {"theirs": 90, "ours": newest().number}
+    assert kofi.outcome.values == {"theirs": 90, "ours": max(VERSIONS)}
 
 
 async def test_a_port_in_use_and_one_that_nobody_listens_on(party, clock):

@@ -1,4 +1,4 @@
-"""However badly things are timed, honest seats end alike and each hand counts once."""
+"""However badly things are timed in version 1, honest seats end alike and a hand counts once."""
 
 import pytest
 import trio
@@ -12,6 +12,7 @@ from spar_protocol.wire.signed import Message
 from tests.node.party import finish
 from tests.node.stage import TIMEOUT, hands_on_record, journals, name, standing, verified
 
+pytestmark = pytest.mark.usefixtures("version_1")
 LEFT_OUT = "others-played-on-without-you"
 ONE_HAS_ANSWERED = pytest.mark.parametrize("answered", [False, True], ids=["unanswered", "one-yes"])
 

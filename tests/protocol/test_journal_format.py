@@ -7,8 +7,9 @@ import pytest
 
 from spar_protocol import Malformed
 from spar_protocol.encoding import MAX_BYTES
-from spar_protocol.table.journal import MAGIC, Chain
+from spar_protocol.table.journal import Chain, magic
 
+MAGIC = magic(1)
 # The length 255 ends its header with a zero byte, which a torn end could be taken for.
 ENTRIES = [b"first", bytes(9), b"x" * 255, b"last\0"]
 FRAMED = list(map(Chain().frame, ENTRIES))
@@ -54,4 +55,4 @@ def test_an_entry_over_the_limit_and_a_later_version_are_refused():
     with pytest.raises(Malformed, match="damaged"):
         read(MAGIC + Chain().frame(b"x" * (MAX_BYTES + 1)))
     with pytest.raises(Malformed, match="unknown journal version"):
-        read(b"spar-journal/2\n")
+        read(b"spar-journal/3\n")

@@ -8,7 +8,7 @@ import pytest
 from spar_clients.conformance.rehearsal import SMALL, Rehearsal
 from spar_protocol import PRESETS, Dealt, Hand, Malformed, Played, Rules, Scored, Seated, TrickWon
 from spar_protocol.table.journal import Logged
-from spar_protocol.table.log import WINDOW, Log
+from spar_protocol.table.log import Log
 from spar_protocol.table.record import read_record, write_record
 from spar_protocol.table.result import result_of
 from spar_protocol.wire.signed import MAX_BODY, Message
@@ -38,7 +38,7 @@ def test_only_a_window_of_messages_is_kept(table):
     log = Log(table.terms, os.urandom)
     for message in reversed(table.messages):
         log.add(message)
-    assert log.step == WINDOW + 1
+    assert log.step == table.terms.version.window + 1
     assert {message.step for message in table.log.recent()} == set(table.log.window[:-1])
 
 

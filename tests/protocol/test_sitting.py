@@ -11,7 +11,6 @@ from spar_protocol.effects import Drop, Send, Sync
 from spar_protocol.errors import RolledBack
 from spar_protocol.table.addresses import MAX_MOVES
 from spar_protocol.table.journal import Logged, Moved
-from spar_protocol.table.log import WINDOW
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.table.successor import Lineage
@@ -79,14 +78,14 @@ def test_asking_again_and_again_gets_each_message_once():
 def test_early_messages_are_held_only_so_far_ahead():
     table = Rehearsal()
     ama, held = seated(table, 0, peers=[1]), []
-    for step in range(1, 3 * WINDOW):
+    for step in range(1, 3 * table.terms.version.window):
         for prev in (bytes(32), b"\1" * 32):
             early = Message.sign(
                 table.seats[1].signer, Header(1, table.terms.table, step, 1, prev), "", []
             )
             ama.receive(1, early.frame)
             held += [step] * ama.log.holds(early)
-    assert held == list(range(1, WINDOW + 1))
+    assert held == list(range(1, table.terms.version.window + 1))
 
 
 def test_a_peer_cannot_fill_the_journal_with_addresses():

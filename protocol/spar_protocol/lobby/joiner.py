@@ -100,6 +100,8 @@ class Joiner:
             self._receive(data)
         except Malformed as error:
             self._fail(Unreachable(code="opener-sent-something-unusable", cause=error))
+        except Unreachable as error:
+            self._fail(error)
 
     def _receive(self, data: bytes) -> None:
         match read_lobby_frame(data):
@@ -153,8 +155,9 @@ class Joiner:
         opener, *joiners = members = terms.members
         if terms.version.number > self._host.version:
             raise Malformed(code="terms-of-another-version")
-        if terms.version.number not in self._me.versions:
-            raise Malformed(code="terms-of-an-older-version", version=terms.version.number)
+        if terms.version.number not in self._me.versions:  # an older program sat down after us
+            theirs, ours = terms.version.number, max(self._me.versions)
+            raise Unreachable(code="other-protocol-version", theirs=theirs, ours=ours)
         if terms.parent:
             raise Malformed(code="terms-follow-another-table")
         if (self._sit.name, self._me.key, self._sit.nonce) not in [each[:3] for each in joiners]:

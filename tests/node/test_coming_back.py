@@ -1,0 +1,100 @@
+"""One of four dies in mid-hand. The rest play on, and the fourth gets a seat again."""
+
+from dataclasses import replace
+
+import pytest
+import trio
+
+from spar_node import ComeBack, Offer, PlayAgain, Returning
+from spar_protocol import Dealt, Out, Result, Seated
+from tests.node.party import SMALL, finish
+from tests.node.stage import journals, name, on_turn, standing, verified
+
+pytestmark = pytest.mark.usefixtures("voters")
+
+
+async def one_dies(party, *, again=(True, True), **terms):
+    """Returns once the other three hold cards at their next table."""
+    people = await party.table(4, patience=2, free_cards=1, again=again, **terms)
+    dead, *rest = await on_turn(people)
+    await dead.kill()
+    for person in rest:
+        person.free_cards, person.free_hands, person.admits = 0, 1, True
+        person.voting.set()
+        person.playing.set()
+        person.playing = trio.Event()
+    for person in rest:
+        await person.expect(Dealt, times=2)
+        person.voting = trio.Event()
+    return dead, rest
+
+
+async def returns(party, dead, rest, **manner):
+    back = party.resume(dead, **manner)
+    back.comes_back = True
+    assert (await back.expect(ComeBack)).players == tuple(map(name, rest))
+    assert back.all(Out) == rest[0].all(Out)
+    assert standing(back.all(Result)[-1]) == standing(rest[0].all(Result)[0])
+    for person in rest:
+        assert await person.expect(Returning) == Returning(name(dead))
+    await trio.sleep(1)
+    return back
+
+
+async def test_the_rest_finish_the_match_and_the_fourth_is_told_what_it_cost(party, clock):
+    dead, rest = await one_dies(party, stake=10, hands=3, again=[True])
+    back = party.resume(dead)
+    told, first = await back.end(), rest[0].all(Result)[0]
+    assert back.all(Out) == [Out(name(dead), "voted", True, 10, tuple(map(name, rest)))]
+    assert replace(told, record=None) == replace(first, record=None)
+    assert (told.status, told.hands, told.totals[name(dead)]) == ("left", 1, -10)
+    assert standing(verified(told.record)) == standing(told)
+    assert journals(back) == []
+    last = await finish(*rest)
+    assert (last.hands, last.departed, last.acknowledged) == (2, {name(dead): -10}, {})
+    assert sum(last.totals.values()) == 10
+
+
+async def test_for_a_stake_the_fourth_comes_back_after_a_hand(party, clock):
+    dead, rest = await one_dies(party, stake=10, hands=3)
+    back = await returns(party, dead, rest)
+    last = await finish(*rest, back)
+    first, second, _ = rest[0].all(Result)
+    assert [each.status for each in (first, second)] == ["left", "continued"]
+    assert verified(second.record).status == "continued"
+    assert back.all(Offer)[-1].totals == second.totals | {name(dead): -10}
+    assert (last.hands, last.departed, sum(last.totals.values())) == (1, {}, 0)
+    for result in (last, back.outcome, verified(back.outcome.record)):
+        assert result.acknowledged == {name(dead): first.table}
+    assert not any(map(journals, [*rest, back]))
+
+
+async def test_in_a_match_to_the_target_the_fourth_comes_back_at_the_rematch(party, clock):
+    rules = replace(SMALL, scoring="last-trick", bonus=(), target=2)
+    dead, rest = await one_dies(party, rules=rules, stake=0, hands=0)
+    back = await returns(party, dead, rest)
+    last = await finish(*rest, back)
+    first, second, _ = rest[0].all(Result)
+    assert (second.status, len(second.totals)) == ("finished", 3)
+    question = rest[0].all(PlayAgain)[1]
+    assert question.rematch and question.players[-1] == name(dead)
+    assert back.all(Seated)[-1].totals == dict.fromkeys(first.totals, 0)
+    assert last.acknowledged == {name(dead): first.table}
+
+
+async def test_one_refusal_keeps_the_fourth_out_and_the_fourth_is_told(party, clock):
+    dead, rest = await one_dies(party, stake=10, hands=3, again=[True])
+    rest[0].admits = False
+    back = await returns(party, dead, rest)
+    assert (await finish(*rest)).hands == 2
+    assert (await back.end()).status == "left"
+    assert (back.codes[-1], journals(back)) == ("no-later-table-came", [])
+
+
+async def test_if_the_fourth_refuses_the_new_terms_the_rest_play_on(party, clock):
+    dead, rest = await one_dies(party, stake=10, hands=3, again=[True] * 3)
+    back = await returns(party, dead, rest, accepts=False)
+    last = await finish(*rest)
+    assert (last.departed, last.acknowledged) == ({name(dead): -10}, {})
+    assert sum(each["hands"] for each in rest[0].home.history()) == 3
+    assert ((await back.end()).status, journals(back)) == ("left", [])
