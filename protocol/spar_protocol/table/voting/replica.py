@@ -62,6 +62,8 @@ class VotingReplica(Replica):
         log = self.log
         if log.ended or self.has_gone or log.awaited != {target}:
             return False
+        if log.is_released(log.step, target):  # some voter never will, so it could not complete
+            return False
         # A seat that waits on a vote of its own is not silent, and a liar could be keeping it so.
         voting = {drop.seat for drop in self._open_votes()}
         cast = log.ballots(log.step, DropBallot, target)
