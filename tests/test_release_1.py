@@ -5,10 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from spar_clients.conformance.rehearsal import Rehearsal
+from spar_protocol.versions.v2 import V2
 from tests.released.copies import ROOT, Copy, Seat
 
 RELEASE_1 = "d0bb2fc8a2b7a21e0ad20c7b0af1722e59d77207"
 NAMES = ("Ama", "Kofi", "Esi")
+OLDER = "older-programs-at-the-table"
+ENDLESS = {"stake": 1, "hands": 1000}
 OURS = Copy(ROOT)
 AGREED_ON = ("status", "table", "hands", "totals", "winner", "stake", "balances", "left", "cheat")
 
@@ -59,6 +63,48 @@ def test_both_finish_alike_and_each_verifies_the_others_record(copies, tmp_path)
     assert result["status"] == "finished" and result["winner"]
     for checker, author in ((a, b), (b, a)):
         assert outcome(checker.copy.verify(author.expect("result")["record"])) == outcome(result)
+
+
+@pytest.mark.parametrize("seat", range(2), ids=["release 1 opens", "release 1 joins"])
+def test_two_of_ours_sit_with_release_1_and_are_told_whose_program_is_old(old, tmp_path, seat):
+    seats = play(
+        tmp_path, [(old if each == seat else OURS, {}) for each in range(3)], stake=1, hands=1
+    )
+    theirs = seats.pop(seat)
+    for ours in seats:
+        (result,) = same_results(ours, theirs)
+        assert (result["status"], ours.expect("result")["protocol"]) == ("finished", 1)
+        told = ours.expect("notice")
+        assert (told["code"], told["values"]) == (OLDER, {"players": [NAMES[seat]]})
+        assert ours.events.index(told) < ours.events.index(ours.expect("terms"))
+
+
+def test_release_1_is_told_that_a_points_table_has_another_version(old, tmp_path):
+    terms = {"players": 2, "stake": 1, "hands": 1, "payout": "points"}
+    script = {"name": "Ama", "home": str(tmp_path / "Ama"), "rules": {"scoring": "last-trick"}}
+    with closing(Seat(OURS, open=terms, **script)) as ama:
+        opened = ama.expect("open")
+        joining = ("join", opened["code"], "--at", opened["address"], "--bot", "steady")
+        printed = old.refusal(*joining, "--listen", "127.0.0.1:0", home=tmp_path / "Kofi")
+    assert "version 2" in printed and "version 1" in printed, printed
+
+
+def test_release_1_says_why_it_cannot_read_our_version_2_files(old, tmp_path):
+    home = tmp_path / "Ama"
+    with closing(Seat(OURS, name="Ama", home=str(home), open={"players": 2, **ENDLESS})) as ama:
+        opened = ama.expect("open")
+        where = {"code": opened["code"], "at": opened["address"]}
+        with closing(Seat(OURS, name="Kofi", home=str(tmp_path / "Kofi"), join=where)):
+            assert ama.expect("seated")["protocol"] == 2
+    [journal] = home.glob("tables/*.journal")
+    before = journal.read_bytes()
+    assert "newer Spar" in old.refusal("resume", "--listen", "127.0.0.1:0", home=home)
+    assert journal.read_bytes() == before
+    table = Rehearsal(version=V2, stake=1, hands=1)
+    table.play()
+    (record := tmp_path / "new.spar").write_bytes(table.record())
+    assert OURS.verify(record)["protocol"] == 2
+    assert "format version is unknown" in old.refusal("verify", record, home=home)
 
 
 def test_they_play_on_after_a_seat_leaves_and_then_have_a_rematch_on_its_terms(

@@ -7,6 +7,7 @@ import traceback
 from functools import partial
 from pathlib import Path
 
+from tests.chaos.desertion import lose_one_of_four
 from tests.chaos.endurance import endure
 from tests.chaos.finding import find_and_play
 from tests.chaos.kills import kill_and_resume
@@ -14,7 +15,12 @@ from tests.chaos.lan import why_not
 from tests.chaos.siege import besiege
 from tests.chaos.weather import play_through
 
-ON_LOOPBACK = {"kills": partial(kill_and_resume, kills=50), "siege": besiege, "endurance": endure}
+ON_LOOPBACK = {
+    "kills": partial(kill_and_resume, kills=50),
+    "desertion": lose_one_of_four,
+    "siege": besiege,
+    "endurance": endure,
+}
 IN_NAMESPACES = {
     **{f"finding-{host}": partial(find_and_play, dead_end=host) for host in (0, 1)},
     "loss": partial(play_through, loss=20),

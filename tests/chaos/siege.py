@@ -12,7 +12,6 @@ from spar_node.net.dialling import Call
 from spar_node.net.link import LINK_ERRORS, Wire
 from spar_node.store.home import journal_path, signer_of
 from spar_node.store.journal import read_start
-from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.frames import Head
 from tests.chaos.processes import HELD_BOT, Room, same_finish
 
@@ -26,7 +25,7 @@ class Besieger:
     def __init__(self, address, insider):
         self.address, self.rounds = address, 0
         self._start, self._signer = read_start(journal_path(insider, None)), signer_of(insider)
-        self._hello = V1.hello("rejoin", self._start.terms.table)
+        self._hello = self._start.terms.version.hello("rejoin", self._start.terms.table)
         self._rng = Random(0)
 
     async def _pour(self, data, times):

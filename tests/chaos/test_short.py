@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.chaos.desertion import lose_one_of_four
 from tests.chaos.endurance import endure
 from tests.chaos.kills import kill_and_resume
 from tests.chaos.lan import why_not
@@ -16,6 +17,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they read /proc
 
 def test_kills_lose_no_match(tmp_path):
     assert kill_and_resume(tmp_path, kills=4, hands=4)["kills"] >= 4
+
+
+def test_three_play_on_after_a_kill_and_the_fourth_comes_back(tmp_path):
+    assert lose_one_of_four(tmp_path)["tables"] >= 3
 
 
 def test_a_besieged_node_plays_on_in_bounded_memory(tmp_path):

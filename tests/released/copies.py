@@ -36,15 +36,24 @@ class Copy:
             files.extractall(folder)
         return cls(folder)
 
-    def python(self, *arguments):
+    def python(self, *arguments, stderr=None, **environment):
         path = os.pathsep.join(str(self.root / layer) for layer in LAYERS)
         return subprocess.Popen(
             [sys.executable, "-P", *map(str, arguments)],
-            env={**os.environ, "PYTHONPATH": path},
+            env={**os.environ, "PYTHONPATH": path, **environment},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
+            stderr=stderr,
             text=True,
         )
+
+    def refusal(self, *arguments, home):
+        """All that a command line prints, which must fail cleanly."""
+        options = {"stderr": subprocess.STDOUT, "SPAR_HOME": str(home)}
+        with self.python("-m", "spar_clients", *arguments, **options) as process:
+            printed = " ".join(process.stdout.read().split())
+        assert process.returncode and "Traceback" not in printed, printed
+        return printed
 
     def verify(self, record):
         with self.python("-m", "spar_clients", "verify", record, "--json") as process:
@@ -55,11 +64,11 @@ class Copy:
 
 
 class Seat:
-    """A process that runs `seat.py`."""
+    """A process that runs `seat.py`, or a program like it."""
 
-    def __init__(self, copy, **script):
+    def __init__(self, copy, program=SEAT, **script):
         self.copy, self.events = copy, []
-        self._process = copy.python(SEAT, json.dumps(script))
+        self._process = copy.python(program, json.dumps(script))
 
     def all(self, kind):
         return [event for event in self.events if event["event"] == kind]

@@ -1,11 +1,13 @@
 """One scripted player. It uses only release 1's public names, so any release can run it.
 
 Its argument is JSON: `name`, `home`, the arguments of `open` or of `join`, and optionally `again`
-(how often it says yes) and `leaves_at` (a hand). It prints its events as JSON lines.
+(how often it says yes), `leaves_at` (a hand) and `rules` (changes to the game). It prints its
+events as JSON lines.
 """
 
 import json
 import sys
+from dataclasses import replace
 
 import trio
 
@@ -60,7 +62,8 @@ async def main(script):
     usual = {"name": script["name"], "home": Home(script["home"]), "listen": "127.0.0.1:0"}
     with trio.fail_after(PATIENCE):
         if "open" in script:
-            await open_table(player, rules=SMALL, announce=False, **script["open"], **usual)
+            rules = replace(SMALL, **script.get("rules", {}))
+            await open_table(player, rules=rules, announce=False, **script["open"], **usual)
         else:
             await join_table(player, **script["join"], **usual)
 
