@@ -170,7 +170,7 @@ def test_only_the_versions_name_a_kind_of_message():
 
 
 def test_the_node_does_not_reach_into_the_log_or_the_referee():
-    inner = {"Log", "Referee", "Replica", "Match", "Step"}
+    inner = {"Log", "VotingLog", "Referee", "Replica", "VotingReplica", "Match", "Step"}
     for name, target, imported in edges("spar_node"):
         if is_in(target, "spar_protocol"):
             classes = {n.name for n in MODULES[target].body if isinstance(n, ast.ClassDef)}
@@ -181,7 +181,8 @@ def test_the_node_does_not_reach_into_the_log_or_the_referee():
             assert ast.unparse(node) == "reader.log", name
         if isinstance(node, ast.Attribute):
             assert getattr(node.value, "attr", None) != "log", name
-    assert {"Sitting", "Opener", "Joiner"} <= {imported for *_, imported in edges("spar_node")}
+    used = {imported for *_, imported in edges("spar_node")}
+    assert {"sitting_for", "Opener", "Joiner"} <= used
 
 
 def test_the_protocol_and_the_node_raise_codes_and_not_sentences():
@@ -240,6 +241,16 @@ def test_each_core_class_says_what_it_is_for(core):
         if isinstance(node, ast.ClassDef) and node.name == core
     ]
     assert ast.get_docstring(found)
+
+
+def test_the_voting_classes_extend_their_namesakes():
+    found = {
+        node.name: [ast.unparse(base) for base in node.bases]
+        for _, node in nodes("spar_protocol.table.voting")
+        if isinstance(node, ast.ClassDef) and node.name.startswith("Voting")
+    }
+    assert found == {f"Voting{name}": [name] for name in ("Log", "Replica", "Sitting")}
+    assert found.keys() <= set(quoted(DOC))
 
 
 def type_named_by(statement):
