@@ -31,11 +31,6 @@ async def party(clock, airwaves, tmp_path, monkeypatch):
         timekeeper.cancel_scope.cancel()
 
 
-@pytest.fixture
-def version_1(monkeypatch):
-    monkeypatch.setattr(Party, "protocol", 1)
-
-
 @pytest.fixture(params=[1, 2], ids=["v1", "v2"])
 def version(monkeypatch, request):
     monkeypatch.setattr(Party, "protocol", request.param)

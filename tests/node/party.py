@@ -162,7 +162,7 @@ class Party:
     kind = Person
     """Of those who sit down from now on."""
     protocol = None
-    """What openers insist on, unless they are told."""
+    """What all insist on, unless they are told."""
 
     def __init__(self, nursery, folder):
         self.nursery, self._folder = nursery, folder
@@ -184,6 +184,7 @@ class Party:
     async def join(self, opener, name, home=None, **options):
         opened = await opener.expect(Opened)
         usual = {"code": opened.code, "at": opened.address, "listen": ANY_PORT, "name": name}
+        usual["protocol"] = self.protocol
         return self._start(self.home(home or name), join_table, usual | options)
 
     def resume(self, person, **options):

@@ -17,7 +17,7 @@ from spar_protocol.wire.frames import Fork
 from tests.node.party import Person, finish
 
 
-async def test_a_rematch_needs_no_code_and_starts_from_nothing(party, clock):
+async def test_a_rematch_needs_no_code_and_starts_from_nothing(party, clock, version):
     people = await party.table(3, again=[True])
     last = await finish(*people)
     for person in people:
@@ -49,7 +49,7 @@ async def test_one_who_alone_wants_a_rematch_is_told(party, clock):
 
 
 @pytest.mark.parametrize("ending", ["left", "cheated", "stalled"])
-async def test_the_others_play_on_with_their_totals(party, clock, monkeypatch, ending):
+async def test_the_others_play_on_with_their_totals(party, clock, monkeypatch, version, ending):
     ama = party.open(3, hands=3, timeout=20, again=[True])
     kofi = await party.join(ama, "Kofi", again=[True])
     esi = await party.join(ama, "Esi", held=True)
@@ -68,16 +68,21 @@ async def test_the_others_play_on_with_their_totals(party, clock, monkeypatch, e
         esi.leaving.set() if ending == "left" else await esi.kill()
     last = await finish(ama, kofi)
     first = ama.all(Result)[0]
-    assert (first.status, first.hands) == (ending, 1)
+    # From version 2 on, a hand that was anted for is paid for by one who leaves it or cheats.
+    paid = version > 1 and ending != "stalled"
+    assert (first.status, first.hands) == (ending, 1 + paid)
+    before = ama.all(Scored)[0].totals
+    assert first.totals["Esi"] == before["Esi"] - paid * (4 if ending == "cheated" else 1)
+    assert first.unsettled == (version > 1 and not paid)
     assert "Esi" in (*first.left, *first.awaited, (first.cheat or {}).get("player"))
-    carried = {name: ama.all(Scored)[0].totals[name] for name in ("Ama", "Kofi")}
+    carried = {name: (first.totals if paid else before)[name] for name in ("Ama", "Kofi")}
     assert kofi.all(Seated)[1].totals == carried
     assert not kofi.all(PlayAgain)[0].rematch
-    assert last.hands == 2
+    assert last.hands == 2 - paid
     assert ama.home.unfinished() == []
 
 
-async def test_a_stall_blames_nobody_and_the_table_can_be_resumed(party, clock):
+async def test_a_stall_blames_nobody_and_the_table_can_be_resumed(party, clock, version):
     ama, kofi, esi = await party.table(3, timeout=20)
     await esi.kill()
     for person in (ama, kofi):
@@ -91,7 +96,9 @@ async def test_a_stall_blames_nobody_and_the_table_can_be_resumed(party, clock):
     assert (await finish(*map(party.resume, (ama, kofi, esi)))).table == result.table
 
 
-async def test_a_leaver_waits_only_so_long_to_be_heard_and_can_tell_the_others_later(party, clock):
+async def test_a_leaver_waits_only_so_long_to_be_heard_and_can_tell_the_others_later(
+    party, clock, version
+):
     ama, kofi = await party.table()
     await kofi.kill()
     ama.leaving.set()

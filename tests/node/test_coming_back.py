@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from spar_node import ComeBack, Offer, PlayAgain, Returning
-from spar_protocol import Dealt, Out, Result, Seated
+from spar_protocol import Dealt, Out, Result, Seated, limits
 from tests.node.party import SMALL, finish
 from tests.node.stage import journals, name, on_turn, standing, verified
 
@@ -98,3 +98,37 @@ async def test_if_the_fourth_refuses_the_new_terms_the_rest_play_on(party, clock
     assert (last.departed, last.acknowledged) == ({name(dead): -10}, {})
     assert sum(each["hands"] for each in rest[0].home.history()) == 3
     assert ((await back.end()).status, journals(back)) == ("left", [])
+
+
+@pytest.mark.parametrize("absence", ["vote", "wait"])
+async def test_one_who_was_only_slow_comes_back_with_no_resume(party, clock, absence):
+    terms = {"stake": 10, "hands": 0, "timeout": 4, "patience": 2, "absence": absence}
+    slow, *rest = people = await on_turn(await party.table(3, again=[True, True], **terms))
+    slow.comes_back = True
+    for person in rest:
+        person.admits = True
+        person.voting.set()
+        person.playing.set()
+        person.playing, person.free_hands = trio.Event(), 1
+    for person in rest:
+        await person.expect(Returning)
+    await trio.sleep(1)
+    for person in rest:
+        person.playing.set()
+    await slow.expect(Seated, times=2)
+    slow.calling.set()
+    last = await finish(*people)
+    assert (list(last.acknowledged), sum(last.totals.values())) == ([name(slow)], 0)
+    assert not any(map(journals, people))
+
+
+async def test_the_wait_for_a_seat_outlasts_a_slow_hand_and_the_seat_a_crash(party, clock):
+    dead, rest = await one_dies(party, stake=10, hands=3)
+    back = await returns(party, dead, rest, held=True)
+    await trio.sleep(2 * limits.CONTACT)
+    for person in rest:
+        person.playing.set()
+    await back.expect(Seated, times=2)
+    await back.kill()
+    last = await finish(*rest, back := party.resume(back))
+    assert (list(last.acknowledged), journals(back)) == ([name(dead)], [])

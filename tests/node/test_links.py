@@ -108,7 +108,7 @@ async def test_a_link_needs_both_the_link_key_and_a_seats_key(party, clock, held
     start = read_start(kofi.journal)
 
     async def secure(link_key, home):
-        call = Call(V1.hello("rejoin", start.terms.table))
+        call = Call(start.terms.version.hello("rejoin", start.terms.table))
         await call.try_all([await address_of(ama)])
         held.callback(call.greeted.wire.close)
         return await call.greeted.secure(link_key, signer_of(home))
@@ -262,7 +262,7 @@ async def test_a_flood_from_a_seat_is_read_no_faster_than_it_is_dealt_with(
 ):
     ama, kofi, link = await in_kofis_place(party, held)
     await trio.sleep(1)
-    table, backlog = read_start(kofi.journal).terms.table, [0]
+    terms, backlog = read_start(kofi.journal).terms, [0]
     read, take = Link.receive, Sitting.receive
 
     async def counted(link):
@@ -278,7 +278,7 @@ async def test_a_flood_from_a_seat_is_read_no_faster_than_it_is_dealt_with(
         patch.setattr(Link, "receive", counted)
         patch.setattr(Sitting, "receive", taken)
         for step in range(300):
-            place = Header(1, table, step, 1, os.urandom(32))
+            place = Header(terms.version.number, terms.table, step, 1, os.urandom(32))
             decoy = Message.sign(signer_of(kofi.home), place, "ack", bytes(700))
             link.send(decoy.frame)
         party.nursery.start_soon(link.write_out)
@@ -292,7 +292,7 @@ async def test_a_slow_handshake_that_ends_last_gives_the_link_that_is_used(party
     ama, kofi = await party.table()
     await kofi.kill()
     start = read_start(kofi.journal)
-    call = Call(V1.hello("rejoin", start.terms.table))
+    call = Call(start.terms.version.hello("rejoin", start.terms.table))
     await call.try_all([await address_of(ama)])
     wire, send, sent = call.greeted.wire, call.greeted.wire.send, []
     held.callback(wire.close)

@@ -1,4 +1,4 @@
-"""However badly things are timed in version 1, honest seats end alike and a hand counts once."""
+"""However badly things are timed, honest seats end alike and each hand counts once."""
 
 import pytest
 import trio
@@ -12,7 +12,8 @@ from spar_protocol.wire.signed import Message
 from tests.node.party import finish
 from tests.node.stage import TIMEOUT, hands_on_record, journals, name, standing, verified
 
-pytestmark = pytest.mark.usefixtures("version_1")
+pytestmark = pytest.mark.usefixtures("version")
+VERSION_1, VERSION_2 = (pytest.mark.parametrize("version", [n], indirect=True) for n in (1, 2))
 LEFT_OUT = "others-played-on-without-you"
 ONE_HAS_ANSWERED = pytest.mark.parametrize("answered", [False, True], ids=["unanswered", "one-yes"])
 
@@ -31,6 +32,7 @@ async def last_card_during_the_question(stage, hands, answered):
     return slow, a, b
 
 
+@VERSION_1
 @ONE_HAS_ANSWERED
 async def test_a_late_card_that_decides_the_match_finishes_it(stage, clock, answered):
     people = slow, a, b = await last_card_during_the_question(stage, 1, answered)
@@ -44,6 +46,7 @@ async def test_a_late_card_that_decides_the_match_finishes_it(stage, clock, answ
     assert [journals(person) for person in people] == [[], [], []]
 
 
+@VERSION_1
 @ONE_HAS_ANSWERED
 async def test_a_late_card_is_counted_before_the_others_play_on(stage, clock, answered):
     people = slow, a, b = await last_card_during_the_question(stage, 2, answered)
@@ -59,6 +62,24 @@ async def test_a_late_card_is_counted_before_the_others_play_on(stage, clock, an
     assert standing(await slow.end()) == standing(first)
     assert hands_on_record(*people) == 2
     assert journals(a) == journals(b) == []
+
+
+@VERSION_2
+@ONE_HAS_ANSWERED
+async def test_a_late_card_counts_only_if_nobody_has_offered_to_play_on(stage, clock, answered):
+    people = slow, a, b = await stage.stalled_on_the_last_card(hands=2)
+    if answered:
+        a.say(True)
+        await trio.sleep(1)
+    stage.last_card.set()
+    await trio.sleep(1)
+    for person in (b,) if answered else (a, b):
+        person.say(True)
+    last = await finish(a, b)
+    first = next(past for past in a.home.history() if past["table"] == last.parent)
+    assert (first["hands"], first["unsettled"]) == ((0, 10) if answered else (1, 0))
+    assert (await slow.end()).totals == first["totals"]
+    assert hands_on_record(*people) == 2
 
 
 async def test_one_whose_late_card_counted_is_still_told_that_the_others_played_on(stage, clock):
@@ -188,6 +209,7 @@ async def after_playing_on(party):
     return people
 
 
+@VERSION_1
 async def test_a_rematch_has_the_first_tables_hands_and_new_members_need_a_new_yes(party, clock):
     ama, kofi, esi = await after_playing_on(party)
     for person, answer in ((ama, True), (kofi, True), (esi, False)):
@@ -207,6 +229,7 @@ async def test_a_rematch_has_the_first_tables_hands_and_new_members_need_a_new_y
     assert (await esi.end(), esi.codes) == (esi.all(Result)[1], [])
 
 
+@VERSION_1
 async def test_a_no_to_the_new_members_seats_nobody(party, clock):
     people = ama, kofi, esi = await after_playing_on(party)
     kofi.accepts = False
@@ -278,6 +301,7 @@ async def test_cancelling_at_the_question_leaves_a_finished_match_and_no_secret(
         assert person.home.unfinished() == journals(person) == []
 
 
+@VERSION_1
 @pytest.mark.parametrize("author", ["says-no", "is-gone"])
 async def test_an_old_yes_that_is_sent_anew_does_not_count(stage, clock, author):
     slow, a, b = await last_card_during_the_question(stage, 1, answered=True)

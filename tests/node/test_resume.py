@@ -19,7 +19,7 @@ from tests.node.party import ANY_PORT, address_of, finish
 
 
 @pytest.mark.parametrize("killed", [[0], [2], [0, 1, 2]], ids=["opener", "joiner", "all"])
-async def test_killed_seats_come_back_with_the_same_cards(party, clock, killed):
+async def test_killed_seats_come_back_with_the_same_cards(party, clock, version, killed):
     people = await party.table(3)
     hands = [person.all(Dealt)[0].cards for person in people]
     for seat in killed:
@@ -132,7 +132,7 @@ async def test_a_damaged_journal_is_refused_and_left_as_it_is(party, clock, wher
     await finish(ama, party.resume(kofi))
 
 
-async def test_an_old_copy_of_a_journal_stops_the_seat_before_it_signs(party, clock):
+async def test_an_old_copy_of_a_journal_stops_the_seat_before_it_signs(party, clock, version):
     ama, kofi = await party.table(hands=2)
     old = kofi.journal.read_bytes()
     for person in (ama, kofi):

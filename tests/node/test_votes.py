@@ -202,3 +202,24 @@ async def test_a_backdated_vote_erases_nothing(party, stage, clock, tmp_path, ca
     for records in ([forged, true.record], [true.record, forged]):
         *_, comparison = verify_records(records)
         assert (comparison.conflict, comparison.supported) == (True, true.record)
+
+
+async def test_two_can_be_voted_out_of_one_hand_in_turn(party, clock):
+    first, *rest = await on_turn(await party.table(4, **TERMS))
+    await first.kill()
+    await vote(*rest)
+    second, *rest = await on_turn(rest)
+    await second.kill()
+    result = await same_ending(*rest)
+    assert result.forfeits == {name(first): 10, name(second): 10}
+    assert sorted(result.totals.values()) == [-10, -10, -10, 30]
+
+
+async def test_no_vote_is_offered_that_a_voters_fold_has_made_hopeless(party, clock):
+    dead, quitter, *rest = await on_turn(await party.table(4, timeout=8, **TERMS))
+    await dead.kill()
+    quitter.leaving.set()
+    for person in rest:
+        result = await person.end()
+        assert (result.status, result.unsettled) == ("stalled", 10)
+        assert not person.all(Silence)

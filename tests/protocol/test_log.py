@@ -28,7 +28,7 @@ def events_of(record):
 def test_any_order_within_the_window_gives_the_same_log_and_record(table):
     rng, log = Random(1), Log(table.terms, os.urandom)
     arrivals = sorted(table.messages * 2, key=lambda message: message.step + rng.uniform(0, 12))
-    accepted = [each.message for message in arrivals for each in log.add(message)]
+    accepted = [each.item for message in arrivals for each in log.add(message)]
     assert accepted != table.messages
     assert (log.prev, result_of(log)) == (table.log.prev, result_of(table.log))
     assert b"".join(write_record(log, map(Logged, accepted))) == table.record()
