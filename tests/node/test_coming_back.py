@@ -82,6 +82,25 @@ async def test_in_a_match_to_the_target_the_fourth_comes_back_at_the_rematch(par
     assert last.acknowledged == {name(dead): first.table}
 
 
+async def test_a_player_who_was_resumed_since_can_still_have_the_fourth_back(party, clock):
+    dead, rest = await one_dies(party, stake=10, hands=3)
+    await rest[1].kill()
+    rest[1] = party.resume(rest[1], held=True, again=[True])
+    rest[1].admits = True
+    back = await returns(party, dead, rest)
+    assert list((await finish(*rest, back)).acknowledged) == [name(dead)]
+
+
+async def test_the_wait_for_a_seat_can_be_resumed(party, clock):
+    dead, rest = await one_dies(party, stake=10, hands=3)
+    back = await returns(party, dead, rest)
+    await back.kill()
+    back = party.resume(back, table=rest[0].all(Result)[0].table)
+    back.comes_back = True
+    await trio.sleep(limits.KNOCK)
+    assert list((await finish(*rest, back)).acknowledged) == [name(dead)]
+
+
 async def test_one_refusal_keeps_the_fourth_out_and_the_fourth_is_told(party, clock):
     dead, rest = await one_dies(party, stake=10, hands=3, again=[True])
     rest[0].admits = False

@@ -26,6 +26,9 @@ async def play_tables(node: Node, links: Sequence[Link], hints: Sequence[Address
         for earlier in tables:
             if hello.target == earlier.start.terms.table:
                 return Reply("ok", partial(_say_farewell, node, earlier, tables))
+        # Until this table has begun, one of its own members may still be deciding at that one.
+        if tables[-1].began and _left_at(hello.target, tables[-1]):
+            return Reply("ok", partial(_hear_a_knock, node, tables))
         return Reply("unknown")
 
     while not tables or tables[-1].followed:
@@ -45,13 +48,35 @@ async def _say_farewell(
     link = await greeted.secure(earlier.start.link_key, node.signer)
     if link.key not in [member.key for member in earlier.start.terms.members]:
         return None
-    # A seat that asks to come back says so before its first head.
+    return _answer(node, link, await _knock_on(link), earlier, tables[-1])
+
+
+async def _hear_a_knock(node: Node, tables: Sequence[Table], greeted: Greeted) -> Link | None:
+    """At a table that we no longer hold, as after a resume. Every member must admit a seat."""
+    link = await greeted.secure(tables[-1].start.link_key, node.signer)
+    if link.key not in _left_at(greeted.hello.target, tables[-1]):
+        return None
+    knock = await _knock_on(link)
+    return _answer(node, link, knock, tables[-1], tables[-1]) if knock else None
+
+
+def _left_at(table: object, present: Table) -> list[bytes]:
+    """The keys of those whose last table that was."""
+    parent = present.start.terms.parent
+    return [each.key for each in parent.gone if each.table == table] if parent else []
+
+
+async def _knock_on(link: Link) -> Knock | None:
+    """A seat that asks to come back says so before its first head."""
     while not isinstance(frame := read_frame(await link.receive()), Head | Knock):
         pass
-    present = tables[-1]
-    if isinstance(frame, Knock):
-        present.knock(link.key, frame.nonce)
-    for data in earlier.sitting.farewell(present.start.terms, link.key, isinstance(frame, Knock)):
+    return frame if isinstance(frame, Knock) else None
+
+
+def _answer(node: Node, link: Link, knock: Knock | None, called: Table, present: Table) -> Link:
+    if knock:
+        present.knock(link.key, knock.nonce)
+    for data in called.sitting.farewell(present.start.terms, link.key, knock is not None):
         link.send(data)
     node.nursery.start_soon(node.keep(link).finish)
     return link

@@ -49,6 +49,8 @@ class Table(Driver):
         self._keep = Keep.RESUMING
         """As of the effects carried out so far: a result may be known and not yet saved."""
         self.result: Result | None = None
+        self.began = False
+        """Whether every seat has signed the terms."""
         self.followed = False
         """Whether the node now holds the journal of a successor."""
 
@@ -158,6 +160,7 @@ class Table(Driver):
             case Report(result):
                 await self._report(result)
             case Began():
+                self.began = True
                 self._settle_parent(replaced=True)
             case Over(following):
                 if following:
