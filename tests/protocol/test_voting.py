@@ -79,7 +79,7 @@ def test_a_seat_that_has_folded_does_not_fold_again_when_a_vote_takes_the_log_ba
     sitting = sitting_for(table.seats[me], Lineage(), os.urandom)
     sitting.restore([*map(Logged, before), Evidence(votes[me]), Logged(late), Logged(next_card)])
     sitting.link_up(next_card.seat)
-    [leaving] = [e for e in sitting.effects() if isinstance(e, Ask) and e.about == Leaving()]
+    [leaving] = [e for e in sitting.effects() if type(e) is Ask and type(e.about) is Leaving]
     sitting.reply(leaving, True)
     sitting.receive(next_card.seat, votes[next_card.seat].frame)
     result = verified(sitting.log)
@@ -182,6 +182,15 @@ def test_a_journal_restores_after_a_seat_speaks_past_its_fold():
     restored.restore(stored(journal))
     assert result_of(restored.log) == result_of(replica.log)
     assert restored.log.cheats == {2}
+
+
+def test_a_journal_restores_after_a_fold_before_any_deal():
+    table = table_at("lot")
+    replica, journal = replica_of(table, 0)
+    replica.receive(2, fold(table, 2))
+    restored = VotingReplica(table.seats[0], os.urandom, lambda _: None)
+    restored.restore(stored(journal))
+    assert restored.log.gone == {2: "folded"}
 
 
 def test_a_liar_that_then_folds_gets_one_verdict_from_the_node_and_the_record():

@@ -23,7 +23,7 @@ def check_records(actors, signed, rng):
     for table in {(table.record, table.result.hands): table for _, table in saved}.values():
         verdict, told = _verdict(table.record, rng), table.result
         if told.status == "stalled":
-            status = "left" if told.out else "unfinished"
+            status = verdict.status if told.out else "unfinished"
             told = replace(told, status=status, awaited=verdict.awaited)
         if told.protocol == 1:
             told = replace(told, parent=None, departed={})

@@ -69,7 +69,7 @@ class Replica:
         hand += _events_of(log.finish_hand(after_the_verdict))
         totals = log.match.by_name(log.tally.totals)
         self._tell([replace(event, totals=totals) for event in seated if type(event) is Seated])
-        if hand and log.match.deck.slots:
+        if hand and log.match.order and log.match.deck.slots:
             self._tell(hand)
         self._announced, self._stored = self.peers.ending, log.fault
 

@@ -242,7 +242,7 @@ class VotingLog(Log):
         return True
 
     def _beats_the_message(self, step: int, target: int) -> bool:
-        """A complete drop does, unless every voter has gone on from the message or it is certified."""
+        """A complete drop does, unless all voters went on from the message, or it is certified."""
         if step < self.counted_at and not self.match.void:
             return False
         opened = self._at(step).referee.step
