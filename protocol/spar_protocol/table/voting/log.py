@@ -201,7 +201,7 @@ class VotingLog(Log):
     def _add_conflict(self, conflict: Conflict) -> None:
         for item in (conflict.first, conflict.second):
             self.terms.authenticate(item)
-        if not self._clashes(conflict.first, [conflict.second]):
+        if not self._clashes(conflict.second, [conflict.first]):
             raise Malformed(code="conflict-is-not-one")
 
     def _clashes(self, item: Signed, others: Iterable[Signed]) -> bool:
