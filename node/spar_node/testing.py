@@ -36,6 +36,7 @@ from spar_protocol.match.version import Version
 from spar_protocol.table.journal import Moved, Start
 from spar_protocol.table.seat import Seat
 from spar_protocol.wire.frames import Address
+from spar_protocol.wire.greeting import Hello
 
 __all__ = [
     "LINK_ERRORS",
@@ -52,8 +53,11 @@ __all__ = [
 class Puppet(Player):
     """A node with a key and a door, which speaks one version and plays nothing by itself."""
 
+    understands = ("points", "open-ended")
     node: Node
     opened: Opened
+    greeting: Hello
+    """Of the last call that it took."""
 
     def __init__(self, name: str, version: Version) -> None:
         self.name, self.version = name, version
@@ -131,6 +135,7 @@ class Puppet(Player):
         taken = trio.Event()
 
         async def admit(greeted: Greeted) -> Link:
+            self.greeting = greeted.hello
             links.append(
                 self.node.keep(await greeted.secure(self.start.link_key, self.node.signer))
             )

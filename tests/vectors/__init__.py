@@ -1,8 +1,8 @@
-"""The seeded generator of specs/vectors/. `make vectors` runs it; rules.json is not generated."""
+"""The generator of specs/vectors/. `make vectors` runs it; rules*.json are not generated."""
 
 import json
 
-from tests.vectors import primitives, proofs, records, terms
+from tests.vectors import primitives, proofs, records, records_2, terms, terms_2
 
 FILES = {
     "deal": primitives.deal,
@@ -12,6 +12,8 @@ FILES = {
     "proofs": proofs.proofs,
     "terms": terms.terms,
     "records": records.records,
+    "terms-2": terms_2.terms,
+    "records-2": records_2.records,
 }
 
 

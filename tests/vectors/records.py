@@ -32,7 +32,7 @@ def _until(until, seats=2):
     return table
 
 
-def _traced(table):
+def traced(table):
     """Play the table out, noting what an implementer would want to compare."""
     log, hands = table.log, []
     while log.referee.kind:
@@ -71,7 +71,7 @@ def _matches():
         ("agreed-dealer", "MSG-2", Rehearsal(SMALL, 3, 4, dealer=2, openings=(3, 0, 2))),
     ]
     for slug, requirement, table in tables:
-        trace = _traced(table)
+        trace = traced(table)
         yield f"match/{slug}", requirement, table.record(), _standing(table), trace
     for seed in count():
         table = Rehearsal(SMALL, 2, seed, stake=5, hands=2)

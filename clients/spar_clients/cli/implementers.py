@@ -1,5 +1,6 @@
 """The commands for people who implement the protocol, or measure this implementation."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from spar_clients.cli.exits import Exit
 from spar_clients.cli.options import Json
 from spar_clients.terminal.output import emit, say
 from spar_clients.text import helps
+from spar_protocol import PROTOCOL_VERSIONS
 
 app = typer.Typer()
 
@@ -25,6 +27,10 @@ def conform(
     ] = None,
     offline: Annotated[bool, Option("--offline", help=helps.CONFORM_OFFLINE)] = False,
     live: Annotated[bool, Option("--live", help=helps.CONFORM_LIVE)] = False,
+    protocol: Annotated[
+        list[int] | None,
+        Option(metavar="N", min=1, max=max(PROTOCOL_VERSIONS), help=helps.CONFORM_PROTOCOL),
+    ] = None,
     list_: Annotated[bool, Option("--list", help=helps.CONFORM_LIST)] = False,
     timeout: Annotated[
         float, Option(metavar="S", min=0.1, max=3600, help=helps.CONFORM_TIMEOUT)
@@ -35,10 +41,10 @@ def conform(
     import trio
 
     from spar_clients.conformance.report import VerdictPrinter
-    from spar_clients.conformance.runner import OURS, run_cases, select
-    from spar_clients.text.conformance import running
+    from spar_clients.conformance.runner import OURS, Case, run_cases, select
+    from spar_clients.text.conformance import running, testing
 
-    cases = select(case or (), offline, live)
+    cases = select(case or (), offline, live, protocol or PROTOCOL_VERSIONS)
     if list_:
         for each in cases:
             if json:
@@ -49,9 +55,15 @@ def conform(
     report = VerdictPrinter(command or (), json)
     if junit:
         report.write_junit(junit)  # a bad path should not wait for the end of the run to show
-    if not json:
-        say(running(len(cases), len(select())))
-    trio.run(run_cases, cases, command or OURS, timeout, report.add)
+
+    def choose(versions: Collection[int]) -> list[Case]:
+        chosen = select(case or (), offline, live, versions)
+        if not json:
+            say(testing(sorted(set(versions))))
+            say(running(len(chosen), len(select(versions=versions))))
+        return chosen
+
+    trio.run(run_cases, choose, command or OURS, timeout, report.add, protocol or ())
     if junit:
         report.write_junit(junit)
     return Exit.DONE if report.close() else Exit.CHECK_FAILED

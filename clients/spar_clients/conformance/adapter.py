@@ -11,17 +11,38 @@ from spar_clients.conformance.offline import JsonObject, answer, outcome, terms_
 from spar_clients.terminal.output import emit
 from spar_protocol import Card, Event, Rules, SparError, View
 
+_CONDITIONS = ("players", "stake", "hands", "timeout", "payout", "absence", "patience")
+
 
 def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObject:
     import trio
 
     from spar_node import Home, Opened, Player, join_table, open_table
 
+    on_turn = trio.Event()
+
     class FirstLegal(Player):
+        understands = ("points", "open-ended")
         told = False
 
         async def choose(self, view: View) -> Card:
+            if request.get("folds"):
+                on_turn.set()
+                await trio.sleep_forever()
             return view.legal[0]
+
+        async def until_leaving(self) -> None:
+            await on_turn.wait()
+
+        async def until_last_hand(self) -> None:
+            if not request.get("calls"):
+                await trio.sleep_forever()
+
+        async def vote_out(self, silence: object) -> bool:
+            return bool(request.get("votes"))
+
+        async def play_again(self, proposal: object) -> bool:
+            return bool(request.get("again"))
 
         def notice(self, event: Event) -> None:
             if isinstance(event, Opened) and not self.told:
@@ -34,7 +55,7 @@ def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObjec
         if request["op"] == "join":
             sit = partial(join_table, FirstLegal(), request["code"], at=request["at"], **where)
         else:
-            table = {key: request[key] for key in ("players", "stake", "hands", "timeout")}
+            table = {key: request[key] for key in _CONDITIONS if key in request}
             rules = Rules.from_json(request["rules"])
             sit = partial(open_table, FirstLegal(), rules=rules, announce=False, **table, **where)
         try:

@@ -3,7 +3,7 @@
 Each lie is properly signed, so that only the check under test can catch it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -12,12 +12,14 @@ from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
 from spar_protocol import Rules
 from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.group import G, Q, add, negate, read_point
+from spar_protocol.match.version import Version
 from spar_protocol.table.log import Log
 from spar_protocol.table.seat import Seat
+from spar_protocol.versions.v1 import V1
 from spar_protocol.versions.v1.playing import play_slot
-from spar_protocol.wire.signed import Message
+from spar_protocol.wire.signed import Message, Signed
 
-Attempt = Callable[[Seat, Log], list[Message] | None]
+Attempt = Callable[[Seat, Log], Sequence[Signed] | None]
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Cheat:
     """False for a variation that adds nothing to what the offline vector shows."""
 
 
-def _lie(kind: str, forgery: f.Forgery, sent_as: str | None = None) -> Attempt:
+def lie(kind: str, forgery: f.Forgery, sent_as: str | None = None) -> Attempt:
     def attempt(seat: Seat, log: Log) -> list[Message] | None:
         if log.referee.kind != kind or seat.index not in log.referee.owing:
             return None
@@ -51,8 +53,8 @@ def _two_cards(seat: Seat, log: Log) -> list[Message] | None:
     return [seat.speak(log, card) for card in legal[:2]]
 
 
-def _two_agreements(seat: Seat, log: Log) -> list[Message] | None:
-    other = _lie("agree", f.altered(0))(seat, log)
+def _two_agreements(seat: Seat, log: Log) -> Sequence[Signed] | None:
+    other = lie("agree", f.altered(0))(seat, log)
     return other and [seat.speak(log), *other]
 
 
@@ -78,11 +80,9 @@ def _cheats() -> list[Cheat]:
         Cheat("two-agreements", "FAULT-1", "equivocation", _two_agreements),
         Cheat("out-of-turn", "FAULT-4", "out-of-turn", _out_of_turn),
         Cheat("out-of-turn-earlier", "FAULT-4", "out-of-turn", _out_of_turn_earlier),
-        Cheat("wrong-kind", "STEP-1", "wrong-kind", _lie("cut", f.honest, sent_as="open")),
-        Cheat(
-            "stray-shuffle", "STEP-14", "bad-audit", _lie("open", f.honest), seat=f.StrayShuffler
-        ),
-        Cheat("stray-key", "STEP-14", "bad-audit", _lie("open", f.honest), seat=f.StrayKey),
+        Cheat("wrong-kind", "STEP-1", "wrong-kind", lie("cut", f.honest, sent_as="open")),
+        Cheat("stray-shuffle", "STEP-14", "bad-audit", lie("open", f.honest), seat=f.StrayShuffler),
+        Cheat("stray-key", "STEP-14", "bad-audit", lie("open", f.honest), seat=f.StrayKey),
     ]
 
     def lies(
@@ -95,9 +95,7 @@ def _cheats() -> list[Cheat]:
         **forgeries: f.Forgery,
     ) -> None:
         for name, forgery in forgeries.items():
-            cheat = Cheat(
-                name.replace("_", "-"), requirement, fault, _lie(kind, forgery), live=live
-            )
+            cheat = Cheat(name.replace("_", "-"), requirement, fault, lie(kind, forgery), live=live)
             cheats.append(replace(cheat, rules=SMALL_DOWN) if down else cheat)
 
     def shorter(items: list[object]) -> list[object]:
@@ -216,10 +214,12 @@ def _cheats() -> list[Cheat]:
 CHEATS = {cheat.name: cheat for cheat in _cheats()}
 
 
-def stage(cheat: Cheat, seats: int = 2) -> tuple[Rehearsal, list[Message]]:
+def stage(
+    cheat: Cheat, seats: int = 2, version: Version = V1
+) -> tuple[Rehearsal, Sequence[Signed]]:
     """A table played honestly up to where its last seat can cheat, and what that seat sends."""
     for seed in count():
-        table = Rehearsal(cheat.rules, seats, seed, stake=1, hands=1)
+        table = Rehearsal(cheat.rules, seats, seed, stake=1, hands=1, version=version)
         liar = table.seats[-1] = cheat.seat(
             table.terms, table.seats[-1].signer, table.seats[-1].secret
         )

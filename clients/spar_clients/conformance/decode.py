@@ -25,6 +25,17 @@ _FRAMES = {
     "ready": ("table",),
     "begin": (),
     "refusal": ("reason",),
+    "older": ("names",),
+    "knock": ("nonce",),
+}
+_SIGNED: dict[str, dict[str, Any]] = {
+    "message": {},
+    "goodbye": {},
+    "again": {"nonce": None},
+    "fold": {"spoken": None, "drops": [dict.fromkeys(("step", "target"))]},
+    "drop": {"target": None},
+    "keep": {"target": None},
+    "onward": {"nonce": None, "returning": [dict.fromkeys(("key", "nonce"))]},
 }
 
 
@@ -46,17 +57,21 @@ def _version_of(value: Sequence[object]) -> Version:
 
 def _body(tag: str, body: bytes) -> dict[str, Any]:
     value: Any = unpack(body)
-    shape: dict[str, Any] = _HEADER | {"nonce": None} if tag == "again" else _HEADER
+    shape: dict[str, Any] = _HEADER | _SIGNED[tag]
     if tag == "message" and isinstance(value, list) and len(value) == 7:
         step = _version_of(value).steps.get(str(value[5]))
         shape = _HEADER | {"kind": None, "payload": step and step.fields}
     return {"id": digest(tag, body).hex(), "body": _named(value, shape)}
 
 
-def describe(data: bytes) -> dict[str, Any]:
+def describe(data: bytes, nested: bool = False) -> dict[str, Any]:
     match value := unpack(data):
-        case ["message" | "goodbye" | "again" as tag, bytes(body), bytes(signature)]:
+        case [str(tag), bytes(body), bytes(signature)] if tag in _SIGNED:
             return {"type": tag, **_body(tag, body), "signature": signature.hex()}
+        case ["conflict", bytes(one), bytes(other)] if not nested:
+            return {"type": "conflict", "frames": [describe(f, True) for f in (one, other)]}
+        case ["elsewhere", bytes(terms)] if not nested:
+            return {"type": "elsewhere", "terms": describe(terms, True)}
         case ["fork", bytes(one), bytes(first), bytes(other), bytes(second)]:
             both = ((one, first), (other, second))
             return {
@@ -65,7 +80,7 @@ def describe(data: bytes) -> dict[str, Any]:
             }
         case [str(tag), *fields] if tag in _FRAMES and len(_FRAMES[tag]) == len(fields):
             return {"type": tag, **_named(fields, dict.fromkeys(_FRAMES[tag]))}
-        case [int(), list(), _, _, _, _, _]:
+        case [int(), list(), _, _, _, _, _, *_]:
             fields = _named(value, _version_of(value).terms_fields)
             return {"type": "terms", "table": digest("table", data).hex(), **fields}
         case [int(), bytes(), _, _, _, _, _]:

@@ -9,13 +9,15 @@ from functools import partial
 import trio
 
 from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.scenario import Scenarios
+from spar_clients.conformance.leaving import forged
+from spar_clients.conformance.scenario import BOTH, ONLY_2, Scenarios
 from spar_clients.conformance.stage import Stage
 from spar_node.testing import LINK_ERRORS, Link
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.encoding import pack
 from spar_protocol.wire.frames import Ending, Head
-from spar_protocol.wire.signed import Message
+from spar_protocol.wire.signed import Message, Signed
+from spar_protocol.wire.voting import Fold
 
 LINKS = Scenarios("links")
 _PLAYING = [Ending.NONE] * 2
@@ -50,7 +52,7 @@ async def doubled_frames(stage: Stage) -> None:
     await stage.invite(3)
     await stage.seat()
 
-    def twice_everywhere(message: Message) -> None:
+    def twice_everywhere(message: Signed) -> None:
         for link in 2 * list(stage.links.values()):
             link.send(message.frame)
 
@@ -62,7 +64,7 @@ async def doubled_frames(stage: Stage) -> None:
 async def out_of_order(stage: Stage) -> None:
     await stage.invite(4)
     await stage.seat()
-    held: list[Message] = []
+    held: list[Signed] = []
 
     def last_first() -> None:
         while held:
@@ -90,9 +92,9 @@ async def relaying(stage: Stage) -> None:
     await stage.seat()
     # Our heads claim every message, so only relaying can bring one back. First let them land.
     await stage.play(lambda log: log.referee.kind == "deal")
-    sent: list[Message] = []
+    sent: list[Signed] = []
 
-    def post(message: Message) -> None:
+    def post(message: Signed) -> None:
         sent.append(message)
         stage.links[message.seat].send(message.frame)
 
@@ -240,3 +242,34 @@ _JUNK: list[tuple[str, str, Callable[[Stage], bytes], bool]] = [
 ]
 for _name, _requirement, _junk, _sealed in _JUNK:
     LINKS.add(_name, _requirement, partial(_costs_the_link, _junk, _sealed), "joiner")
+
+
+def _misshapen_fold(stage: Stage) -> bytes:
+    seat = stage.seats[stage.first]
+    return forged(Fold, seat, seat.header(stage.log), 2, [])
+
+
+def _signed_for_version_1(stage: Stage) -> bytes:
+    seat = stage.seats[stage.first]
+    return forged(Fold, seat, seat.header(stage.log)._replace(version=1), 0, [])
+
+
+_JUNK_2: list[tuple[str, str, Callable[[Stage], bytes]]] = [
+    ("goodbye", "LINK-17", lambda stage: stage.seats[stage.first].goodbye(stage.log).frame),
+    ("again", "LINK-17", lambda stage: stage.seats[stage.first].again(stage.log, None).frame),
+    ("misshapen-fold", "OUT-11", _misshapen_fold),
+    ("fold-for-version-1", "OUT-11", _signed_for_version_1),
+]
+for _name, _requirement, _junk in _JUNK_2:
+    LINKS.add(_name, _requirement, partial(_costs_the_link, _junk, True), "joiner", ONLY_2)
+
+
+@LINKS.case("LINK-17", "joiner", BOTH)
+async def rejoin_in_one_version(stage: Stage) -> None:
+    stage.asked["protocol"] = None
+    await _to_the_cut(stage)
+    await _await_call(stage)
+    hello = stage.puppets[stage.first].greeting
+    if (hello.lowest, hello.highest) != (2, 2):
+        raise Failure("a `rejoin` that offers version 2 alone", repr(hello))
+    await stage.cut_short()

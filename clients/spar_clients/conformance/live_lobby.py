@@ -10,16 +10,28 @@ from typing import Any, TypeVar
 import trio
 
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.scenario import Scenarios
+from spar_clients.conformance.scenario import BOTH, ONLY_2, Scenarios
 from spar_clients.conformance.stage import SUBJECT, Stage
 from spar_node import Unreachable
 from spar_node.testing import Call, Link, Spake
 from spar_protocol.crypto.signing import Signer
+from spar_protocol.encoding import unpack
 from spar_protocol.lobby.codes import Code
-from spar_protocol.match.terms import Member, Terms
+from spar_protocol.match.terms import Member, Parent, Terms
+from spar_protocol.match.version import Version
 from spar_protocol.versions.v1 import V1
+from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.greeting import Answer, Hello
-from spar_protocol.wire.lobby import Begin, Proposal, Ready, Refusal, Roster, Sit, read_lobby_frame
+from spar_protocol.wire.lobby import (
+    Begin,
+    Older,
+    Proposal,
+    Ready,
+    Refusal,
+    Roster,
+    Sit,
+    read_lobby_frame,
+)
 
 LOBBY = Scenarios("lobby")
 F = TypeVar("F")
@@ -35,19 +47,23 @@ async def _greet(stage: Stage, hello: Hello) -> Answer | None:
     return next(iter(call.refusals), None)
 
 
-async def _greeting(hello: Callable[[int], Hello], status: str, stage: Stage) -> None:
+async def _answered(stage: Stage, hello: Hello, status: str) -> None:
+    if (answer := await _greet(stage, hello)) != (wanted := Answer(status, stage.version.number)):
+        raise Failure(repr(wanted), repr(answer))
+
+
+async def _greeting(hello: Callable[[Version, int], Hello], status: str, stage: Stage) -> None:
     await stage.invite()
-    if (answer := await _greet(stage, hello(stage.code.number))) != Answer(status, V1.number):
-        raise Failure(repr(Answer(status, V1.number)), repr(answer))
+    await _answered(stage, hello(stage.version, stage.code.number), status)
     await stage.cut_short()
 
 
-_GREETINGS: list[tuple[str, str, Callable[[int], Hello], str]] = [
-    ("newer-version-only", "LINK-2", lambda number: Hello("join", number, 900, 901), "version"),
-    ("range-of-versions", "LINK-2", lambda number: Hello("join", number, 0, 1), "ok"),
-    ("wrong-number", "LINK-3", lambda number: V1.hello("join", number % 999 + 1), "unknown"),
-    ("unknown-table", "LINK-3", lambda _: V1.hello("rejoin", bytes(32)), "unknown"),
-    ("unknown-purpose", "LINK-3", lambda _: V1.hello("watch"), "unknown"),
+_GREETINGS: list[tuple[str, str, Callable[[Version, int], Hello], str]] = [
+    ("newer-version-only", "LINK-2", lambda _, number: Hello("join", number, 900, 901), "version"),
+    ("range-of-versions", "LINK-2", lambda v, number: Hello("join", number, 0, v.number), "ok"),
+    ("wrong-number", "LINK-3", lambda v, number: v.hello("join", number % 999 + 1), "unknown"),
+    ("unknown-table", "LINK-3", lambda v, _: v.hello("rejoin", bytes(32)), "unknown"),
+    ("unknown-purpose", "LINK-3", lambda v, _: v.hello("watch"), "unknown"),
 ]
 for _name, _requirement, _hello, _status in _GREETINGS:
     LOBBY.add(_name, _requirement, partial(_greeting, _hello, _status), "opener")
@@ -56,7 +72,7 @@ for _name, _requirement, _hello, _status in _GREETINGS:
 @LOBBY.case("LINK-3", "opener")
 async def probe(stage: Stage) -> None:
     await stage.invite(3)
-    answer = await _greet(stage, V1.hello("probe"))
+    answer = await _greet(stage, stage.version.hello("probe"))
     listing = answer.listing._asdict() if answer and answer.listing else {}
     expect({"number": stage.code.number, "stake": 5, "seats": 3, "free": 2}, listing)
     await stage.cut_short()
@@ -66,10 +82,7 @@ async def probe(stage: Stage) -> None:
 async def full_table(stage: Stage) -> None:
     await stage.invite()
     await stage.seat()
-    if (answer := await _greet(stage, V1.hello("join", stage.code.number))) != Answer(
-        "full", V1.number
-    ):
-        raise Failure(repr(Answer("full", V1.number)), repr(answer))
+    await _answered(stage, stage.version.hello("join", stage.code.number), "full")
     await stage.cut_short()
 
 
@@ -97,7 +110,7 @@ async def guesses_in_parallel(stage: Stage) -> None:
     guess, calls = Spake(_wrong(stage.code), True).message, []
     try:
         for _ in range(10):
-            calls.append(call := Call(V1.hello("join", stage.code.number)))
+            calls.append(call := Call(stage.version.hello("join", stage.code.number)))
             await call.try_all([stage.address])
             if not call.greeted:
                 raise Failure("ten guesses to be taken", f"guess {len(calls)} was not")
@@ -146,7 +159,8 @@ async def seat_given_up(stage: Stage) -> None:
         await _hear(stage, link, Begin)
         raise Failure("no `begin` before we are ready for this proposal", "`begin`")
     link.close()
-    while await _greet(stage, V1.hello("join", stage.code.number)) != Answer("ok", V1.number):
+    hello = stage.version.hello("join", stage.code.number)
+    while await _greet(stage, hello) != Answer("ok", stage.version.number):
         stage.waiting_for = "the seat to come free"
         await trio.sleep(0.05)
     await stage.cut_short()
@@ -208,3 +222,49 @@ _CHANGES: dict[str, tuple[int, dict[str, Any]]] = {
 }
 for _name, _change in _CHANGES.items():
     LOBBY.add(_name, "LOBBY-6", partial(_altered, *_change), "joiner")
+
+
+@LOBBY.case("LOBBY-9", "joiner", ONLY_2)
+async def first_terms_with_a_parent(stage: Stage) -> None:
+    parent = Parent(bytes(32), 0, bytes(32), 0, ())
+    await _unseated(stage, lambda terms: replace(terms, parent=parent), None)
+
+
+@LOBBY.case("LOBBY-9", "joiner", BOTH)
+async def terms_above_the_link(stage: Stage) -> None:
+    stage.asked["protocol"] = None
+    stage.cast[0].node.door.versions = (1,)
+    stage.cast[0].version = stage.version = V1
+    await _unseated(stage, lambda terms: replace(terms, version=V2, patience=60), None)
+
+
+@LOBBY.case("LOBBY-8", "opener", BOTH)
+async def highest_version(stage: Stage) -> None:
+    stage.asked["protocol"] = None
+    await stage.invite()
+    terms = unpack((await _hear(stage, await _sit(stage, "Newer"), Proposal)).terms)
+    expect({"version": 2}, {"version": isinstance(terms, list) and terms[0]})
+    await stage.node.stop()
+
+
+@LOBBY.case("LOBBY-8", "opener", BOTH)
+async def older_joiner(stage: Stage) -> None:
+    stage.asked["protocol"] = None
+    await stage.invite(3)
+    newer = await _sit(stage, "Newer")
+    stage.cast[0].version = V1
+    older = await stage.cast[0].enter(stage.code, stage.address)
+    older.send(Sit("Older", os.urandom(32), ()).frame)
+    expect({"names": ["Older"]}, vars(await _hear(stage, newer, Older)))
+    for link in (newer, older):  # `_hear` fails if the older one is sent a frame that it lacks
+        terms = unpack((await _hear(stage, link, Proposal)).terms)
+        expect({"version": 1}, {"version": isinstance(terms, list) and terms[0]})
+    await stage.node.stop()
+
+
+@LOBBY.case("LOBBY-8", "opener", ONLY_2)
+async def too_old_for_the_terms(stage: Stage) -> None:
+    stage.asked["protocol"] = None
+    await stage.invite(hands=0, stake=5)
+    await _answered(stage, V1.hello("join", stage.code.number), "version")
+    await stage.node.stop()

@@ -4,17 +4,21 @@ from dataclasses import replace
 from functools import partial
 
 from spar_clients.conformance.cheats import CHEATS, Cheat
+from spar_clients.conformance.cheats_2 import CHEATS_2
 from spar_clients.conformance.implementation import Failure
 from spar_clients.conformance.rehearsal import SMALL_DOWN
-from spar_clients.conformance.scenario import Scenarios
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.scenario import ONLY_1, ONLY_2, Scenarios
+from spar_clients.conformance.stage import STAKE, Stage
 from spar_protocol import PRESETS
 from spar_protocol.wire.frames import Fork, Head
 from spar_protocol.wire.signed import Goodbye, Message
+from spar_protocol.wire.voting import Conflict
 
-TABLE, CHEATING = Scenarios("table"), Scenarios("cheat")
+TABLE, CHEATING = Scenarios("table"), Scenarios("cheat", ONLY_1)
 ENOUGH_HANDS = 100
 """Some cheats need the right cards. The chance of never getting them is under 10^-9."""
+_JOINS_THE_LOG = ("equivocation", "out-of-turn", "after-goodbye")
+"""With these faults a node may rightly have gone on before it sees the proof."""
 
 
 @TABLE.case("LOBBY-4 STEP-15")
@@ -38,7 +42,7 @@ async def for_a_stake(stage: Stage) -> None:
     await stage.play_out()
 
 
-@TABLE.case("FAULT-6 LINK-16")
+@TABLE.case("FAULT-6 LINK-16", needs=ONLY_1)
 async def goodbye(stage: Stage) -> None:
     await stage.invite(3)
     await stage.seat()
@@ -49,7 +53,7 @@ async def goodbye(stage: Stage) -> None:
     await stage.finish()
 
 
-@TABLE.case("FAULT-8")
+@TABLE.case("FAULT-8", needs=ONLY_1)
 async def goodbye_after_losing(stage: Stage) -> None:
     await stage.invite()
     await stage.seat()
@@ -59,7 +63,7 @@ async def goodbye_after_losing(stage: Stage) -> None:
 
 @TABLE.case("FAULT-9", "joiner")
 async def stall(stage: Stage) -> None:
-    await stage.invite(patience=2)
+    await stage.invite(timeout=2)
     await stage.seat()
     await stage.play(lambda log: log.referee.kind == "commit")
     await stage.finish(status="stalled")
@@ -96,24 +100,28 @@ async def _cheat(cheat: Cheat, stage: Stage) -> None:
     await stage.play(partial(cheat.attempt, liar))
     sent = cheat.attempt(liar, stage.log)
     assert sent
-    lie, counted = sent[-1], stage.log.match.tally.hands
+    lie, tally = sent[-1], stage.log.match.tally
+    standing: dict[str, object] = {"hands": tally.hands}
+    if stage.log.match.anted:  # RULE-37, at three seats
+        totals = [was + STAKE * (-4 if s == lie.seat else 2) for s, was in enumerate(tally.totals)]
+        standing = {"hands": tally.hands + 1, "totals": totals, "void": True, "unsettled": 0}
     stage.resend(stage.last)
     for message in sent:
         stage.post(message)
 
     def refused() -> bool:
         for frame in stage.heard[to_witness]:
-            if isinstance(frame, Fork) or frame == lie:
+            if isinstance(frame, Fork | Conflict) or frame == lie:
                 return True
             beyond = isinstance(frame, Head | Message) and frame.step > lie.step
             held = isinstance(frame, Head) and lie.digest in frame.held
-            if (beyond or held) and cheat.fault not in ("equivocation", "out-of-turn"):
+            if (beyond or held) and cheat.fault not in _JOINS_THE_LOG:
                 raise Failure(f"{cheat.fault} at step {lie.step}", "the node took it and went on")
         return False
 
     await stage.until(f"the proof of {cheat.fault}, passed on to the third seat", refused)
     await stage.finish(
-        status="cheated", fault=cheat.fault, seat=lie.seat, step=lie.step, hands=counted
+        status="cheated", fault=cheat.fault, seat=lie.seat, step=lie.step, **standing
     )
     spoken = [message for link in stage.links.values() for message in stage.messages_on(link)]
     if cheat.fault == "bad-shuffle" and any(message.step > lie.step for message in spoken):
@@ -125,3 +133,8 @@ for _each in CHEATS.values():
         CHEATING.add(_each.name, f"{_each.requirement} LINK-16", partial(_cheat, _each), "joiner")
 for _name in ("duplicated-card", "revoke-up-unproved"):
     CHEATING.add(_name, "STEP-15", partial(_cheat, CHEATS[_name]), "opener")
+_SAMPLE = ("two-cards", "duplicated-card", "false-share", "revoke-up-unproved", "false-score")
+for _each in (*(CHEATS[name] for name in _SAMPLE), *CHEATS_2.values()):
+    if _each.live:
+        _cited = f"{_each.requirement} OUT-23"
+        CHEATING.add(_each.name, _cited, partial(_cheat, _each), "joiner", ONLY_2)

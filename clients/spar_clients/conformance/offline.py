@@ -7,7 +7,7 @@ from typing import Any
 
 from spar_clients.reading.house_rules import preset
 from spar_clients.reading.judge import judge
-from spar_protocol import Card, Malformed, Result, Rules
+from spar_protocol import PROTOCOL_VERSIONS, Card, Malformed, Result, Rules
 from spar_protocol.crypto import cards, group, hashing
 from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
@@ -31,6 +31,11 @@ def outcome(result: Result, terms: Terms) -> JsonObject:
         "totals": [result.totals[name] for name in names],
         "winner": None if result.winner is None else names.index(result.winner),
     }
+    if terms.version.goes_on:
+        answer |= {"void": result.void, "unsettled": result.unsettled}
+        if not result.cheat:  # which of a cheat's folds a node believes depends on their order
+            answer["out"] = [result.out.get(name) for name in names]
+            answer["left"] = [names.index(name) for name in result.left]
     if cheat := result.cheat:
         answer |= {
             "fault": cheat["fault"],
@@ -141,6 +146,7 @@ def _reads(read: Callable[[bytes], object]) -> Callable[[JsonObject], JsonObject
 
 
 OPERATIONS: dict[str, Callable[[JsonObject], JsonObject]] = {
+    "versions": lambda _: {"versions": PROTOCOL_VERSIONS},
     "judge": judge,
     "card": lambda request: {"number": int(Card.parse(request["card"]))},
     "deal": _deal,

@@ -15,6 +15,7 @@ from spar_protocol.table.seat import Seat
 from spar_protocol.table.voting.log import log_for
 from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.signed import Message
+from spar_protocol.wire.voting import Ballot, Fold
 
 NAMES = ("Ama", "Kofi", "Ɛsi", "Yaw", "Adwoa", "Kwaku", "Afia")
 # Small packs keep vectors short and tests quick, and make voids common.
@@ -61,14 +62,22 @@ class Rehearsal:
         self.seats = [Seat(self.terms, signer, secret) for signer, secret in players]
         self.log = log_for(self.terms, Random(seed).randbytes)
         self.messages: list[Message] = []
+        self.frames: list[bytes] = []
+        """Of the messages, and of all else that the log has taken."""
 
-    def advance(self) -> Message:
-        """The lowest seat that owes a message sends it."""
-        seat = self.seats[min(self.log.awaited)]
+    def take(self, *items: Fold | Ballot) -> None:
+        for item in items:
+            self.log.take(item)
+            self.frames.append(item.frame)
+
+    def advance(self, speaker: int | None = None) -> Message:
+        """This seat, or else the lowest that owes a message, sends it."""
+        seat = self.seats[min(self.log.awaited) if speaker is None else speaker]
         message = seat.speak(self.log, any_card(seat, self.log, self._rng))
         self.log.add(message, checked=True)
         assert not self.log.fault
         self.messages.append(message)
+        self.frames.append(message.frame)
         return message
 
     def play(self, until: Callable[[Log], object] = lambda _: False) -> None:
@@ -80,5 +89,4 @@ class Rehearsal:
             self.advance()
 
     def record(self, *more: bytes) -> bytes:
-        frames = (message.frame for message in self.messages)
-        return b"".join(write_items(self.terms.version, [self.terms.encoded, *frames, *more]))
+        return b"".join(write_items(self.terms.version, [self.terms.encoded, *self.frames, *more]))

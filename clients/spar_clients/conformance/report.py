@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from spar_clients.conformance.runner import Vector, Verdict
-from spar_clients.conformance.specification import requirements
+from spar_clients.conformance.runner import Verdict
+from spar_clients.conformance.specification import Vector, requirements
 from spar_clients.terminal.output import emit, say
 from spar_clients.text import conformance as text
 from spar_protocol import printable

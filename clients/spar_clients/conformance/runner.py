@@ -2,36 +2,33 @@
 
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import trio
 
 from spar_clients.conformance.implementation import Failure, Implementation, Unsupported, expect
+from spar_clients.conformance.live_leaving import LEAVING
 from spar_clients.conformance.live_links import LINKS
 from spar_clients.conformance.live_lobby import LOBBY
 from spar_clients.conformance.live_table import CHEATING, TABLE
 from spar_clients.conformance.rehearsal import NAMES
 from spar_clients.conformance.scenario import Scenario
-from spar_clients.conformance.specification import vectors
+from spar_clients.conformance.specification import Vector, vectors
 from spar_clients.conformance.stage import Stage
 from spar_clients.text.errors import bad_input
 from spar_node import Unreachable
 from spar_node.testing import LINK_ERRORS, puppet
 from spar_protocol import BadInput
-from spar_protocol.versions.v1 import V1
+from spar_protocol.versions import VERSIONS
 
 OURS = (sys.executable, "-P", "-m", "spar_clients.conformance.adapter")
-
-
-class Vector(NamedTuple):
-    id: str
-    requirements: tuple[str, ...]
-    fields: dict[str, Any]
+_ASKING = 10
+"""Seconds for an adapter to say which versions it speaks."""
 
 
 Case = Vector | Scenario
@@ -48,13 +45,19 @@ class Verdict:
     seconds: float = 0
 
 
-def select(patterns: Sequence[str] = (), offline: bool = False, live: bool = False) -> list[Case]:
+def select(
+    patterns: Sequence[str] = (),
+    offline: bool = False,
+    live: bool = False,
+    versions: Collection[int] = tuple(VERSIONS),
+) -> list[Case]:
     """A pattern is a case's id, a leading part of one up to a slash, a glob, or a requirement."""
     cases: list[Case] = []
     if offline or not live:
-        cases += [Vector(each["id"], (each["requirement"],), each) for each in vectors()]
+        cases += vectors()
     if live or not offline:
-        cases += [*TABLE, *LOBBY, *LINKS, *CHEATING]
+        cases += sorted([*TABLE, *LOBBY, *LINKS, *CHEATING, *LEAVING], key=lambda s: max(s.needs))
+    cases = [case for case in cases if all(number in versions for number in case.needs)]
 
     def matches(case: Case, pattern: str) -> bool:
         globs = pattern, pattern.rstrip("/") + "/*"
@@ -67,16 +70,32 @@ def select(patterns: Sequence[str] = (), offline: bool = False, live: bool = Fal
 
 
 async def run_cases(
-    cases: Sequence[Case], command: Sequence[str], seconds: float, report: Callable[[Verdict], None]
+    choose: Callable[[Collection[int]], Sequence[Case]],
+    command: Sequence[str],
+    seconds: float,
+    report: Callable[[Verdict], None],
+    versions: Collection[int] = (),
 ) -> None:
+    """`choose` gives the cases for these `versions`, or else for those that the adapter names."""
     async with trio.open_nursery() as nursery:
         node = Implementation(command, nursery)
         try:
-            for case in cases:
+            for case in choose(versions or await _versions_of(node, seconds)):
                 report(await _judge(case, node, seconds))
             await node.stop(patience=1)
         finally:
             await node.stop()
+
+
+async def _versions_of(node: Implementation, seconds: float) -> list[int]:
+    """An adapter for version 1 may do anything when asked, so it is then started afresh."""
+    with trio.move_on_after(min(seconds, _ASKING)), suppress(Failure, Unsupported):
+        await node.ask("versions", {})
+        said = (await node.answer()).get("versions")
+        if isinstance(said, list) and said and all(type(number) is int for number in said):
+            return said
+    await node.stop(patience=min(seconds, 1))
+    return [1]
 
 
 async def _judge(case: Case, node: Implementation, seconds: float) -> Verdict:
@@ -111,7 +130,7 @@ async def _offline(vector: dict[str, Any], node: Implementation, seconds: float)
 async def _live(scenario: Scenario, node: Implementation, seconds: float) -> None:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="spar-conform-")))
-        puppets = (puppet(name, folder / name, V1) for name in NAMES[:3])
+        puppets = (puppet(name, folder / name, VERSIONS[max(scenario.needs)]) for name in NAMES[:3])
         cast = [await stack.enter_async_context(each) for each in puppets]
         nursery = await stack.enter_async_context(trio.open_nursery())
         stage = Stage(node, scenario.opens, cast, nursery)

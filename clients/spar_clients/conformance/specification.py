@@ -4,12 +4,27 @@ import json
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 _PACKAGED = Path(__file__).parent / "specs"
 FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "specs"
 # A requirement is a bullet that starts with its id, and all that is indented under it.
 REQUIREMENT = re.compile(r"^- \*\*\[([A-Z]+-\d+)\]\*\* (.*(?:\n+  .*)*)", re.MULTILINE)
+# With the versions that each needs, in the order in which an implementation is likely to be built.
+_FILES: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(("rules", "deal", "encoding", "cryptography", "proofs"), ()),
+    **dict.fromkeys(("terms", "records"), (1,)),
+    **dict.fromkeys(("rules-2", "terms-2", "records-2"), (2,)),
+    "spake2": (),
+}
+
+
+class Vector(NamedTuple):
+    id: str
+    requirements: tuple[str, ...]
+    needs: tuple[int, ...]
+    """The versions that an implementation must speak to be given it."""
+    fields: dict[str, Any]
 
 
 @cache
@@ -23,8 +38,9 @@ def requirements() -> dict[str, str]:
 
 
 @cache
-def vectors() -> list[dict[str, Any]]:
-    """In the order in which an implementation is likely to be built."""
-    files = ("rules", "deal", "encoding", "cryptography", "proofs", "terms", "records", "spake2")
-    paths = (FOLDER / "vectors" / f"{name}.json" for name in files)
-    return [vector for path in paths for vector in json.loads(path.read_bytes())]
+def vectors() -> list[Vector]:
+    return [
+        Vector(each["id"], (each["requirement"],), needs, each)
+        for name, needs in _FILES.items()
+        for each in json.loads((FOLDER / "vectors" / f"{name}.json").read_bytes())
+    ]

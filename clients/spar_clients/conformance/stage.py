@@ -12,6 +12,7 @@ from typing import Any
 import trio
 
 from spar_clients.conformance.implementation import Failure, Implementation, expect
+from spar_clients.conformance.leaving import fold
 from spar_clients.conformance.offline import outcome
 from spar_clients.conformance.rehearsal import SMALL, any_card
 from spar_node import Unreachable
@@ -22,11 +23,13 @@ from spar_protocol.match.terms import Terms
 from spar_protocol.table.log import Log
 from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
-from spar_protocol.versions.v1 import V1
+from spar_protocol.table.voting.log import log_for
 from spar_protocol.wire.frames import Address, Ending, Frame, Head, read_frame
-from spar_protocol.wire.signed import Message
+from spar_protocol.wire.signed import Message, Signed
+from spar_protocol.wire.voting import Ballot, Fold
 
 SUBJECT = "Subject"
+STAKE = 5
 
 
 class Stage:
@@ -41,6 +44,11 @@ class Stage:
         self, node: Implementation, opens: bool, puppets: list[Puppet], nursery: trio.Nursery
     ) -> None:
         self.node, self.opens, self.cast, self.nursery = node, opens, puppets, nursery
+        self.version = puppets[0].version
+        self.asked: dict[str, Any] = (
+            {"protocol": self.version.number} if self.version.goes_on else {}
+        )
+        """What else the request to open or join says: how the node is to behave."""
         self.puppets: dict[int, Puppet] = {}
         self.seats: dict[int, Seat] = {}
         self.links: dict[int, Link] = {}
@@ -48,28 +56,33 @@ class Stage:
         self.closed: set[Link] = set()
         self.waiting_for = "an answer"
         """Reported if the case runs out of time."""
-        self.post: Callable[[Message], None] = lambda m: self.links[m.seat].send(m.frame)
+        self.post: Callable[[Signed], None] = lambda m: self.links[m.seat].send(m.frame)
         self.before_waiting: Callable[[], None] = lambda: None
         self.edit_head: Callable[[int, Head], Head] = lambda _, head: head
         self.result: dict[str, Any] | None = None
         self._news = trio.Event()
+        self._listening = trio.CancelScope()
         self._ending = Ending.NONE
         self._rng = Random(0)
         self._seats = 2
-        self._draft = Terms(V1, SMALL, ())
+        self._draft = Terms(self.version, SMALL, ())
 
     # The lobby
 
     async def invite(
-        self, seats: int = 2, rules: Rules = SMALL, hands: int = 1, patience: int = 600
+        self, seats: int = 2, rules: Rules = SMALL, hands: int = 1, **terms: Any
     ) -> None:
         """Settle the table. Without `hands` it plays to the target, and otherwise for a stake."""
-        self._seats, self._draft = seats, Terms(V1, rules, (), 5 if hands else 0, hands, patience)
+        terms = {"stake": STAKE if hands else 0, "hands": hands, "timeout": 600} | terms
+        usual = {"payout": "pot", "absence": "vote", "patience": min(60, terms["timeout"])}
+        full = usual | terms if self.version.goes_on else terms
+        self._seats, self._draft = seats, Terms(self.version, rules, (), **full)
         if not self.opens:
             return
-        conditions = {"stake": self._draft.stake, "hands": hands, "timeout": patience}
+        # Where the node may choose the version, a term that is not asked for must not decide it.
+        conditions = full if self.asked.get("protocol") else terms
         table = {"name": SUBJECT, "players": seats, "rules": rules.to_json(), **conditions}
-        await self.node.ask("open", table)
+        await self.node.ask("open", table | self.asked)
         answer = await self.node.answer()
         try:
             self.code, self.address = Code.parse(answer["code"]), parse_address(answer["address"])
@@ -84,7 +97,8 @@ class Stage:
         opened = self.cast[0].opened
         self.code, self.address = Code.parse(opened.code), parse_address(opened.address)
         given = replace(code, number=self.code.number) if code else self.code
-        await self.node.ask("join", {"name": SUBJECT, "code": str(given), "at": opened.address})
+        where = {"name": SUBJECT, "code": str(given), "at": opened.address}
+        await self.node.ask("join", where | self.asked)
 
     async def host(self, tamper: Callable[[Terms], Terms] = lambda terms: terms) -> list[Link]:
         return await self.cast[0].open(self._seats, self._draft, tamper)
@@ -108,7 +122,7 @@ class Stage:
         terms = cast[0].start.terms
         if replace(terms, members=()) != self._draft or SUBJECT not in terms.names():
             raise Failure(f"the terms asked for, with a member called {SUBJECT}", repr(terms))
-        self.log, self.subject = Log(terms, os.urandom), terms.names().index(SUBJECT)
+        self.log, self.subject = log_for(terms, os.urandom), terms.names().index(SUBJECT)
         self.puppets = {puppet.start.seat: puppet for puppet in cast}
         self.seats = {s: p.seat(liar if s == self.last else Seat) for s, p in self.puppets.items()}
         for seat, puppet in self.puppets.items():
@@ -124,11 +138,12 @@ class Stage:
             await trio.sleep(0.02)
 
     async def _await_result(self) -> None:
-        result = await self.node.answer()
-        if not self.puppets or "status" not in result:
-            raise Failure("the node to sit down and play", result)
-        self.result = result
-        self._wake()
+        with self._listening:
+            result = await self.node.answer()
+            if not self.puppets or "status" not in result:
+                raise Failure("the node to sit down and play", result)
+            self.result = result
+            self._wake()
 
     @property
     def first(self) -> int:
@@ -167,9 +182,9 @@ class Stage:
 
     def _take(self, link: Link, data: bytes) -> None:
         try:
-            self.heard[link].append(frame := read_frame(data))
-            if isinstance(frame, Message) and frame.seat == self.subject:
-                self.log.add(frame)
+            self.heard[link].append(frame := read_frame(data, self.version.frames))
+            if isinstance(frame, Message | Fold | Ballot) and frame.seat == self.subject:
+                self.log.take(frame)
         except Malformed as error:
             raise Failure("well-formed frames", f"{error}: {data[:200].hex()}") from None
         if fault := self.log.fault:
@@ -213,23 +228,27 @@ class Stage:
     async def play(self, until: Callable[[Log], object] = lambda _: False) -> None:
         """Honestly. `until` is asked before each of our messages, and before each wait."""
         log = self.log
-        while log.referee.kind and not until(log):
-            if ours := log.referee.owing & self.seats.keys():
-                seat = self.seats[min(ours)]
-                message = seat.speak(log, any_card(seat, log, self._rng))
-                log.add(message, checked=True)
-                self.post(message)
+        while not log.ended and not until(log):
+            if ours := log.awaited & self.seats.keys():
+                self.speak(min(ours))
             else:
                 self.before_waiting()
                 what = f"the node's `{log.referee.kind}` at step {log.step}"
                 await self.until(what, partial(self._has_passed, log.step))
         self.before_waiting()
 
+    def speak(self, seat: int) -> Message:
+        message = self.seats[seat].speak(self.log, any_card(self.seats[seat], self.log, self._rng))
+        self.log.add(message, checked=True)
+        self.post(message)
+        return message
+
     def _has_passed(self, step: int) -> bool:
-        return self.log.step > step
+        return self.log.step > step or self.log.ended
 
     def say_goodbye(self, seat: int) -> None:
-        goodbye = self.seats[seat].goodbye(self.log)
+        leave = fold if self.version.goes_on else Seat.goodbye
+        goodbye = leave(self.seats[seat], self.log)
         self.log.take(goodbye)
         self.resend(seat)
         self.links[seat].send(goodbye.frame)
@@ -244,11 +263,18 @@ class Stage:
         self.end(Ending.PROOF if "fault" in differences else Ending.OVER)
         await self.until("the node's result", lambda: self.result)
         assert self.result
-        expect(outcome(result_of(self.log), self.log.terms) | differences, self.result)
+        wanted = outcome(result_of(self.log), self.log.terms) | differences
+        ignored = ("out", "left") if "fault" in differences else ()
+        expect({key: wanted[key] for key in wanted if key not in ignored}, self.result)
 
     async def play_out(self) -> None:
         await self.play()
         await self.finish()
+
+    async def abandon(self) -> None:
+        """End a case in which the node has gone where we cannot follow."""
+        self._listening.cancel()
+        await self.node.stop()
 
     async def cut_short(self) -> None:
         """End a case that has seen what it came for."""

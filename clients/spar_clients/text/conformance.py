@@ -1,6 +1,6 @@
 """The words around the verdicts of `spar conform`. The cases' own are identifiers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from spar_clients.text.catalogue import N_, Plural, _, ngettext, translated, translated_plural
 
@@ -16,6 +16,15 @@ _COUNTS = {
     "failed": Plural("{n} failed", "{n} failed", "n"),
     "unsupported": Plural("{n} unsupported", "{n} unsupported", "n"),
 }
+
+
+def testing(versions: Sequence[int]) -> str:
+    return ngettext(
+        "Testing version {versions} of the protocol.",
+        "Testing versions {versions} of the protocol.",
+        len(versions),
+        versions=", ".join(map(str, versions)),
+    )
 
 
 def running(chosen: int, total: int) -> str:

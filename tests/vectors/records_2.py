@@ -1,0 +1,250 @@
+"""Version 2's logs: matches, seats that go out, calls, cheats and conflicts."""
+
+from dataclasses import replace
+
+from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.cheats_2 import CHEATS_2
+from spar_clients.conformance.leaving import drop, fold, keep
+from spar_clients.conformance.offline import outcome
+from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
+from spar_protocol.table.result import result_of
+from spar_protocol.versions.v2 import V2
+from spar_protocol.wire.frames import Fork
+from spar_protocol.wire.signed import Message
+from spar_protocol.wire.voting import Conflict
+from tests.vectors.damaged_2 import damaged
+from tests.vectors.records import traced
+from tests.vectors.stories import STAKE, TINY, Story, highest
+
+WAYS = {"fold": "folded", "drop": "voted"}
+SAMPLE = ("two-cards", "out-of-turn", "rogue-key", "other-cut", "false-share", "not-held")
+
+
+def records():
+    for group in (match, out, void, unsettled, ballot, call, cheat, conflict, damaged):
+        for slug, requirement, record, *rest in group():
+            record = record if isinstance(record, bytes) else record.record()
+            yield f"{group.__name__}/{slug}", requirement, "record", {"record": record}, *rest
+
+
+def match():
+    for slug, table in {
+        "face-up": Rehearsal(SMALL, 2, 1, version=V2),
+        "face-down": Rehearsal(replace(SMALL_DOWN, target=2), 3, 2, version=V2),
+    }.items():
+        trace = traced(table)
+        yield slug, "MSG-2", table.record(), outcome(result_of(table.log), table.terms), trace
+    for payout, requirement in (("pot", "RULE-23"), ("points", "RULE-29")):
+        story = Story(payout=payout)
+        trace, totals = traced(story), story.balances()
+        expect = story.comes_to("finished", 2, totals, winner=highest(totals))
+        yield payout, requirement, story, expect, trace
+    for way, how in WAYS.items():
+        story = Story().until("play").goes(1, how)
+        trace = traced(story)
+        yield way, "OUT-1", story, story.comes_to("left", 1, story.balances(), {1: how}), trace
+
+
+def out():
+    def paid(story, gone, forfeiting=None):
+        forfeiting = gone if forfeiting is None else forfeiting
+        return story, story.comes_to("left", 1, story.on().balances(forfeiting), gone)
+
+    for way, how in WAYS.items():
+        for kind in ("agree", "lot", "commit", "shuffle", "cut")[way == "drop" :]:
+            story = Story().until(kind).goes(2, how)
+            yield f"{way}-in-{kind}", "OUT-2", story, story.comes_to("left", out={2: how})
+        for place, slug in enumerate(("on-lead", "in-mid-trick", "finishes-the-trick")):
+            story = Story(payout="points").until("play")
+            for _ in range(place):
+                story.advance()
+            [seat] = story.log.awaited
+            yield f"{way}-{slug}", "OUT-5", *paid(story.goes(seat, how), {seat: how})
+        story = Story(payout="points").until("ack").goes(1, how)
+        yield f"{way}-in-ack", "OUT-5", *paid(story, {1: how})
+        # The hand's winner goes, having played every card.
+        for slug, kind, requirement in (("last-ack", "ack", "OUT-6"), ("open", "open", "OUT-7")):
+            story = Story(payout="points").until(kind, 2)
+            [(seat, _)] = story.last_tricks()
+            yield f"{way}-in-{slug}", requirement, *paid(story.goes(seat, how), {seat: how}, ())
+
+    story = Story().until("shuffle").folds(2)
+    yield "fold-out-of-turn", "OUT-2", story, story.comes_to("left", out={2: "folded"})
+    story.advance()
+    yield "shuffle-after-a-fold", "OUT-2", story, story.comes_to("left", out={2: "folded"})
+    story = Story().until("deal")
+    story.advance(0)
+    yield "fold-having-spoken", "OUT-12", *paid(story.folds(0), {0: "folded"})
+    story = Story(2, payout="points").until("play", 1).goes(0, "folded")
+    yield "fold-at-two-seats", "RULE-34", *paid(story, {0: "folded"})
+    story = Story().until("play").folds(0, 2)
+    yield "last-seat-alone", "RULE-31", *paid(story, {0: "folded", 2: "folded"})
+    story = Story(4, payout="points").until("ack").goes(0, "folded").goes(3, "voted")
+    yield "fold-and-then-drop", "OUT-15", *paid(story, {0: "folded", 3: "voted"})
+    story = Story().until("ack").all_but(1).drops(1, 0).folds(1)
+    yield "fold-races-a-vote", "OUT-15", *paid(story, {1: "folded"})
+    story = Story().until("ack").drops(1, 0, 2).folds(1)
+    yield "fold-and-drop-in-one-place", "OUT-15", *paid(story, {1: "folded"})
+    story = Story(hands=3).until("commit", hand=2).folds(1)
+    yield "fold-between-hands", "OUT-2", *paid(story, {1: "folded"}, ())
+
+    # Seat 0 leads by so much that it would win even after paying.
+    story = Story(hands=1, openings=(100, 0, 0)).until("play").goes(0, "folded").on()
+    totals = [a + b for a, b in zip((100, 0, 0), story.balances(), strict=True)]
+    expect = story.comes_to("finished", 1, totals, {0: "folded"}, winner=highest(totals, [0]))
+    yield "leader-cannot-win", "OUT-8", story, expect
+    story = Story(stake=0, hands=0, openings=(3, 3, 3)).until("play").goes(0, "voted").on()
+    [(winner, card)] = story.last_tricks()
+    totals = [3 + {6: 3, 7: 2}[card.rank] * (seat == winner) for seat in range(3)]
+    expect = story.comes_to("finished", 1, totals, {0: "voted"}, winner=winner)
+    yield "match-won-without-a-seat", "RULE-33", story, expect
+
+
+def void():
+    def voided(story, totals, gone, status="left", **rest):
+        return story, story.comes_to(status, int(bool(totals)), totals, gone, void=True, **rest)
+
+    for way, how in WAYS.items():
+        story = Story(4).until("deal").goes(1, how)
+        yield f"{way}-in-deal", "RULE-36", *voided(story, [2, -5, 2, 1], {1: how})
+    both = {0: "folded", 2: "folded"}
+    story = Story(4, payout="points").until("deal").folds(0, 2).on()
+    yield "two-folds-for-points", "RULE-36", *voided(story, [-15, 15, -15, 15], both)
+    story = Story(stake=0, hands=0).until("deal").goes(1, "folded")
+    yield "without-a-stake", "OUT-4", *voided(story, None, {1: "folded"})
+    story = Story(hands=1).until("deal").goes(0, "folded")
+    yield "last-hand", "OUT-4", *voided(story, [-5, 3, 2], {0: "folded"}, "finished", winner=1)
+    story = Story().until("cut")
+    story.advance(1)
+    yield "fold-after-its-cut", "OUT-3", *voided(story.folds(1).on(), [3, -5, 2], {1: "folded"})
+
+
+def unsettled():
+    story = Story().until("cut").all_but(2)
+    yield "before-the-ante", "OUT-3", story, story.comes_to("unfinished")
+    story.advance()
+    anted = story.comes_to("unfinished", unsettled=STAKE)
+    yield "after-the-ante", "OUT-3", story, anted
+    yield "last-ack-withheld", "OUT-6", story.until("ack", 2).all_but(2), anted
+    for kind, requirement in (("deal", "OUT-4"), ("play", "OUT-5")):
+        story = Story(2).until(kind).folds(0, 1)
+        expect = story.comes_to("left", out={0: "folded", 1: "folded"}, unsettled=STAKE)
+        yield f"all-fold-in-{kind}", requirement, story, expect
+
+
+def ballot():
+    """Sound records in which the drops are too few. Those that do not count are damage."""
+    story = Story().until("lot").drops(2, 0)
+    yield "one-of-two", "OUT-15", story, story.comes_to("unfinished")
+    story = Story(4).until("lot").drops(3, 0, 1)
+    yield "two-of-three", "OUT-15", story, story.comes_to("unfinished")
+    story = Story(4, runners=(None, 0, None, None)).until("lot").drops(3, 0, 2)
+    yield "without-the-bot", "OUT-15", story, story.comes_to("unfinished")
+    yield "with-the-bot", "OUT-15", story.drops(3, 1), story.comes_to("left", out={3: "voted"})
+    story = Story(hands=1).until("deal").drops(2, 0).on()
+    expect = story.comes_to("finished", 1, story.balances(), winner=highest(story.balances()))
+    yield "overtaken-by-the-message", "OUT-15", story, expect
+
+
+def call():
+    def after_a_hand(story, status, **rest):
+        return story, story.comes_to(status, 1, story.balances(), **rest)
+
+    yield "last-hand", "OUT-10", *after_a_hand(Story().calls(0, 1, 0).on(), "left", left=[1])
+    story = Story(hands=0).calls(1, 0, 2).on()
+    winner = highest(story.balances())
+    yield "open-ended", "OUT-10", *after_a_hand(story, "finished", left=[0], winner=winner)
+    yield "all-let-someone-in", "OUT-10", *after_a_hand(Story().calls(2, 2, 2).on(), "continued")
+    story = Story().calls(2, 2, 0).until("shuffle", hand=2)
+    yield "some-let-someone-in", "OUT-10", *after_a_hand(story, "unfinished")
+    story = Story(hands=0).until("play").goes(1, "folded").on()
+    yield "open-ended-left", "OUT-7", *after_a_hand(story, "left", out={1: "folded"})
+    story = Story(rules=replace(TINY, discards="down"), stake=0, hands=0).calls(1, 1, 0).on()
+    yield "no-open-to-wait-for", "OUT-10", story, {"status": "left", "hands": 1, "left": [0, 1]}
+
+
+def _verdict(story, fault, item, hands=0, totals=None, **rest):
+    expect = Story.comes_to(story, "cheated", hands, totals, **rest)
+    del expect["out"], expect["left"]
+    return expect | {"fault": fault, "seat": item.seat, "step": item.step}
+
+
+def cheat():
+    for each in (*(CHEATS[name] for name in SAMPLE), *CHEATS_2.values()):
+        table, sent = stage(each, 3 if each.requirement == "OUT-21" else 2, V2)
+        frames = [item.frame for item in sent]
+        if each.requirement == "OUT-21":
+            frames = [Conflict(*sent).frame]
+        # RULE-37, for one hand at a stake of 1.
+        paid = {2: {"totals": [1, -1], "winner": 0}, 3: {"totals": [2, 2, -4]}}[len(table.seats)]
+        anted = table.log.referee.kind in ("deal", "play", "ack")
+        standing = {"hands": 1, "void": True, **paid} if anted else {}
+        expect = _verdict(table, each.fault, sent[0], **standing)
+        yield each.name, each.requirement, table.record(*frames), expect
+
+    def lies(story, seat, *standing, **rest):
+        lie = story.seats[seat].sign(story.log, story.log.referee.kind, [])
+        return story.record(lie.frame), _verdict(story, "bad-payload", lie, *standing, **rest)
+
+    story = Story(4).until("deal")
+    yield "pays-each-seat", "RULE-37", *lies(story, 1, 1, [15, -45, 15, 15], void=True)
+    story = Story(payout="points").until("ack")
+    yield "pays-for-points", "RULE-37", *lies(story, 1, 1, [30, -60, 30], void=True)
+    story = Story(stake=0, hands=0).until("ack")
+    yield "without-a-stake", "OUT-23", *lies(story, 1, void=True)
+    story = Story().until("ack").goes(0, "folded").until("ack", 2)
+    yield "spares-a-seat-that-is-out", "OUT-23", *lies(story, 1, 1, [10, -20, 10], void=True)
+    story = Story(2, hands=1, openings=(0, 100)).until("deal")
+    yield "cannot-win", "OUT-23", *lies(story, 1, 1, [5, 95], void=True, winner=0)
+    story = Story().until("ack", 2)
+    story.advance(0)
+    yield "one-ack-short", "OUT-23", *lies(story, 1, 1, [10, -20, 10], void=True)
+    yield "hand-stands", "OUT-23", *lies(story.all_but(1), 1, 1, story.balances())
+    yield "in-open", "OUT-23", *lies(story.until("open"), 1, 1, story.balances())
+    story.until("deal", hand=2)
+    totals = [a + b for a, b in zip(story.balances(), (10, -20, 10), strict=True)]
+    expect = lies(story, 1, 2, totals, void=True, winner=highest(totals, [1]))
+    yield "earlier-hand-stands", "OUT-23", *expect
+
+    story = Story().until("deal").goes(0, "voted")
+    forks = [story.seats[1].sign(story.log, "ack", [n]) for n in (0, 1)]
+    expect = _verdict(story, "equivocation", forks[0], 1, [10, -20, 10], void=True)
+    yield "in-a-void-hand", "OUT-23", story.record(Fork(*forks).frame), expect
+    story = Story().until("ack").goes(1, "voted").until("ack", 2)
+    word = story.seats[1].sign(story.log, "ack", [])
+    expect = _verdict(story, "out-of-turn", word, 1, [10, -20, 10], void=True)
+    yield "word-from-a-seat-that-is-out", "OUT-1", story.record(word.frame), expect
+
+
+def conflict():
+    story = Story().until("lot")
+    log, seat = story.log, story.seats[1]
+    far = Message.sign(seat.signer, seat.header(log)._replace(step=90, prev=bytes(32)), "ack", [])
+    goodbye, word, vote = fold(seat, log), seat.speak(log), drop(seat, log, 0)
+    for slug, fault, pair in [
+        ("fold-and-a-later-message", "after-goodbye", (goodbye, far)),
+        ("message-and-an-earlier-fold", "after-goodbye", (far, goodbye)),
+        ("fold-and-a-later-drop", "after-goodbye", (goodbye, drop(seat, log, 0, step=90))),
+        ("fold-names-another-target", "after-goodbye", (fold(seat, log, [[1, 2]]), vote)),
+        ("drop-16-steps-before", "after-goodbye", (fold(seat, log, step=17), vote)),
+        ("folds-in-two-steps", "equivocation", (fold(seat, log, step=90), goodbye)),
+        ("keep-and-drop", "equivocation", (keep(seat, log, 0), vote)),
+    ]:
+        yield slug, "OUT-21", story.record(Conflict(*pair).frame), _verdict(story, fault, pair[0])
+    for slug, fault, pair in [
+        ("fold-then-message", "after-goodbye", (goodbye, word)),
+        ("message-then-fold", "after-goodbye", (word, goodbye)),
+        ("drop-then-fold", "after-goodbye", (vote, goodbye)),
+        ("fold-then-drop", "after-goodbye", (fold(seat, log, spoken=1), vote)),
+        ("fold-then-fold", "equivocation", (goodbye, fold(seat, log, spoken=1))),
+        ("drop-then-drop", "equivocation", (vote, drop(seat, log, 2))),
+    ]:
+        record = story.record(*(item.frame for item in pair))
+        yield slug, "OUT-21", record, _verdict(story, fault, pair[0])
+
+    # A seat that has seen its cards says that it left before the ante.
+    story = Story().until("cut")
+    goodbye = fold(story.seats[1], story.log)
+    story.until("play")
+    expect = _verdict(story, "after-goodbye", goodbye, 1, [10, -20, 10], void=True)
+    yield "fold-backdated-past-the-ante", "OUT-13", story.record(goodbye.frame), expect
