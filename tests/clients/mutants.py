@@ -1,13 +1,15 @@
 """Our adapter with one check taken out: `python mutants.py CASE`. The files are not touched.
 
 No mutant names a file or quotes a line, so code may move freely. `Without` finds a check by its
-code or fault, and `Wrapped` finds a function by its name. Each fails unless it finds exactly one.
+code or fault, `Assuming` a condition by what it reads, and `Wrapped` a function by its name. Each
+fails unless it finds exactly one.
 """
 
 import ast
+import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import find_spec
@@ -56,12 +58,7 @@ class Without:
 
     def edit(self, tree):
         [check] = [each for each, scope in statements(tree) if self.matches(each, scope)]
-
-        class Remover(ast.NodeTransformer):
-            def visit(self, node):
-                return ast.copy_location(ast.Pass(), node) if node is check else super().visit(node)
-
-        return Remover().visit(tree)
+        return swapped(tree, check, ast.Pass())
 
     def patch(self, module):
         pass
@@ -89,6 +86,48 @@ class Wrapped:
         owner = getattr(module, self.target.split(".")[0]) if "." in self.target else module
         real = getattr(owner, self.name)
         setattr(owner, self.name, lambda *args, **named: self.wrapper(real, *args, **named))
+
+
+@dataclass(frozen=True)
+class Assuming(Wrapped):
+    """In a function, puts `value` for the shortest condition that reads all of `words`."""
+
+    wrapper: None = field(default=None, init=False)
+    words: str
+    value: object
+
+    def edit(self, tree):
+        [function] = [each for each, scope in statements(tree) if self.matches(each, scope)]
+        fitting = [c for c in conditions(function) if set(self.words.split()) <= set(words_of(c))]
+        shortest = min(len(words_of(each)) for each in fitting)
+        [condition] = [each for each in fitting if len(words_of(each)) == shortest]
+        return swapped(tree, condition, ast.Constant(self.value))
+
+    def patch(self, module):
+        pass
+
+
+def conditions(function):
+    for node in ast.walk(function):
+        match node:
+            case ast.BoolOp(values=parts):
+                yield from parts
+            case ast.If(test=part) | ast.IfExp(test=part) | ast.match_case(guard=part) if part:
+                yield part
+            case ast.Return(value=part) if part:
+                yield part
+
+
+def words_of(node):
+    return re.findall(r"\w+|==", ast.unparse(node))
+
+
+def swapped(tree, old, new):
+    class Swapper(ast.NodeTransformer):
+        def visit(self, node):
+            return ast.copy_location(new, node) if node is old else super().visit(node)
+
+    return Swapper().visit(tree)
 
 
 def inside(target, callee, wrapper):
@@ -145,6 +184,10 @@ def slots_allowed(allows):
     return Wrapped("Deck.unspent", unspent)
 
 
+def skipped(target):
+    return Wrapped(target, lambda *_: None)
+
+
 def ack_ignoring(item):
     def take(real, step, match, message, check_proofs):
         payload = list(message.payload)
@@ -188,7 +231,68 @@ def goodbye_anywhere(real, log, goodbye):
     return real(log, replace(goodbye, step=log.step, prev=log.prev))
 
 
+def any_two_folds(real, one, other):
+    return None if one.tag == other.tag == "fold" else real(one, other)
+
+
+def the_out_vote_too(real, log, step, target):
+    return real(log, step, target) | log.match.out
+
+
+DAMAGED = {
+    "magic-of-version-1": Without("terms-of-another-version", within="RecordReader"),
+    "goodbye": Without("frame-of-another-version"),
+    "keep": Assuming("_is_in_place", "is_drop", True),
+    "early-fold": Assuming("_is_in_place", "Signed", True),
+    "drop-for-a-closed-step": Assuming("_is_in_place", "step ==", True),
+    "drop-on-a-seat-that-has-spoken": Assuming("_is_in_place", "awaited", True),
+    "fold-twice": Assuming("VotingLog._add_fold", "get", False),
+    "drop-twice": Assuming("VotingLog._add_ballot", "ballot cast", False),
+    "fold-unsigned": trusting("VotingLog.take", lambda item: item),
+    "fold-spoken-twice": skipped("Fold._check"),
+    "drop-by-its-target": Assuming("VotingLog._add_ballot", "voters", False),
+    "drop-on-another-log": Assuming("VotingLog._add_ballot", "has_opened", True),
+    "drop-in-step-0": Assuming("VotingLog.voters", "step", False),
+    "drop-with-wait": Assuming("VotingLog.voters", "absence", False),
+    "drop-at-two-seats": Assuming("VotingLog.voters", "people", True),
+    "drop-by-a-runner-and-its-bot": Assuming("VotingLog.voters", "runner", True),
+    "drop-by-a-seat-that-is-out": Wrapped("VotingLog.voters", the_out_vote_too),
+    "conflict-half-signed": trusting("VotingLog._add_conflict", lambda pair: pair.second),
+    "conflict-other-half-signed": trusting("VotingLog._add_conflict", lambda pair: pair.first),
+    "conflict-of-one-fold": Assuming("fault_between", "one other", False),
+    "conflict-of-two-seats": Assuming("fault_between", "seat", False),
+    "conflict-with-an-earlier-message": Assuming("fault_between", "first_step", True),
+    "conflict-with-a-named-drop": Assuming("Fold.disowns", "_drops", True),
+    "conflict-with-a-drop-17-steps-before": Assuming("Fold.disowns", "NAMED_STEPS", True),
+    "conflict-of-drops-on-two-logs": Assuming("fault_between", "header", True),
+    "conflict-of-ballots-on-two-seats": Assuming("fault_between", "first target", True),
+}
+VERSION_2 = {
+    "terms-2/options-out-of-order": Without("options-missing-or-out-of-order"),
+    "terms-2/unknown-absence": Without("unknown-value-of-a-term", reading="_ABSENCES"),
+    "terms-2/patience-over-the-timeout": Without("patience-out-of-range"),
+    "terms-2/key-gone-twice": Without("key-gone-twice"),
+    "terms-2/points-without-a-stake": skipped("check_payout"),
+    **{f"records-2/damaged/{name}": mutant for name, mutant in DAMAGED.items()},
+    "records-2/ballot/one-of-two": Assuming("VotingLog._is_dropped", "voters", True),
+    "records-2/out/fold-after-being-voted-out": Assuming("VotingLog._has_folded", "first_step", True),
+    "records-2/out/leader-cannot-win": Wrapped("leader", lambda real, totals, _: real(totals, ())),
+    "records-2/cheat/call-too-early": Assuming("CallingAck.take", "over", True),
+    "records-2/cheat/one-ack-short": Assuming("VotingLog._is_spoilt", "awaited", True),
+    "records-2/cheat/hand-stands": Assuming("VotingLog._is_spoilt", "stands", True),
+    "records-2/cheat/two-folds": Wrapped("fault_between", any_two_folds),
+    "records-2/cheat/two-drops": Assuming("fault_between", "drops 2", False),
+    "records-2/cheat/drop-and-keep": Assuming("fault_between", "drops 1", False),
+    "records-2/cheat/disowned-drop": Assuming("fault_between", "disowns", False),
+    "records-2/conflict/fold-then-message": Assuming("VotingLog._place", "_clashes", False),
+    "records-2/conflict/message-then-fold": Assuming("VotingLog._add_fold", "_clashes", False),
+    "records-2/conflict/drop-then-drop": Assuming("VotingLog._add_ballot", "_clashes", False),
+    "live/lobby-2/first-terms-with-a-parent/joiner": Without("terms-follow-another-table"),
+    "live/lobby-2/terms-above-the-link/joiner": Without("terms-of-another-version", "Joiner"),
+    "live/leaving-2/released-by-a-keep/joiner": Assuming("VotingReplica.own_vote", "next", None),
+}
 MUTANTS = {
+    **VERSION_2,
     "encoding/signed-128": Without("not-in-the-shortest-form"),
     "encoding/true": Without("type-not-allowed"),
     "encoding/nine-deep": Without("arrays-nested-too-deep"),
@@ -245,10 +349,10 @@ MUTANTS = {
     "records/damaged/unknown-prev": Wrapped("Log.has_opened", lambda _, log, n, __: n <= log.step),
     "records/damaged/fork-of-two-logs": Without("fork-of-two-places"),
     "records/damaged/fork-of-one-message": Without("fork-of-one-message"),
-    "records/damaged/fork-half-signed": trusting("Log.add_fork", lambda fork: fork.second),
-    "records/damaged/fork-other-half-signed": trusting("Log.add_fork", lambda fork: fork.first),
-    "records/damaged/goodbye-signed-as-message": trusting("Log.add_goodbye", lambda bye: bye),
-    "records/damaged/goodbye-on-a-log-cut-short": Wrapped("Log.add_goodbye", goodbye_anywhere),
+    "records/damaged/fork-half-signed": trusting("Log._add_fork", lambda fork: fork.second),
+    "records/damaged/fork-other-half-signed": trusting("Log._add_fork", lambda fork: fork.first),
+    "records/damaged/goodbye-signed-as-message": trusting("Log._add_goodbye", lambda bye: bye),
+    "records/damaged/goodbye-on-another-log": Wrapped("Log._add_goodbye", goodbye_anywhere),
     "records/damaged/bad-signature": Without("wrong-signature"),
     "records/damaged/other-table": Without("signed-for-another-table"),
     "records/damaged/message-version-2": Without("signed-for-another-version"),

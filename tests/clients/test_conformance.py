@@ -1,17 +1,23 @@
+import hashlib
 import re
 import sys
 from xml.etree import ElementTree
 
 import pytest
 
+from spar_clients.conformance.decode import describe
+from spar_clients.conformance.leaving import fold, keep
 from spar_clients.conformance.runner import select
 from spar_clients.conformance.specification import FOLDER, REQUIREMENT, requirements
 from spar_protocol.match.faults import FAULTS
+from spar_protocol.wire.voting import Conflict, Elsewhere, Onward
 from tests import vectors
 from tests.clients import mutants
+from tests.vectors.stories import Story
 
 CASES = select()
-HONEST = "records/match/face-up"
+GROUPS = ("table", "lobby", "links", "cheat")
+GROUPS += (*(f"{group}-2" for group in GROUPS), "leaving-2")
 A_FEW = [
     *("--case", "encoding/true", "--case", "records/cheat/not-held"),
     *("--case", "live/table/face-up", "--case", "live/lobby/other-nonce"),
@@ -31,7 +37,7 @@ def answering(fields):
     "part",
     [
         ["--offline"],
-        *(["--case", f"live/{group}"] for group in ("table", "lobby", "links", "cheat")),
+        *(["--case", f"live/{group}"] for group in GROUPS),
     ],
     ids=lambda part: part[-1],
 )
@@ -44,9 +50,48 @@ def test_our_node_passes(part, command):
 
 def test_there_are_enough_cases_each_with_its_own_id():
     assert len({case.id for case in CASES}) == len(CASES) >= 150
-    assert {case.id.split("/")[1] for case in CASES if case.id.startswith("live/")} == {
-        *("table", "lobby", "links", "cheat")
-    }
+    assert {case.id.split("/")[1] for case in CASES if case.id.startswith("live/")} == {*GROUPS}
+
+
+def test_version_1_has_the_cases_of_release_1():
+    ids = [case.id for case in select(versions=[1])]
+    assert (len(ids), hashlib.sha256(" ".join(ids).encode()).hexdigest()[:16]) == (
+        455,
+        "cea33d57408a6f50",
+    )
+
+
+@pytest.mark.parametrize(
+    ("when_asked", "groups"),
+    [
+        ("say(unsupported=True)", {"terms"}),
+        ("say(valid=False)", {"terms"}),
+        ("say(versions='2')", {"terms"}),
+        ("say(); say()", {"terms"}),
+        ("print('what?', flush=True)", {"terms"}),
+        ("sys.exit(1)", {"terms"}),
+        ("time.sleep(600)", {"terms"}),
+        ("say(versions=[2, 3])", {"terms-2"}),
+        ("say(versions=[1, 2])", {"terms", "terms-2"}),
+    ],
+)
+def test_an_adapter_is_tested_at_the_versions_that_it_names(when_asked, groups, command):
+    adapter = script(
+        "def say(**fields): print(json.dumps({'id': asked['id'], **fields}), flush=True)\n"
+        "for asked in map(json.loads, sys.stdin):\n"
+        f"    if asked['op'] == 'versions': {when_asked}\n"
+        "    else: say(valid=False)"
+    )
+    cases = "--case", "terms*/key-twice", "--case", "encoding/true"
+    ran = command("conform", "--json", "--timeout", 2, *cases, *adapter)
+    assert {line["id"].split("/")[0] for line in ran.lines[:-1]} == {"encoding", *groups}
+    assert ran.status == 0
+
+
+def test_a_version_can_be_chosen_whatever_the_adapter_says(command):
+    cases = "--case", "terms*/key-twice"
+    ran = command("conform", "--json", "--protocol", 2, *cases, *answering({"valid": False}))
+    assert [line.get("id") for line in ran.lines] == ["terms-2/key-twice", None]
 
 
 def test_every_requirement_is_covered_or_listed_as_not_observable():
@@ -80,9 +125,10 @@ def test_the_vectors_are_current(name):
 @pytest.mark.parametrize("case", mutants.MUTANTS)
 def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command):
     mutant = sys.executable, mutants.__file__, case
-    ran = command("conform", "--json", "--case", case, "--case", HONEST, "--", *mutant)
+    honest = "records-2/match/pot" if case in mutants.VERSION_2 else "records/match/face-up"
+    ran = command("conform", "--json", "--case", case, "--case", honest, "--", *mutant)
     verdicts = {line["id"]: line for line in ran.lines[:-1]}
-    assert verdicts.pop(HONEST)["status"] == "passed", "it must lack a check, not be broken"
+    assert verdicts.pop(honest)["status"] == "passed", "it must lack a check, not be broken"
     verdict = verdicts[case]
     assert (ran.status, verdict["status"]) == (1, "failed")
     assert verdict["stderr"] == "", "it must give a wrong answer, not crash"
@@ -157,6 +203,8 @@ def test_a_failure_says_what_was_required_and_how_to_see_it_again(command, tmp_p
         (["--case", "no-such-case"], "no case matches"),
         (["--case", "encoding", "--case", "encodng", "--list"], "no case matches 'encodng'"),
         (["--offline", "--case", "live"], "no case matches"),
+        (["--case", "terms-2", *answering({"unsupported": True})], "no case matches"),
+        (["--protocol", "9"], "--protocol"),
         (["--", "no-such-program"], "cannot run no-such-program"),
         (["--junit", "no/such/folder/junit.xml"], "No such file"),
     ],
@@ -171,3 +219,17 @@ def test_cases_can_be_listed_by_requirement(command):
     listed = command("conform", "--list", "--json", "--case", "STEP-11").lines
     assert "records/cheat/revoke-down-free" in {line["id"] for line in listed}
     assert all("STEP-11" in line["requirements"] for line in listed)
+
+
+def test_the_frames_of_version_2_are_decoded_by_name():
+    story = Story().until("lot")
+    log, seat = story.log, story.seats[0]
+    pair = describe(Conflict(fold(seat, log, [[1, 2]]), keep(seat, log, 1)).frame)
+    folded, kept = (frame["body"] for frame in pair["frames"])
+    assert (folded["spoken"], folded["drops"]) == (0, [{"step": 1, "target": 2}])
+    assert kept["target"] == 1
+    answer = describe(Onward.sign(seat.signer, seat.header(log), None, [[bytes(32)] * 2]).frame)
+    assert answer["body"]["returning"] == [{"key": "00" * 32, "nonce": "00" * 32}]
+    terms = describe(Elsewhere(story.terms.encoded).frame)["terms"]
+    assert (terms["absence"], terms["game"][1]) == ("vote", {"option": "cards", "value": 2})
+    assert describe(story.until("ack").advance().frame)["body"]["payload"]["call"] == 0

@@ -4,27 +4,34 @@ import io
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
+from spar_clients.conformance.leaving import drop, fold, keep
 from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
 from spar_clients.reading.house_rules import parse_rules, to_toml
 from spar_protocol import PRESETS, BadInput, Malformed
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.encoding import pack, unpack
+from spar_protocol.match.terms import Departure, Parent
 from spar_protocol.table import journal
 from spar_protocol.table.log import Log
 from spar_protocol.table.record import read_items, read_record, write_items
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.table.successor import Lineage
+from spar_protocol.table.voting.sitting import sitting_for
 from spar_protocol.versions import read_terms
 from spar_protocol.versions.v1 import V1
+from spar_protocol.versions.v2 import V2
 from spar_protocol.wire import greeting, lobby
 from spar_protocol.wire.frames import Address, Addresses, Fork, Head, read_frame
 from spar_protocol.wire.signed import Message
+from spar_protocol.wire.voting import Conflict, Elsewhere, Knock, Onward
 from tests.fuzz.mutation import mutate
+from tests.vectors.stories import Story
 
 HERE = (Address("127.0.0.1", 4000), Address("::1", 4000))
 
@@ -59,6 +66,30 @@ def _frames():
     return [item.frame for item in (*items, Fork(first, first), Addresses(HERE))]
 
 
+@cache
+def _table_2():
+    """One seat is voted out, and another folds."""
+    return Story(4, payout="points").until("play").goes(3, "voted").until("ack").folds(2).on()
+
+
+def _terms_2():
+    terms = _table_2().terms
+    gone = Departure("Afia", _table().terms.members[0].key, bytes(32), -5, 1, 1)
+    return [
+        terms.encoded,
+        replace(terms, parent=Parent(bytes(32), 9, bytes(32), 3, (gone,))).encoded,
+    ]
+
+
+def _frames_2():
+    table = _table_2()
+    seat, log = table.seats[1], table.log
+    signed = fold(seat, log, [[3, 2]]), drop(seat, log, 0), keep(seat, log, 0)
+    onward = Onward.sign(seat.signer, seat.header(log), bytes(32), [[bytes(32)] * 2])
+    rest = Conflict(*signed[1:]), onward, Knock(bytes(32)), Elsewhere(table.terms.encoded)
+    return [item.frame for item in (*signed, *rest)]
+
+
 def _lobby_frames():
     frames = (
         lobby.Sit("Ɛsi", bytes(32), HERE),
@@ -66,6 +97,7 @@ def _lobby_frames():
         lobby.Proposal(_table().terms.encoded, bytes(32), [HERE, ()]),
         lobby.Ready(bytes(32)),
         lobby.Begin(),
+        lobby.Older(("Ama",)),
         lobby.Refusal("full"),
     )
     return [item.frame for item in frames]
@@ -119,6 +151,38 @@ def _signed(data):
         assert taken.kind in ("agree", "commit") or (taken.kind, taken.payload[1]) == ("play", None)
 
 
+@cache
+def _story_so_far():
+    story = Story(4).until("ack").all_but(3)
+    log = story.log
+    votes = [vote(seat, log, 3) for seat in story.seats[1:] for vote in (drop, keep)]
+    said = [*votes, *(fold(seat, log) for seat in story.seats[1:]), story.seats[3].speak(log)]
+    return story, said
+
+
+def _signed_2(data):
+    """Properly signed folds and ballots, in any order and changed within. Seat 0 is honest."""
+    story, said = _story_so_far()
+    sitting = sitting_for(story.seats[0], Lineage(), _entropy)
+    vars(sitting.log).update(vars(deepcopy(story.log, {id(story.terms): story.terms})))
+    sitting.link_up(1)
+    for at in range(0, min(len(data), 40), 5):
+        item, script = said[data[at] % len(said)], data[at + 1 : at + 5]
+        body = pack(mutate(unpack(item.body), script)) if data[at] >= 0xC0 else item.body
+        signature = story.seats[item.seat].signer.sign(digest(item.tag, body))
+        sitting.receive(1, pack([item.tag, body, signature]))
+    assert 0 not in sitting.log.forfeited
+    assert sum(sitting.log.tally.totals) == 0
+
+
+def _journal_entries_2():
+    table = _table_2()
+    start = journal.Start(table.terms, 0, table.seats[0].secret, bytes(32), b"{}")
+    items = map(read_frame, table.frames)
+    entries = [(journal.Logged if type(i) is Message else journal.Evidence)(i) for i in items]
+    return [entry.write() for entry in (start, *entries)]
+
+
 def _journal_entries():
     table = _table()
     start = journal.Start(table.terms, 0, table.seats[0].secret, bytes(32), b"{}")
@@ -127,16 +191,16 @@ def _journal_entries():
     return [entry.write() for entry in entries]
 
 
-def _chained(entries):
-    return journal.MAGIC + b"".join(map(journal.Chain().frame, entries))
+def _chained(version, entries):
+    return journal.magic(version) + b"".join(map(journal.Chain().frame, entries))
 
 
 def _read_journal(data):
     entries = journal.Chain().read(io.BytesIO(data))
     start = journal.Start.read(next(entries, b""))
-    signer = _table().seats[0].signer
+    signer = (_table_2() if start.terms.version is V2 else _table()).seats[0].signer
     if start.terms.members[start.seat].key == signer.key:
-        sitting = Sitting(Seat(start.terms, signer, start.secret), Lineage(), _entropy)
+        sitting = sitting_for(Seat(start.terms, signer, start.secret), Lineage(), _entropy)
         sitting.restore(map(journal.read_entry, entries))
 
 
@@ -201,7 +265,16 @@ TARGETS = {
         lambda data: greeting.read_identity(data, bytes(32), True), None, _identity
     ),
     "signed": Target(_signed, lambda: [bytes([n, 0]) for n in range(len(_moments()))], ()),
-    "journal": _file(_read_journal, _journal_entries, _chained),
+    "journal": _file(_read_journal, _journal_entries, partial(_chained, 1)),
+    "journal-2": _file(_read_journal, _journal_entries_2, partial(_chained, 2)),
+    "frame-2": _one_encoding(read_frame, lambda frame: frame.frame, _frames_2),
+    "terms-2": _one_encoding(read_terms, lambda terms: terms.encoded, _terms_2),
+    "signed-2": Target(_signed_2, lambda: [bytes([n] * 5 + [2] * 5) for n in range(10)], ()),
+    "record-2": _file(
+        _read_record,
+        lambda: [_table_2().terms.encoded, *_table_2().frames],
+        lambda items: b"".join(write_items(V2, items)),
+    ),
     "record": _file(
         _read_record,
         lambda: list(read_items(io.BytesIO(_table().record()))[1]),

@@ -6,27 +6,44 @@ import os
 import pytest
 
 from spar_clients.conformance.cheats import CHEATS, stage
-from spar_protocol.table.log import Log
+from spar_clients.conformance.cheats_2 import CHEATS_2
 from spar_protocol.table.record import read_record
 from spar_protocol.table.result import result_of
+from spar_protocol.table.voting.log import log_for
+from spar_protocol.versions.v1 import V1
+from spar_protocol.versions.v2 import V2
+
+TRIALS = [
+    *((cheat, seats, V1) for cheat in CHEATS.values() for seats in (2, 3)),
+    *((cheat, 3, V2) for cheat in (CHEATS | CHEATS_2).values()),
+]
 
 
-@pytest.mark.parametrize("seats", [2, 3])
-@pytest.mark.parametrize("name", CHEATS)
-def test_a_cheat_is_refused_as_it_is_tried(name, seats):
-    cheat = CHEATS[name]
-    table, sent = stage(cheat, seats)
-    log = Log(table.terms, os.urandom)
+@pytest.mark.parametrize(
+    ("cheat", "seats", "version"),
+    TRIALS,
+    ids=[f"{cheat.name}-{seats}-v{version.number}" for cheat, seats, version in TRIALS],
+)
+def test_a_cheat_is_refused_as_it_is_tried(cheat, seats, version):
+    table, sent = stage(cheat, seats, version)
+    log = log_for(table.terms, os.urandom)
     for message in (*table.messages, *sent[:-1]):
-        assert log.add(message)
-    assert log.status == "unfinished"
+        assert log.take(message)
+    assert not log.fault
+    anted = log.match.anted
 
-    assert log.add(sent[-1]) == []
+    joined = log.take(sent[-1])
+
+    assert bool(joined) == (cheat.name == "word-after-fold")  # it takes the place of the fold
 
     verdict = result_of(log)
     assert verdict.status == "cheated"
     assert verdict.cheat["fault"] == cheat.fault
     assert verdict.cheat["key"] == table.terms.members[-1].key.hex()
     assert verdict.cheat["step"] == sent[-1].step
+    if anted:  # RULE-37
+        assert (verdict.void, list(verdict.totals.values())) == (True, [2, 2, -4])
     proof = table.record(*(message.frame for message in sent[:-1]), log.fault.evidence.frame)
-    assert list(read_record(io.BytesIO(proof), os.urandom))[-1] == verdict
+    *_, read = read_record(io.BytesIO(proof), os.urandom)
+    assert (read.cheat, read.totals) == (verdict.cheat, verdict.totals)
+    assert joined or read == verdict

@@ -1,5 +1,6 @@
 """What all the other seats can work out together, with their secrets and the whole log."""
 
+import os
 from itertools import combinations
 
 import pytest
@@ -8,7 +9,12 @@ from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol import PRESETS
 from spar_protocol.crypto.cards import card_point, decrypt
 from spar_protocol.crypto.group import add, negate, read_point, secret_times
+from spar_protocol.effects import Send
 from spar_protocol.table.referee import Referee
+from spar_protocol.table.successor import Lineage
+from spar_protocol.table.voting.sitting import sitting_for
+from spar_protocol.wire.frames import Head, read_frame
+from tests.vectors.stories import Story
 
 HONEST = 0
 
@@ -44,6 +50,39 @@ def test_unplayed_cards_and_the_stock_do_not_decrypt(game):
     # The same attack does open what the honest seat meant it to.
     for slot, card in table.seats[1].dealt(deck).items():
         assert opened_by_the_others(table, slot) == {card}
+
+
+@pytest.mark.parametrize("how", ["folded", "voted"])
+@pytest.mark.parametrize("game", ["spar", "sipa"])
+def test_the_unplayed_cards_of_a_seat_that_went_out_do_not_decrypt(game, how):
+    table = Story(rules=PRESETS[game]).until("play", 2).goes(HONEST, how).on()
+    deck = table.log.match.deck
+    assert (table.log.tally.hands, len(deck.unspent(HONEST))) == (1, 3)
+    assert not any(opened_by_the_others(table, slot) for slot in deck.unspent(HONEST))
+    for slot, card in table.seats[1].dealt(deck).items():
+        assert opened_by_the_others(table, slot) == {card}
+
+
+@pytest.mark.parametrize("how", ["folded", "voted", None])
+def test_a_seat_that_went_out_opens_no_seed(how):
+    """Its own Sitting holds the whole hand, and hears the others open theirs."""
+    table = Story(hands=1).until("ack")
+    (table.goes(HONEST, how) if how else table).until("open")
+    seat = table.seats[HONEST]
+    sitting, sent = sitting_for(seat, Lineage(), os.urandom), []
+    for item in map(read_frame, table.frames):
+        sitting.log.take(item)
+    sitting.link_up(1)
+    log = table.log
+    sitting.receive(1, Head(log.step, log.prev, [None] * 3, [1, 0, 1], [0] * 3).frame)
+    others = [other.speak(log).frame for other in table.seats[1:]]
+    for frame in others:
+        sitting.receive(1, frame)
+        while sitting.owes_message:
+            sitting.speak()
+        sent += [effect.frame for effect in sitting.effects() if isinstance(effect, Send)]
+    assert sitting.log.ended
+    assert any(seat.value("seed", 1) in frame for frame in sent) == (how is None)
 
 
 def test_face_down_cards_stay_hidden_when_the_table_is_over():

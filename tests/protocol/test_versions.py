@@ -1,4 +1,4 @@
-"""Version 1 stays as it is while the engine grows, and a second version needs no other change."""
+"""Version 1 stays as it is while the engine grows, and a further version needs no other change."""
 
 import ast
 import io
@@ -17,6 +17,7 @@ from spar_clients.conformance.runner import select
 from spar_protocol import BadInput, Card, Malformed, Rules, versions
 from spar_protocol.crypto.group import read_point
 from spar_protocol.encoding import MAX_BYTES, array, integer, pack, unpack
+from spar_protocol.lobby.joiner import Applicant, Host, Joiner
 from spar_protocol.match.faults import FAULTS, require
 from spar_protocol.match.terms import Terms
 from spar_protocol.match.version import Step, Then
@@ -24,12 +25,16 @@ from spar_protocol.rules import games
 from spar_protocol.table.record import read_record, write_items
 from spar_protocol.versions.v1 import V1
 from spar_protocol.versions.v1.dealing import Deal
+from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Hello
-from spar_protocol.wire.lobby import Roster, read_lobby_frame
+from spar_protocol.wire.lobby import Proposal, Roster, read_lobby_frame
 from spar_protocol.wire.signed import Message
+from spar_protocol.wire.voting import Conflict
 from tests.clients import mutants
+from tests.vectors.stories import Story
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "version-1" / "match.spar"
+HERE = Address("127.0.0.1", 4000)
 
 
 def result_of(record):
@@ -113,7 +118,7 @@ def test_a_later_engine_verifies_a_released_record(grow):
 
 
 def test_a_later_engine_gives_the_answers_of_the_vectors_on_terms(grow):
-    cases = [case.fields for case in select(offline=True) if case.id.startswith("terms/")]
+    cases = [case.fields for case in select(offline=True) if case.id.startswith("terms")]
     grow()
     assert len(cases) > 30
     for case in cases:
@@ -150,7 +155,7 @@ def test_frames_refuse_an_eighth_seat_that_a_later_engine_allows(grow):
     assert refusal(read_lobby_frame, Roster(8, ("Ama",), ()).frame) == "expected-an-integer"
 
 
-# A second version
+# A further version
 
 
 class Knock(Step):
@@ -182,7 +187,7 @@ def toy(monkeypatch):
     return toy
 
 
-def test_a_second_version_plays_a_whole_table_and_its_record_verifies(toy):
+def test_a_further_version_plays_a_whole_table_and_its_record_verifies(toy):
     table = Rehearsal(seats=3, version=toy)
     table.play()
     result = result_of(table.record())
@@ -221,13 +226,13 @@ def test_a_record_and_its_terms_must_be_of_one_version(toy):
 
 def test_the_greeting_picks_the_highest_shared_version(toy):
     def agreed(lowest, highest):
-        return versions.agreed_with(Hello.read(Hello("join", 7, lowest, highest).write()))
+        hello = Hello.read(Hello("join", 7, lowest, highest).write())
+        return versions.agreed_with(hello, versions.spoken())
 
     ours = versions.hello("join", 7)
     assert (ours.lowest, ours.highest) == (1, toy.number)
-    assert versions.agreed_with(ours) is versions.newest() is toy
-    assert agreed(1, 1) is V1
-    assert agreed(1, 99) is toy
+    assert agreed(1, 1) == 1
+    assert agreed(1, 99) == toy.number
     assert agreed(toy.number + 1, 99) is None
 
 
@@ -245,7 +250,29 @@ def from_an_empty_seat():
     return Message.sign(seat.signer, seat.header(table.log)._replace(seat=2), "agree", []).frame
 
 
+def terms_2(name):
+    [case] = select([f"terms-2/{name}"])
+    return bytes.fromhex(case.fields["input"]["bytes"])
+
+
+def false_conflict():
+    story = Story()
+    return story.record(Conflict(story.advance(), story.advance()).frame)
+
+
+def join_at_version_2(terms):
+    joiner = Joiner(
+        Applicant("Kofi", bytes(32), (), versions=(2,)), Host(bytes(32), HERE, 2), os.urandom, 0
+    )
+    joiner.receive(0, Proposal(terms, bytes(32), [(), ()]).frame)
+    raise joiner.effects()[-1].error.values["cause"]
+
+
 REFUSED = {
+    "unknown-option-of-the-game": (versions.read_terms, lambda: terms_2("unknown-option")),
+    "unknown-value-of-a-term": (versions.read_terms, lambda: terms_2("unknown-payout")),
+    "conflict-is-not-one": (result_of, false_conflict),
+    "terms-of-an-older-version": (join_at_version_2, lambda: Rehearsal().terms.encoded),
     "not-one-messagepack-value": (unpack, lambda: b"\x01\x01"),
     "not-a-point-of-the-curve": (read_point, lambda: b"\x02" + bytes(32)),
     "unknown-protocol-version": (versions.read_terms, lambda: pack([99])),
@@ -289,4 +316,4 @@ def test_every_check_of_a_verifier_has_a_mutant_or_a_test_here():
         if code in FAULTS or ast.unparse(statement).startswith("raise Malformed")
     }
     held = {*(each.name for each in mutants.MUTANTS.values()), *HELD_IN_HALVES, *REFUSED}
-    assert checks - held - {"terms-of-another-version"} == NOT_IN_A_RECORD
+    assert checks - held == NOT_IN_A_RECORD

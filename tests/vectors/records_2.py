@@ -85,6 +85,8 @@ def out():
     yield "fold-races-a-vote", "OUT-15", *paid(story, {1: "folded"})
     story = Story().until("ack").drops(1, 0, 2).folds(1)
     yield "fold-and-drop-in-one-place", "OUT-15", *paid(story, {1: "folded"})
+    story = Story().until("ack").goes(1, "voted").folds(1)
+    yield "fold-after-being-voted-out", "OUT-15", *paid(story, {1: "voted"})
     story = Story(hands=3).until("commit", hand=2).folds(1)
     yield "fold-between-hands", "OUT-2", *paid(story, {1: "folded"}, ())
 

@@ -193,9 +193,13 @@ async def _bound(stage: Stage) -> int:
     for item in (late, void, early):
         stage.links[stage.last].send(item.frame)
     heard = stage.heard[stage.links[stage.first]]
-    await stage.until("the late message, passed on", lambda: late in heard)
+
+    def went_on() -> bool:
+        return bool(_signed(stage, KeepBallot)) or _signed(stage, Message)[-1].step > step
+
+    await stage.until("the late message, passed on", lambda: late in heard or went_on())
     await trio.sleep(0.5)
-    if _signed(stage, KeepBallot) or _signed(stage, Message)[-1].step > step:
+    if went_on():
         raise Failure("nothing more from a seat that has voted", "it went on")
     return step
 
