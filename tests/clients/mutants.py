@@ -275,11 +275,14 @@ VERSION_2 = {
     "terms-2/points-without-a-stake": skipped("check_payout"),
     **{f"records-2/damaged/{name}": mutant for name, mutant in DAMAGED.items()},
     "records-2/ballot/one-of-two": Assuming("VotingLog._is_dropped", "voters", True),
-    "records-2/out/fold-after-being-voted-out": Assuming("VotingLog._has_folded", "first_step", True),
+    "records-2/out/fold-after-being-voted-out": Assuming(
+        "VotingLog._has_folded", "first_step", True
+    ),
     "records-2/out/leader-cannot-win": Wrapped("leader", lambda real, totals, _: real(totals, ())),
     "records-2/cheat/call-too-early": Assuming("CallingAck.take", "over", True),
     "records-2/cheat/one-ack-short": Assuming("VotingLog._is_spoilt", "awaited", True),
     "records-2/cheat/hand-stands": Assuming("VotingLog._is_spoilt", "stands", True),
+    "records-2/cheat/lie-in-a-filled-place": skipped("VotingLog._came_late"),
     "records-2/cheat/two-folds": Wrapped("fault_between", any_two_folds),
     "records-2/cheat/two-drops": Assuming("fault_between", "drops 2", False),
     "records-2/cheat/drop-and-keep": Assuming("fault_between", "drops 1", False),
@@ -289,6 +292,7 @@ VERSION_2 = {
     "records-2/conflict/drop-then-drop": Assuming("VotingLog._add_ballot", "_clashes", False),
     "live/lobby-2/first-terms-with-a-parent/joiner": Without("terms-follow-another-table"),
     "live/lobby-2/terms-above-the-link/joiner": Without("terms-of-another-version", "Joiner"),
+    "live/leaving-2/fork-outranks-lie/joiner": Assuming("VotingLog._convict", "rank", False),
     "live/leaving-2/released-by-a-keep/joiner": Assuming("VotingReplica.own_vote", "next", None),
 }
 MUTANTS = {

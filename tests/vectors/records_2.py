@@ -208,6 +208,10 @@ def cheat():
     expect = lies(story, 1, 2, totals, void=True, winner=highest(totals, [1]))
     yield "earlier-hand-stands", "OUT-23", *expect
 
+    story = Story().until("deal").drops(1, 0, 2)
+    yield "lie-in-a-filled-place", "OUT-23", *lies(story, 1, 1, [10, -20, 10], void=True)
+    story = Story(hands=0).calls(1, 0, 0).until("open")
+    yield "undoes-a-call", "OUT-10", *lies(story, 1, 1, story.balances())
     story = Story().until("deal").goes(0, "voted")
     forks = [story.seats[1].sign(story.log, "ack", [n]) for n in (0, 1)]
     expect = _verdict(story, "equivocation", forks[0], 1, [10, -20, 10], void=True)

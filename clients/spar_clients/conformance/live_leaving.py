@@ -16,9 +16,11 @@ from spar_clients.conformance.leaving import drop, fold, keep
 from spar_clients.conformance.rehearsal import SMALL
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import STAKE, Stage
-from spar_node.testing import Call
-from spar_protocol.match import state
+from spar_node import testing
+from spar_protocol.match.state import Call
 from spar_protocol.match.terms import Departure, Parent
+from spar_protocol.table.seat import Seat
+from spar_protocol.wire.frames import Fork
 from spar_protocol.wire.signed import Message, Signed
 from spar_protocol.wire.voting import Ballot, DropBallot, Fold, KeepBallot, Onward
 
@@ -264,6 +266,29 @@ async def backdated_drop(stage: Stage) -> None:
     await stage.finish(status="finished", out=[None] * 3)
 
 
+async def _two_proofs(lower_forks: bool, stage: Stage) -> None:
+    """A witness brings two proofs, the weaker first."""
+    await _begin(stage, 4)
+    await _wait_on_the_last(stage, "lot")
+    lower, witness, higher = (stage.seats[seat] for seat in sorted(stage.seats))
+
+    def fork(seat: Seat) -> Fork:
+        header = seat.header(stage.log)._replace(step=40)
+        return Fork(*(Message.sign(seat.signer, header, "ack", [n]) for n in (0, 1)))
+
+    stage.resend(witness.index)
+    lie = higher.sign(stage.log, "lot", [])
+    proofs = (fork(higher), fork(lower)) if lower_forks else (lie, fork(higher))
+    for proof in proofs:
+        stage.links[witness.index].send(proof.frame)
+    cheat = (lower if lower_forks else higher).index
+    await stage.finish(status="cheated", fault="equivocation", seat=cheat, step=40)
+
+
+LEAVING.add("fork-outranks-lie", "OUT-22", partial(_two_proofs, False), "joiner")
+LEAVING.add("lower-seat-outranks", "OUT-22", partial(_two_proofs, True), "joiner")
+
+
 @LEAVING.case("OUT-10 RULE-29")
 async def calls_the_last_hand(stage: Stage) -> None:
     stage.asked["calls"] = True
@@ -276,7 +301,7 @@ async def calls_the_last_hand(stage: Stage) -> None:
 @LEAVING.case("OUT-10", "joiner")
 async def last_hand_called(stage: Stage) -> None:
     await _begin(stage)
-    stage.seats[stage.last].call = state.Call.LAST_HAND
+    stage.seats[stage.last].call = Call.LAST_HAND
     await stage.play()
     await stage.finish(status="left", hands=1, left=[stage.last], out=[None] * 3)
 
@@ -304,7 +329,7 @@ async def successor(stage: Stage) -> None:
     parent = Parent(old.table, deal, log.prev_at(deal), 2, (gone,))
     terms = replace(old, members=members, hands=1, parent=parent)
     for _ in range(50):
-        call = Call(stage.version.hello("rejoin", terms.table))
+        call = testing.Call(stage.version.hello("rejoin", terms.table))
         await call.try_all(stage.puppets[stage.first].addresses(stage.subject))
         if call.greeted:
             call.greeted.wire.close()
