@@ -1,6 +1,5 @@
-"""Bugs to plant, to show that the checkers have teeth. Each lasts for one `with` block."""
+"""Bugs to plant, to show that the checkers have teeth."""
 
-from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from unittest.mock import patch
@@ -14,18 +13,10 @@ from spar_protocol.table.poll import Poll
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.versions.v1.dealing import ShuffleDeck
 from spar_protocol.versions.v1.playing import PlayCard
+from tests.simulator import planted_votes  # noqa: F401 - it adds to BUGS
+from tests.simulator.planting import BUGS, around, bug
 
-BUGS = {}
-
-
-def bug(plant):
-    BUGS[plant.__name__.replace("_", "-")] = contextmanager(plant)
-
-
-def around(owner, name, wrapper):
-    """Patch `name` with `wrapper(original, *arguments)`."""
-    original = getattr(owner, name)
-    return patch.object(owner, name, lambda *args, **more: wrapper(original, *args, **more))
+__all__ = ["BUGS"]
 
 
 @bug

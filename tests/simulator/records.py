@@ -21,7 +21,10 @@ def check_records(actors, signed, rng):
     """Each saved record tells what its player was told, and no splice convicts the honest."""
     saved = [(a, table) for a in actors if a.honest for table in a.tables if table.result]
     for table in {(table.record, table.result.hands): table for _, table in saved}.values():
-        verdict, told = _verdict(table.record, rng), table.result
+        try:
+            verdict, told = _verdict(table.record, rng), table.result
+        except Malformed as error:
+            raise Broken("blame", f"the record of seat {table.seat} is refused: {error}") from None
         if told.status == "stalled":
             status = verdict.status if told.out else "unfinished"
             told = replace(told, status=status, awaited=verdict.awaited)

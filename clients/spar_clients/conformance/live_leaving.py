@@ -17,7 +17,7 @@ from spar_clients.conformance.rehearsal import SMALL
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import STAKE, Stage
 from spar_node import testing
-from spar_protocol.match.state import Call
+from spar_protocol.match.state import AckCall
 from spar_protocol.match.terms import Departure, Parent
 from spar_protocol.table.seat import Seat
 from spar_protocol.wire.frames import Fork
@@ -301,7 +301,7 @@ async def calls_the_last_hand(stage: Stage) -> None:
 @LEAVING.case("OUT-10", "joiner")
 async def last_hand_called(stage: Stage) -> None:
     await _begin(stage)
-    stage.seats[stage.last].call = Call.LAST_HAND
+    stage.seats[stage.last].call = AckCall.LAST_HAND
     await stage.play()
     await stage.finish(status="left", hands=1, left=[stage.last], out=[None] * 3)
 

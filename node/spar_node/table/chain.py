@@ -48,7 +48,7 @@ async def _say_farewell(
     link = await greeted.secure(earlier.start.link_key, node.signer)
     if link.key not in [member.key for member in earlier.start.terms.members]:
         return None
-    return _answer(node, link, await _knock_on(link), earlier, tables[-1])
+    return _answer(node, link, await _knock_on(link, earlier), earlier, tables[-1])
 
 
 async def _hear_a_knock(node: Node, tables: Sequence[Table], greeted: Greeted) -> Link | None:
@@ -56,7 +56,7 @@ async def _hear_a_knock(node: Node, tables: Sequence[Table], greeted: Greeted) -
     link = await greeted.secure(tables[-1].start.link_key, node.signer)
     if link.key not in _left_at(greeted.hello.target, tables[-1]):
         return None
-    knock = await _knock_on(link)
+    knock = await _knock_on(link, tables[-1])
     return _answer(node, link, knock, tables[-1], tables[-1]) if knock else None
 
 
@@ -66,9 +66,10 @@ def _left_at(table: object, present: Table) -> list[bytes]:
     return [each.key for each in parent.gone if each.table == table] if parent else []
 
 
-async def _knock_on(link: Link) -> Knock | None:
+async def _knock_on(link: Link, called: Table) -> Knock | None:
     """A seat that asks to come back says so before its first head."""
-    while not isinstance(frame := read_frame(await link.receive()), Head | Knock):
+    allowed = called.start.terms.version.frames
+    while not isinstance(frame := read_frame(await link.receive(), allowed), Head | Knock):
         pass
     return frame if isinstance(frame, Knock) else None
 

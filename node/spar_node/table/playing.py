@@ -88,11 +88,7 @@ class Table(Driver):
             if self._links.get(seat) is link:
                 self.sitting.receive(seat, frame)
 
-        await self.do(action, self._judges_one_at_most)
-
-    def _judges_one_at_most(self) -> bool:
-        """A frame can set off a run of early messages, or after a verdict a whole last trick."""
-        return not self.sitting.log.has_early and not self.sitting.log.ended
+        await self.do(action, self.sitting.judges_one_at_most)
 
     async def link_down(self, seat: int, link: Link) -> None:
         def action() -> None:

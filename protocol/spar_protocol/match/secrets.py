@@ -5,7 +5,7 @@ from spar_protocol.crypto.group import draw_scalar
 from spar_protocol.crypto.hashing import derive
 from spar_protocol.crypto.shuffle import Mix
 from spar_protocol.match.deck import Deck
-from spar_protocol.match.state import Call, Match, commitment
+from spar_protocol.match.state import AckCall, Match, commitment
 from spar_protocol.match.terms import Terms
 from spar_protocol.rules.cards import Card, mask_of
 from spar_protocol.rules.view import View, view_of
@@ -30,7 +30,7 @@ class Secrets:
         self.terms = terms
         self.index = index
         self.secret = secret
-        self.call = Call.GO_ON
+        self.call = AckCall.GO_ON
         """What we will say of the table with this hand's score, where that can be said."""
         self._dealt: tuple[Deck, dict[int, Card]] | None = None
 

@@ -41,7 +41,7 @@ class Tally:
     winner: int | None = None
 
 
-class Call(IntEnum):
+class AckCall(IntEnum):
     """What a seat says of the table as it signs a hand's score."""
 
     GO_ON = 0
@@ -78,7 +78,7 @@ class Match:
         self.out: set[int] = set()
         self.forfeiting: set[int] = set()
         """Those of `out` that went before their last card."""
-        self.calls: dict[int, Call] = {}
+        self.calls: dict[int, AckCall] = {}
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -160,13 +160,13 @@ class Match:
     def callers(self) -> list[int]:
         """The seats that have called the hand just counted their last."""
         calls = () if self.anted else self.calls.items()
-        return [seat for seat, call in calls if call is Call.LAST_HAND]
+        return [seat for seat, call in calls if call is AckCall.LAST_HAND]
 
     @property
     def paused(self) -> bool:
         """Whether every seat has ended the table with the hand just counted, to let someone in."""
         calls = [self.calls.get(seat) for seat in self.terms.seats]
-        return not self.anted and all(call is Call.LET_SOMEONE_IN for call in calls)
+        return not self.anted and all(call is AckCall.LET_SOMEONE_IN for call in calls)
 
     # Seats, places and names
 

@@ -195,6 +195,10 @@ class Sitting:
         self._replica.speak()
         self._advance()
 
+    def judges_one_at_most(self) -> bool:
+        """A frame can set off a run of early messages, or after a verdict a whole last trick."""
+        return not self.log.has_early and not self.log.ended
+
     # What a node stores
 
     def record(self, journal: Iterable[Entry]) -> Iterator[bytes]:

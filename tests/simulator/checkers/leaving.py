@@ -23,7 +23,7 @@ class OwnWord(Checker):
 
     def __init__(self, network):
         super().__init__(network)
-        self._said, self._folded = set(), set()
+        self._said, self._folded = set(), {}
 
     def answered(self, actor, about, answer):
         if answer and isinstance(about, Silence):
@@ -33,12 +33,10 @@ class OwnWord(Checker):
 
     def signed(self, actor, item):
         place = item.table, actor
-        if isinstance(item, Message | DropBallot) and item.step > dict(self._folded).get(
-            place, item.step
-        ):
-            self.require(False, f"{actor.name} signed after its fold")
+        if isinstance(item, Message | DropBallot) and place in self._folded:
+            self.require(item.step <= self._folded[place], f"{actor.name} signed after its fold")
         if isinstance(item, Fold):
-            self._folded.add((place, item.step))
+            self._folded[place] = item.step
 
     def told(self, actor, event):
         honest = [each.name for each in self.honest]
@@ -102,7 +100,7 @@ class BoundedLoss(Checker):
                     log.tally.hands,
                     log.tally.totals,
                 )
-                in_its_last_ack = log.unsettled and log.match.hand_is_over
+                in_its_last_ack = log.unsettled and log.match.hand_is_over and not log.forfeits
                 self.require(stands or in_its_last_ack, f"hand {number} was certified, and undone")
 
     def _check_the_last_hand(self, table):
@@ -114,6 +112,9 @@ class BoundedLoss(Checker):
         )
         dealt_again = anted_at and any(m.kind == "commit" and m.step > anted_at for m in messages)
         self.require(not (log.match.out and dealt_again), "a hand was dealt after a seat went out")
+        calls = [m.step for m in messages if m.kind == "ack" and m.payload[2] == 1]
+        ignored = calls and any(m.kind == "commit" and m.step > calls[0] for m in messages)
+        self.require(not ignored, "a hand was dealt after the last was called")
         if not terms.stake or anted_at is None or log.unsettled or dealt_again:
             return
         before = log.match.tally_before.totals

@@ -195,6 +195,7 @@ class NobodyStranded(Checker):
                         self.require(log.ended, f"{actor.name} was not told of being left out")
                 if (
                     not table.is_first
+                    and actor.number not in sleepers
                     and not log.agreed
                     and not any(each.sitting.log.goodbyes for each in seated.values())
                 ):

@@ -177,7 +177,12 @@ class Progress(TableChecker):
                 going = plan.leaver or plan.second_leaver or plan.callers or log.forfeited
                 endings = ("finished", "left") if going else ("finished",)
                 how = f"{actor.name} is {log.status} at step {log.step}"
-                self.require(log.status in endings, how)
+                self.require(log.status in endings or self._came_back_to_nobody(actor), how)
+
+    def _came_back_to_nobody(self, actor):
+        """It was voted out, and the others had gone home before it could hear so."""
+        results = [each.tables[0].result for each in self.honest if each.tables]
+        return any(result and actor.name in result.voters for result in results)
 
 
 CHECKERS = SecretHands, FairDeal, LegalPlay, Agreement, Blame, ProofTravels, Progress

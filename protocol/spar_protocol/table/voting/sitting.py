@@ -6,7 +6,7 @@ from spar_protocol import limits
 from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.effects import LastHand, Leaving, Send
 from spar_protocol.events import Result
-from spar_protocol.match.state import Call
+from spar_protocol.match.state import AckCall
 from spar_protocol.match.terms import Terms
 from spar_protocol.notices import ComeBack, Returning, Silence, notice
 from spar_protocol.rules.view import View
@@ -89,8 +89,8 @@ class VotingSitting(Sitting):
 
     def speak(self) -> None:
         waiting = self.log.terms.stake and self._callers.waiting(self._time.now)
-        letting_in = Call.LET_SOMEONE_IN if waiting else Call.GO_ON
-        self._seat.call = Call.LAST_HAND if self._last_hand else letting_in
+        letting_in = AckCall.LET_SOMEONE_IN if waiting else AckCall.GO_ON
+        self._seat.call = AckCall.LAST_HAND if self._last_hand else letting_in
         super().speak()
 
     # Playing

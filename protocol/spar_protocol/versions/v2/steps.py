@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from spar_protocol.encoding import array, integer
 from spar_protocol.events import Event, Void
 from spar_protocol.match.secrets import Secrets
-from spar_protocol.match.state import Call, Match
+from spar_protocol.match.state import AckCall, Match
 from spar_protocol.match.version import Fields, Step, Then
 from spar_protocol.rules.cards import Card
 from spar_protocol.rules.scoring import void_hand
@@ -69,16 +69,16 @@ class ShortPlay(_GoesOn, PlayCard):
 
 
 class CallingAck(_GoesOn, Ack):
-    """As in version 1, with a `Call`. A hand counts when the `ack` of its last trick closes."""
+    """As in version 1, with a call. A hand counts when the `ack` of its last trick closes."""
 
     fields: ClassVar[Fields] = dict.fromkeys(["winner", "state", "call"])
 
     def payload(self, match: Match, own: Secrets, context: bytes, card: Card | None) -> list[Any]:
-        return [*self.certificate(match), int(own.call if match.tricks.over else Call.GO_ON)]
+        return [*self.certificate(match), int(own.call if match.tricks.over else AckCall.GO_ON)]
 
     def take(self, match: Match, message: Message, check_proofs: bool) -> None:
         winner, state, call = array(message.payload, 3)
-        call = Call(integer(call, 0, max(Call) if match.tricks.over else 0))
+        call = AckCall(integer(call, 0, max(AckCall) if match.tricks.over else 0))
         self.check(match, winner, state)
         match.calls[message.seat] = call
 
