@@ -17,7 +17,6 @@ from spar_clients.conformance.runner import select
 from spar_protocol import BadInput, Card, Malformed, Rules, versions
 from spar_protocol.crypto.group import read_point
 from spar_protocol.encoding import MAX_BYTES, array, integer, pack, unpack
-from spar_protocol.lobby.joiner import Applicant, Host, Joiner
 from spar_protocol.match.faults import FAULTS, require
 from spar_protocol.match.terms import Departure, Parent, Terms
 from spar_protocol.match.version import Step, Then
@@ -26,16 +25,14 @@ from spar_protocol.table.record import read_record, write_items
 from spar_protocol.table.voting.returning import Comeback
 from spar_protocol.versions.v1 import V1
 from spar_protocol.versions.v1.dealing import Deal
-from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Hello
-from spar_protocol.wire.lobby import Proposal, Roster, read_lobby_frame
+from spar_protocol.wire.lobby import Roster, read_lobby_frame
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import Conflict, Elsewhere
 from tests.clients import mutants
 from tests.vectors.stories import Story
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "version-1" / "match.spar"
-HERE = Address("127.0.0.1", 4000)
 
 
 def result_of(record):
@@ -261,19 +258,10 @@ def false_conflict():
     return story.record(Conflict(story.advance(), story.advance()).frame)
 
 
-def join_at_version_2(terms):
-    joiner = Joiner(
-        Applicant("Kofi", bytes(32), (), versions=(2,)), Host(bytes(32), HERE, 2), os.urandom, 0
-    )
-    joiner.receive(0, Proposal(terms, bytes(32), [(), ()]).frame)
-    raise joiner.effects()[-1].error.values["cause"]
-
-
 REFUSED = {
     "unknown-option-of-the-game": (versions.read_terms, lambda: terms_2("unknown-option")),
     "unknown-value-of-a-term": (versions.read_terms, lambda: terms_2("unknown-payout")),
     "conflict-is-not-one": (result_of, false_conflict),
-    "terms-of-an-older-version": (join_at_version_2, lambda: Rehearsal().terms.encoded),
     "not-one-messagepack-value": (unpack, lambda: b"\x01\x01"),
     "not-a-point-of-the-curve": (read_point, lambda: b"\x02" + bytes(32)),
     "unknown-protocol-version": (versions.read_terms, lambda: pack([99])),

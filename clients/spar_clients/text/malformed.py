@@ -39,9 +39,6 @@ MALFORMED: dict[str, str] = {
         "this Spar does not speak protocol version {version}; a newer one may"
     ),
     "terms-of-another-version": N_("the terms are of another protocol version"),
-    "terms-of-an-older-version": N_(
-        "the terms are of protocol version {version}, which is older than you asked for"
-    ),
     "terms-follow-another-table": N_("the terms of a first table claim to follow another"),
     "terms-misstate-your-total": N_("the terms misstate the total that you left with"),
     "unknown-option-of-the-game": N_(

@@ -171,6 +171,8 @@ class Progress(TableChecker):
             self.require(not actor.refusal, f"{actor.name} stopped: {actor.refusal}")
             patient = plan.draft.timeout == PATIENT and not plan.liars and not plan.stormy_lobby
             patient = patient and not (plan.death and plan.death[2] == NEVER)
+            # Where a pair has no link, one who goes may have been the only way between them.
+            patient = patient and not (plan.blocked and (plan.leaver or plan.second_leaver))
             if patient and actor.number < plan.seats:
                 self.require(actor.tables, f"{actor.name} got no seat")
                 log = actor.tables[0].sitting.log
