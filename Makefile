@@ -20,6 +20,7 @@ test: $(VENV)/.test
 
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.simulator --seeds $(SEEDS)
+	$(BIN)/python -m tests.simulator --seeds $(SEEDS) --protocol 1
 
 chaos: $(VENV)/.test
 	$(BIN)/python -m tests.chaos

@@ -2,21 +2,23 @@
 
 import pytest
 
+from tests.simulator import scenes
 from tests.simulator.checkers import Broken
 from tests.simulator.plan import draw_plan
 from tests.simulator.planted import BUGS
 from tests.simulator.run import simulate
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_the_promises_hold(seed):
-    """To replay a failure: python -m tests.simulator --seed N"""
-    assert simulate(draw_plan(seed))
+@pytest.mark.parametrize("protocol", [1, 2])
+@pytest.mark.parametrize("seed", range(16))
+def test_the_promises_hold(seed, protocol):
+    """To replay a failure: python -m tests.simulator --protocol P --seed N"""
+    assert simulate(draw_plan(seed, protocol))
 
 
 def test_a_seed_replays_exactly():
     def history():
-        actors = simulate(draw_plan(5))
+        actors = simulate(draw_plan(5, 2))
         return [(table.closed, table.disk.reopen()) for actor in actors for table in actor.tables]
 
     assert history() == history()
@@ -24,24 +26,41 @@ def test_a_seed_replays_exactly():
 
 # When a change moves a seed, find another with: python -m tests.simulator --plant BUG
 CATCHES = {
-    "send-before-fsync": (120, "progress"),
-    "skip-void-proof": (372, "no illegal play"),
-    "ignore-prev": (0, "blame"),
-    "deal-unchecked": (529, "fair deal"),
-    "any-terms-will-do": (141, "consent"),
-    "play-on-from-the-tally-at-the-question": (85, "each hand once"),
-    "take-nothing-after-a-verdict": (3061, "one result"),
-    "one-yes-serves-for-any-members": (37, "consent"),
-    "rematch-for-the-hands-that-were-left": (5, "consent"),
-    "any-recent-answer-counts": (462, "nobody stranded"),
-    "nobody-is-told-of-being-left-out": (298, "nobody stranded"),
+    "send-before-fsync": (draw_plan(120), "progress"),
+    "skip-void-proof": (draw_plan(372), "no illegal play"),
+    "ignore-prev": (draw_plan(0), "blame"),
+    "deal-unchecked": (draw_plan(529), "fair deal"),
+    "any-terms-will-do": (draw_plan(141), "consent"),
+    "play-on-from-the-tally-at-the-question": (draw_plan(85), "each hand once"),
+    "take-nothing-after-a-verdict": (draw_plan(3061), "one result"),
+    "one-yes-serves-for-any-members": (draw_plan(37), "consent"),
+    "rematch-for-the-hands-that-were-left": (draw_plan(5), "consent"),
+    "any-recent-answer-counts": (scenes.one_player_is_slow_twice(0), "nobody stranded"),
+    "nobody-is-told-of-being-left-out": (draw_plan(298), "nobody stranded"),
+    "a-voter-takes-the-late-card": (draw_plan(3555, 2), "blame"),
+    "a-seat-can-keep-itself": (scenes.a_silent_seat_keeps_itself(51), "blame"),
+    "nobody-keeps": (draw_plan(143, 2), "progress"),
+    "two-seats-vote": (draw_plan(15, 2), "blame"),
+    "a-bot-votes-as-a-person": (draw_plan(206, 2), "blame"),
+    "votes-need-no-consent": (draw_plan(149, 2), "blame"),
+    "a-majority-drops": (draw_plan(0, 2), "blame"),
+    "a-late-card-beats-a-complete-drop": (draw_plan(259, 2), "each hand once"),
+    "a-backdated-drop-wins": (scenes.both_voters_backdate(0), "bounded loss"),
+    "a-fold-and-a-vote-leave-different-marks": (scenes.a_fold_races_the_vote(4), "blame"),
+    "a-seat-may-speak-after-its-fold": (draw_plan(24, 2), "blame"),
+    "a-seat-signs-on-after-folding": (draw_plan(7, 2), "progress"),
+    "a-leaver-pays-nothing": (draw_plan(7, 2), "bounded loss"),
+    "a-void-deal-is-free": (draw_plan(667, 2), "bounded loss"),
+    "a-cheat-pays-as-a-leaver": (draw_plan(60, 2), "bounded loss"),
+    "the-table-deals-again-without-a-seat": (draw_plan(32, 2), "bounded loss"),
+    "the-last-hand-is-not-heeded": (draw_plan(96, 2), "bounded loss"),
 }
 
 
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_planted_bug_breaks_a_promise(bug):
-    seed, promise = CATCHES[bug]
+    plan, promise = CATCHES[bug]
     with BUGS[bug](), pytest.raises(Broken) as caught:
-        simulate(draw_plan(seed))
+        simulate(plan)
     assert caught.value.promise == promise
-    assert simulate(draw_plan(seed))
+    assert simulate(plan)
