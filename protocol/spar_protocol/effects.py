@@ -73,7 +73,9 @@ class Outbox(Generic[E]):
         return kind in self._questions
 
     def withdraw(self, *kinds: type) -> None:
-        self._effects += [Withdraw(self._questions.pop(k)) for k in kinds if k in self._questions]
+        for kind in kinds:
+            if kind in self._questions:
+                self._effects.append(Withdraw(self._questions.pop(kind)))
 
     def answered(self, question: Ask) -> bool:
         """False for an answer that crossed with the withdrawal of its question."""

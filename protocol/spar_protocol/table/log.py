@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple, Self
 
 from spar_protocol.crypto.hashing import Entropy, digest
@@ -316,12 +317,16 @@ class Log:
     def has_early(self) -> bool:
         return bool(self._early)
 
-    def recent(self) -> Iterator[Message]:
-        return (message for step in self._recent for message in step.spoken.values())
+    def recent(self, since: int = 0) -> Iterator[Message]:
+        steps = islice(self._recent, max(since - self.window.start, 0), None)
+        return (message for step in steps for message in step.spoken.values())
 
-    def history(self) -> Iterator[Signed]:
-        """All that a peer might lack of the window, in an order in which it can take it."""
-        yield from self.recent()
+    def history(self, since: int = 0) -> Iterator[Signed]:
+        """All that a peer might lack of the window, in an order in which it can take it.
+
+        Messages of steps before `since` may be left out.
+        """
+        yield from self.recent(since)
         yield from self.goodbyes.values()
 
     def for_the_record(self) -> Iterator[Signed]:

@@ -110,7 +110,7 @@ class Peers:
             raise Malformed(code="head-of-another-size")
         self._links[peer].head, self._reached[peer] = head, head.step
         forked = head.step <= log.step and not log.has_opened(head.step, head.prev)
-        for item in log.history():
+        for item in log.history(since=0 if forked else head.step):
             if not isinstance(item, Message):
                 self._offer(peer, item)
             elif forked or (item.step >= head.step and item.digest not in head.held):

@@ -38,7 +38,8 @@ class VotingLog(Log):
         self._antes: dict[int, tuple[int, bytes]] = {}
         self._went_at: dict[int, int] = {}
         """For each seat that has been marked out, at which step."""
-        self._has_ballots = False
+        self.is_quiet = True
+        """No fold or ballot has come. Most tables stay so, and are spared all the rest."""
         self._told_of: set[int] = set()
         self._strays: dict[tuple[int, int], Message] = {}
 
@@ -62,8 +63,7 @@ class VotingLog(Log):
         return {each.seat: each for each in cast if type(each) is kind and each.target == target}
 
     def drops(self) -> list[DropBallot]:
-        steps = self._recent if self._has_ballots else ()
-        return [each for step in steps for each in step.ballots if isinstance(each, DropBallot)]
+        return [b for step in self._recent for b in step.ballots if isinstance(b, DropBallot)]
 
     def _is_dropped(self, step: int, target: int) -> bool:
         drops = self.ballots(step, DropBallot, target)
@@ -81,11 +81,11 @@ class VotingLog(Log):
     @property
     def absent(self) -> set[int]:
         """The seats that the open step will not hear from."""
-        step, referee = self.step, self.referee
-        if not (self.folds or self._recent[-1].ballots) or referee.step is None:
+        if self.is_quiet or self.referee.step is None:
             return set()
+        step, referee = self.step, self.referee
         dropped = {seat for seat in referee.owing if self._is_dropped(step, seat)}
-        if referee.step.goes_on:
+        if self.referee.step.goes_on:
             return dropped | {seat for seat in referee.owing if self._has_folded(step, seat)}
         if self.fault:  # another honest seat may have closed this step, and bound the ante
             return set()
@@ -93,11 +93,13 @@ class VotingLog(Log):
 
     @property
     def awaited(self) -> set[int]:
-        return self.referee.owing - self.absent
+        return self.referee.owing if self.is_quiet else self.referee.owing - self.absent
 
     @property
     def gone(self) -> dict[int, str]:
         """The seats that are out, or have folded and will be: `folded` or `voted`."""
+        if self.is_quiet:
+            return {}
         went_at = {s: fold.first_step for s, fold in self.folds.items() if fold.step <= self.step}
         went_at |= dict.fromkeys(self.absent, self.step) | self._went_at
         # Where a fold and a vote both fill the place, the seat's own word is the better.
@@ -147,7 +149,9 @@ class VotingLog(Log):
     @property
     def ended(self) -> bool:
         step = self.referee.step
-        return bool(self.fault) or step is None or (not step.goes_on and bool(self.absent))
+        if self.fault or step is None:
+            return True
+        return not self.is_quiet and not step.goes_on and bool(self.absent)
 
     @property
     def status(self) -> str:
@@ -222,7 +226,7 @@ class VotingLog(Log):
         lie = [self.fault.message] if self.fault else []
         if self._clashes(fold, [*self.history(), *self._early.values(), *lie]):
             return False
-        self.folds[fold.seat] = fold
+        self.folds[fold.seat], self.is_quiet = fold, False
         return True
 
     def _add_ballot(self, ballot: Ballot) -> bool:
@@ -236,7 +240,7 @@ class VotingLog(Log):
         if not placed or ballot.seat not in self.voters(step, target):
             return False
         cast.append(ballot)
-        self._has_ballots = True
+        self.is_quiet = False
         if target in self.spoken_in(step) and self._beats_the_message(step, target):
             self._take_back(step, target)
         return True
@@ -295,6 +299,8 @@ class VotingLog(Log):
         lie = self.fault and self.fault.evidence
         if accepted and isinstance(lie, Message) and lie.header == message.header:
             self.fault = Fault("equivocation", Fork(message, lie))
+        if self.is_quiet:
+            return accepted
         return [Accepted(item, events + self._mark_the_absent()) for item, events in accepted]
 
     def _mark_the_absent(self) -> list[Event]:
@@ -344,7 +350,10 @@ class VotingLog(Log):
             self._antes[self.match.deck.hand] = self.step + 1, prev
         super()._note_open_step(prev)
 
-    def history(self) -> Iterator[Signed]:
+    def history(self, since: int = 0) -> Iterator[Signed]:
+        if self.is_quiet:
+            yield from self.recent(since)
+            return
         yield from self.folds.values()
         for step in self._recent:
             yield from step.spoken.values()

@@ -97,7 +97,7 @@ class VotingReplica(Replica):
 
     @property
     def owes(self) -> bool:
-        return super().owes and not self.has_gone and not self.own_vote
+        return super().owes and (self.log.is_quiet or not (self.has_gone or self.own_vote))
 
     def leave(self) -> None:
         log = self.log
@@ -126,7 +126,7 @@ class VotingReplica(Replica):
             raise RolledBack
 
     def _receive_message(self, peer: int, message: Message) -> None:
-        if not self._holds_back(message):
+        if self.log.is_quiet or not self._holds_back(message):
             super()._receive_message(peer, message)
         elif not self._held:
             self.log.terms.authenticate(message)
@@ -151,8 +151,9 @@ class VotingReplica(Replica):
 
     def _absorb(self, accepted: list[Accepted], news: bool = False) -> None:
         super()._absorb(accepted, news)
-        self.release()
-        self._keep_those_we_have_heard()
+        if not self.log.is_quiet:
+            self.release()
+            self._keep_those_we_have_heard()
 
     @property
     def unconfirmed(self) -> list[int]:

@@ -107,7 +107,7 @@ class VotingSitting(Sitting):
         if self._leaving_since is not None and not self._must_deal_first(self._leaving_since):
             self._replica.leave()
         folded = self._seat.index in log.folds
-        leaving = folded or (self._replica.has_gone and self._leaving_since is not None)
+        leaving = folded or (self._leaving_since is not None and self._replica.has_gone)
         if leaving and not log.ended:
             self._see_the_hand_out()
         else:
@@ -135,7 +135,7 @@ class VotingSitting(Sitting):
         out = self._out
         if self._leaving_since is None:
             super()._ask_the_player()
-        if not self._replica.owes:
+        if not self.log.is_quiet and not self._replica.owes:
             out.withdraw(View)
         if self._accepted and not self._last_hand and not out.is_asking(LastHand):
             out.ask(LastHand())
@@ -143,6 +143,9 @@ class VotingSitting(Sitting):
             out.ask(Returning(name))
 
     def _has_stalled(self, awaited: list[int], waited: float) -> bool:
+        if waited <= 0:  # as after most messages
+            self._out.withdraw(Silence)
+            return False
         self._offer_the_vote(awaited, waited)
         terms, vote = self.log.terms, self._replica.own_vote
         # Where the patience is as long as the time limit, the vote must still get its chance.
