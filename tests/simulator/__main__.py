@@ -1,6 +1,7 @@
 """`python -m tests.simulator --seeds 1000`, or `--seed 17` to replay one."""
 
 import argparse
+import gc
 import sys
 import time
 import traceback
@@ -66,7 +67,8 @@ def main():
         seeds = [options.seed]
         pprint(draw_plan(options.seed, options.protocol))
     failed, seen, began = 0, Counter(), time.monotonic()
-    with ProcessPoolExecutor(options.jobs) as pool:
+    # Collecting garbage as often as Python does by default only slows a seed down.
+    with ProcessPoolExecutor(options.jobs, initializer=gc.set_threshold, initargs=(10**5,)) as pool:
         for happened, failure in pool.map(
             partial(run_seed, options.plant, options.protocol), seeds
         ):

@@ -8,6 +8,7 @@ from unittest.mock import patch
 from spar_protocol.crypto import group, shuffle, sigma, signing
 from spar_protocol.match import terms
 from spar_protocol.table import sitting
+from tests.simulator import liar
 from tests.simulator.actor import Actor
 from tests.simulator.checkers import Broken, Checkers
 from tests.simulator.liar import Liar
@@ -59,5 +60,7 @@ def _checking_each_proof_once():
         stack.enter_context(patch.object(sigma, "all_vanish", all_vanish))
         stack.enter_context(patch.object(shuffle, "all_vanish", all_vanish))
         stack.enter_context(patch.object(terms, "check_signature", cache(signing.check_signature)))
-        stack.enter_context(patch.object(sitting, "read_frame", cache(sitting.read_frame)))
+        read_frame = cache(sitting.read_frame)
+        stack.enter_context(patch.object(sitting, "read_frame", read_frame))
+        stack.enter_context(patch.object(liar, "read_frame", read_frame))
         yield

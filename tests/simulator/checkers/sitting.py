@@ -6,6 +6,7 @@ from itertools import combinations
 from spar_protocol import Result
 from spar_protocol.match.terms import Terms
 from spar_protocol.notices import Notice, PlayAgain
+from spar_protocol.wire.frames import Fork
 from tests.simulator.checkers.base import Checker
 from tests.simulator.plan import reach
 
@@ -28,9 +29,10 @@ class OneResult(Checker):
 
     def settled(self):
         sleepers = {nap.sleeper for nap in self.plan.naps if nap.whole_node}
+        sleepers |= {self.plan.death[0]} if self.plan.death else set()
         for seated in self.tables():
             told = {a.number: t for a, t in seated.items() if t.result and a.number not in sleepers}
-            told = {n: t for n, t in told.items() if not _went_before_the_end(t)}
+            told = {n: t for n, t in told.items() if not _may_not_know(t)}
             stopped = min((table.stopped for table in told.values()), default=0)
             if self.plan.fair_weather or stopped > self.plan.calm + 2 * IN_FLIGHT:
                 for one, other in combinations(told, 2):
@@ -52,9 +54,11 @@ class OneResult(Checker):
             self.require(ends[0] == ends[1], f"seats {one.seat} and {other.seat} end at {ends}")
 
 
-def _went_before_the_end(table):
-    """It knows what it pays, and need not stay to see who is paid."""
-    return table.result.unsettled and table.seat in table.sitting.log.forfeited
+def _may_not_know(table):
+    """A seat that is out need not stay to see who is paid, and signs nothing that shows a fork."""
+    log = table.sitting.log
+    forked = log.fault and isinstance(log.fault.evidence, Fork) and table.result.void
+    return table.seat in log.forfeited and (table.result.unsettled or forked)
 
 
 class EachHandOnce(Checker):
