@@ -44,13 +44,15 @@ def unpack(data: bytes) -> object:
 def _check_types(values: list[Any], depth: int) -> None:
     for value in values:
         kind = type(value)
+        if kind is bytes:  # as nearly all are
+            continue
         if kind is list:
             if not depth:
                 raise Malformed(code="arrays-nested-too-deep", most=MAX_DEPTH)
             _check_types(value, depth - 1)
         elif kind is int:
             integer(value, -MAX_INTEGER, MAX_INTEGER)
-        elif kind is not bytes and kind is not str and value is not None:
+        elif kind is not str and value is not None:
             raise Malformed(code="type-not-allowed")
 
 

@@ -1,5 +1,7 @@
 """The audit must catch a cheat on its own, so here the proofs are taken on trust."""
 
+import os
+
 import pytest
 
 from spar_clients.conformance.cheats import CHEATS, stage
@@ -39,10 +41,10 @@ def spoil_card(deck):
 @pytest.mark.parametrize("spoil", [spoil_key, spoil_U, spoil_V, spoil_share, spoil_card])
 def test_each_part_of_a_hand_is_checked(spoil):
     table, deck = played_hand()
-    assert passes_audit(deck, 1, table.seats[1].value("seed", 1))
+    assert passes_audit(deck, 1, table.seats[1].value("seed", 1), os.urandom)
     spoil(deck)
-    assert not passes_audit(deck, 1, table.seats[1].value("seed", 1))
-    assert passes_audit(deck, 0, table.seats[0].value("seed", 1))
+    assert not passes_audit(deck, 1, table.seats[1].value("seed", 1), os.urandom)
+    assert passes_audit(deck, 0, table.seats[0].value("seed", 1), os.urandom)
 
 
 def test_a_revoke_that_slipped_past_its_proof_is_found():

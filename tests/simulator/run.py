@@ -6,7 +6,7 @@ from random import Random
 from unittest.mock import patch
 
 from spar_protocol.crypto import group, shuffle, sigma, signing
-from spar_protocol.match import terms
+from spar_protocol.match import audit, terms
 from spar_protocol.table import sitting
 from tests.simulator import liar
 from tests.simulator.actor import Actor
@@ -56,9 +56,13 @@ def _checking_each_proof_once():
             answers[key] = group.all_vanish(sums, entropy)
         return answers[key]
 
+    def with_weights_of_its_own(sums, _):
+        return all_vanish(sums, Random(0).randbytes)
+
     with ExitStack() as stack:
-        stack.enter_context(patch.object(sigma, "all_vanish", all_vanish))
-        stack.enter_context(patch.object(shuffle, "all_vanish", all_vanish))
+        for module in (sigma, shuffle):
+            stack.enter_context(patch.object(module, "all_vanish", all_vanish))
+        stack.enter_context(patch.object(audit, "all_vanish", with_weights_of_its_own))
         stack.enter_context(patch.object(terms, "check_signature", cache(signing.check_signature)))
         read_frame = cache(sitting.read_frame)
         stack.enter_context(patch.object(sitting, "read_frame", read_frame))

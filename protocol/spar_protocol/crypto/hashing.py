@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from spar_protocol.encoding import pack
 
@@ -24,12 +25,17 @@ def below(bound: int, key: bytes, label: str, index: int = 0) -> int:
     return int.from_bytes(derive(key, label, index)) % bound
 
 
+@cache
+def _numbered(label: str, index: int) -> bytes:
+    return pack(["spar/1/" + label, index])
+
+
 def each_below(bounds: Iterable[int], key: bytes, label: str) -> list[int]:
     """`below` for the indices 0, 1, ... Setting the key up once saves a third of the time."""
     keyed, values = hmac.new(key, digestmod="sha512"), []
     for index, bound in enumerate(bounds):
         mac = keyed.copy()
-        mac.update(pack(["spar/1/" + label, index]))
+        mac.update(_numbered(label, index))
         values.append(int.from_bytes(mac.digest()) % bound)
     return values
 

@@ -57,7 +57,9 @@ class Secrets:
 
     def view(self, match: Match) -> View:
         deck, dealt = match.deck, self.dealt(match.deck)
-        tricks = match.tricks.with_faces(dealt.get(*spent) for spent in deck.spent.items())
+        tricks = match.tricks
+        if any(deck.spent.get(slot, card) is None for slot, card in dealt.items()):
+            tricks = tricks.with_faces(dealt.get(*spent) for spent in deck.spent.items())
         held = mask_of(dealt[slot] for slot in deck.unspent(self.index))
         place, players = match.order.index(self.index), self.terms.names(match.order)
         totals = match.by_place(match.tally_before.totals)

@@ -307,7 +307,8 @@ class Log:
 
     def spoken_in(self, step: int) -> dict[int, Message]:
         """Empty outside the window."""
-        return self._recent[step - self.step - 1].spoken if step in self.window else {}
+        back = len(self._steps) - step
+        return self._recent[-back].spoken if 0 < back <= len(self._recent) else {}
 
     @property
     def window(self) -> range:

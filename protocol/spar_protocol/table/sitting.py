@@ -248,9 +248,10 @@ class Sitting:
         if log.ended:
             return self._enter(Phase.LINGERING)
         self._ask_the_player()
-        others = [seat for seat in log.terms.seats if seat != me]
+        awaited = sorted(log.awaited - {me})
         # When the word is ours but no peer has let us catch up, we are waiting for them all.
-        awaited = sorted(log.awaited - {me}) or ([] if self._replica.owes else others)
+        if not awaited and not self._replica.owes:
+            awaited = [seat for seat in log.terms.seats if seat != me]
         waited = self._wait_for(awaited, log.referee.kind or "")
         if self._has_stalled(awaited, waited):
             self._stalled_on = awaited

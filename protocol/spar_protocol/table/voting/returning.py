@@ -27,8 +27,10 @@ class Callers:
             self._knocks[key] = nonce, now
 
     def unanswered(self) -> str | None:
-        names = (self.names[key] for key in self._knocks)
-        return next((name for name in names if name not in self.admitted), None)
+        for key in self._knocks:
+            if self.names[key] not in self.admitted:
+                return self.names[key]
+        return None
 
     def waiting(self, now: float) -> dict[bytes, bytes]:
         """Those whom we admit and who are still there: their nonces, by key."""

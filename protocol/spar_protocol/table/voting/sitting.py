@@ -139,7 +139,7 @@ class VotingSitting(Sitting):
             out.withdraw(View)
         if self._accepted and not self._last_hand and not out.is_asking(LastHand):
             out.ask(LastHand())
-        if not out.is_asking(Returning) and (name := self._callers.unanswered()):
+        if (name := self._callers.unanswered()) and not out.is_asking(Returning):
             out.ask(Returning(name))
 
     def _has_stalled(self, awaited: list[int], waited: float) -> bool:

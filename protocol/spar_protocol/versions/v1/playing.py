@@ -159,7 +159,7 @@ class Open(Step):
         seed = sole_value(message)
         match.reveal("seed", match.deck.hand, message.seat, seed)
         if check_proofs:
-            require(passes_audit(match.deck, message.seat, seed), "bad-audit")
+            require(passes_audit(match.deck, message.seat, seed, match.entropy), "bad-audit")
         match.unaudited.remove(message.seat)
 
     def close(self, match: Match) -> Then:
