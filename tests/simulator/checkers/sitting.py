@@ -77,8 +77,11 @@ class EachHandOnce(Checker):
                     self.require(not twice, f"{actor.name} went on from one table twice")
 
     def _comes_back_with_its_total(self, actor, left, table):
-        [entry] = [each for each in table.terms.parent.gone if each.key == actor.key]
-        self.require(entry.total == left.result.totals[actor.name], f"{actor.name}'s total moved")
+        total, terms = left.result.totals[actor.name], table.terms
+        # Its entry goes if the table that first seated it again never began.
+        entries = {each.total for each in terms.parent.gone if each.key == actor.key}
+        carried = terms.members[table.seat].opening in (total, 0)
+        self.require(carried and entries <= {total}, f"{actor.name}'s total moved")
 
     def _follows_its_parent(self, actor, table):
         copies = {
@@ -167,10 +170,13 @@ class NobodyStranded(Checker):
     def __init__(self, network):
         super().__init__(network)
         self._stopped_at, self._moved = {}, []
+        self._given_up_on = set()
 
     def told(self, actor, event):
         if isinstance(event, Result):
             self._stopped_at.setdefault((actor, actor.life), actor.log.step)
+            if event.status == "stalled":
+                self._given_up_on |= set(event.awaited)
         elif isinstance(event, Notice) and event.code == "stalled-table-carries-on":
             del self._stopped_at[actor, actor.life]
 
@@ -185,7 +191,9 @@ class NobodyStranded(Checker):
 
     def settled(self):
         plan = self.plan
-        absences = len(plan.naps) + bool(plan.death)
+        # One who takes longer than the time limit over a question is absent too.
+        late = len(self._given_up_on) if plan.draft.version.goes_on else 0
+        absences = max(len(plan.naps) + bool(plan.death), late)
         if plan.liars or plan.blocked or not plan.fair_weather or absences > 1:
             return
         sleepers = [nap.sleeper for nap in plan.naps if nap.whole_node]
@@ -196,7 +204,8 @@ class NobodyStranded(Checker):
                     left_out = parent == table.id and actor.name not in terms.names()
                     still_there = table.sat < when < table.closed - IN_FLIGHT
                     if left_out and still_there and actor.number not in sleepers:
-                        self.require(log.ended, f"{actor.name} was not told of being left out")
+                        told = log.ended or "others-played-on-without-you" in table.notices
+                        self.require(told, f"{actor.name} was not told of being left out")
                 if (
                     not table.is_first
                     and actor.number not in sleepers
