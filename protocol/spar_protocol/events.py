@@ -174,3 +174,5 @@ class Result(Event):
     """The stake of a hand that all had anted for, and that has no result."""
     acknowledged: Mapping[str, str] = field(default_factory=dict)
     """Players who came back here, each with the table whose result they have thereby signed."""
+    acknowledged_totals: Mapping[str, int] = field(default_factory=dict)
+    """And their total at that table, as they have signed it."""

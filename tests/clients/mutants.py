@@ -1,133 +1,11 @@
-"""Our adapter with one check taken out: `python mutants.py CASE`. The files are not touched.
+"""Our adapter with one check taken out: `python -m tests.clients.mutants CASE`."""
 
-No mutant names a file or quotes a line, so code may move freely. `Without` finds a check by its
-code or fault, `Assuming` a condition by what it reads, and `Wrapped` a function by its name. Each
-fails unless it finds exactly one.
-"""
-
-import ast
-import re
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from importlib.machinery import PathFinder, SourceFileLoader
-from importlib.util import find_spec
-from pathlib import Path
 from unittest.mock import patch
 
-
-def statements(node, scope=()):
-    """Every statement, with the names of the classes and functions that it is or stands in."""
-    for child in ast.iter_child_nodes(node):
-        named = isinstance(child, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef)
-        inner = (*scope, child.name) if named else scope
-        if isinstance(child, ast.stmt):
-            yield child, inner
-        if not isinstance(child, ast.expr):
-            yield from statements(child, inner)
-
-
-def codes_of(statement):
-    """The code of a `raise Error(code=...)`, or the fault of a `require(condition, ...)`."""
-    match statement:
-        case (
-            ast.Raise(exc=ast.Call(keywords=[ast.keyword(arg="code", value=code), *_]))
-            | ast.Expr(value=ast.Call(func=ast.Name(id="require"), args=[_, code]))
-        ):
-            choices = (code.body, code.orelse) if isinstance(code, ast.IfExp) else (code,)
-            return {each.value for each in choices if isinstance(each, ast.Constant)}
-    return set()
-
-
-@dataclass(frozen=True)
-class Without:
-    """Removes the `raise` with this code, or the `require` with this fault."""
-
-    name: str
-    within: str | None = None
-    """Where there are several: the class or function that holds it."""
-    reading: str | None = None
-    """Or a variable or attribute that its condition reads."""
-
-    def matches(self, statement, scope):
-        if self.name not in codes_of(statement) or self.within not in (None, *scope):
-            return False
-        read = [getattr(n, "id", None) or getattr(n, "attr", None) for n in ast.walk(statement)]
-        return self.reading is None or self.reading in read
-
-    def edit(self, tree):
-        [check] = [each for each, scope in statements(tree) if self.matches(each, scope)]
-        return swapped(tree, check, ast.Pass())
-
-    def patch(self, module):
-        pass
-
-
-@dataclass(frozen=True)
-class Wrapped:
-    """Calls `wrapper(real, *arguments)` in place of a `function` or a `Class.method`."""
-
-    target: str
-    wrapper: Callable
-
-    @property
-    def name(self):
-        return self.target.split(".")[-1]
-
-    def matches(self, statement, scope):
-        return isinstance(statement, ast.FunctionDef) and ".".join(scope) == self.target
-
-    def edit(self, tree):
-        return tree
-
-    def patch(self, module):
-        """Runs as the module loads, before any other can import the real function from it."""
-        owner = getattr(module, self.target.split(".")[0]) if "." in self.target else module
-        real = getattr(owner, self.name)
-        setattr(owner, self.name, lambda *args, **named: self.wrapper(real, *args, **named))
-
-
-@dataclass(frozen=True)
-class Assuming(Wrapped):
-    """In a function, puts `value` for the shortest condition that reads all of `words`."""
-
-    wrapper: None = field(default=None, init=False)
-    words: str
-    value: object
-
-    def edit(self, tree):
-        [function] = [each for each, scope in statements(tree) if self.matches(each, scope)]
-        fitting = [c for c in conditions(function) if set(self.words.split()) <= set(words_of(c))]
-        shortest = min(len(words_of(each)) for each in fitting)
-        [condition] = [each for each in fitting if len(words_of(each)) == shortest]
-        return swapped(tree, condition, ast.Constant(self.value))
-
-    def patch(self, module):
-        pass
-
-
-def conditions(function):
-    for node in ast.walk(function):
-        match node:
-            case ast.BoolOp(values=parts):
-                yield from parts
-            case ast.If(test=part) | ast.IfExp(test=part) | ast.match_case(guard=part) if part:
-                yield part
-            case ast.Return(value=part) if part:
-                yield part
-
-
-def words_of(node):
-    return re.findall(r"\w+|==", ast.unparse(node))
-
-
-def swapped(tree, old, new):
-    class Swapper(ast.NodeTransformer):
-        def visit(self, node):
-            return ast.copy_location(new, node) if node is old else super().visit(node)
-
-    return Swapper().visit(tree)
+from tests.clients.mutating import Assuming, Without, Wrapped, plant
 
 
 def inside(target, callee, wrapper):
@@ -375,46 +253,6 @@ MUTANTS = {
     "live/lobby/head-start/joiner": Without("terms-give-a-head-start"),
 }
 """By the conformance case that must catch each."""
-
-
-def sources():
-    for package in ("spar_protocol", "spar_node"):
-        yield from Path(find_spec(package).origin).parent.rglob("*.py")
-
-
-def home_of(mutant):
-    found = [
-        path
-        for path in sources()
-        if mutant.name in (source := path.read_text("utf-8"))  # parsing them all is slow
-        for statement, scope in statements(ast.parse(source))
-        if mutant.matches(statement, scope)
-    ]
-    if len(found) != 1:
-        raise LookupError(f"{mutant} fits {len(found)} places, and must fit one")
-    return found[0]
-
-
-def plant(mutant):
-    home = home_of(mutant)
-
-    class Loader(SourceFileLoader):
-        def get_code(self, name):
-            return compile(mutant.edit(ast.parse(self.get_source(name))), self.path, "exec")
-
-        def exec_module(self, module):
-            super().exec_module(module)
-            mutant.patch(module)
-
-    class Finder:
-        def find_spec(self, name, path, target=None):
-            spec = PathFinder.find_spec(name, path) if name.startswith("spar_") else None
-            if spec is None or Path(spec.origin) != home:
-                return None
-            spec.loader = Loader(name, spec.origin)
-            return spec
-
-    sys.meta_path.insert(0, Finder())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import hashlib
 import re
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -12,7 +13,7 @@ from spar_clients.conformance.specification import FOLDER, REQUIREMENT, requirem
 from spar_protocol.match.faults import FAULTS
 from spar_protocol.wire.voting import Conflict, Elsewhere, Onward
 from tests import vectors
-from tests.clients import mutants
+from tests.clients import mutants, mutating
 from tests.vectors.stories import Story
 
 CASES = select()
@@ -123,8 +124,9 @@ def test_the_vectors_are_current(name):
 
 
 @pytest.mark.parametrize("case", mutants.MUTANTS)
-def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command):
-    mutant = sys.executable, mutants.__file__, case
+def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command, monkeypatch):
+    monkeypatch.chdir(Path(mutants.__file__).parents[2])
+    mutant = sys.executable, "-m", mutants.__name__, case
     honest = "records-2/match/pot" if case in mutants.VERSION_2 else "records/match/face-up"
     ran = command("conform", "--json", "--case", case, "--case", honest, "--", *mutant)
     verdicts = {line["id"]: line for line in ran.lines[:-1]}
@@ -138,16 +140,16 @@ def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command):
 @pytest.mark.parametrize(
     "mutant",
     [
-        mutants.Without("no-such-code"),
-        mutants.Without("bad-key", within="Log"),
-        mutants.Without("bad-shuffle"),
-        mutants.Wrapped("Log.no_such_method", print),
+        mutating.Without("no-such-code"),
+        mutating.Without("bad-key", within="Log"),
+        mutating.Without("bad-shuffle"),
+        mutating.Wrapped("Log.no_such_method", print),
     ],
     ids=["unknown-code", "wrong-class", "two-checks", "unknown-method"],
 )
 def test_a_mutant_that_does_not_fit_exactly_one_place_is_an_error(mutant):
     with pytest.raises(LookupError, match="must fit one"):
-        mutants.home_of(mutant)
+        mutating.home_of(mutant)
 
 
 @pytest.mark.parametrize(

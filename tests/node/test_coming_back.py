@@ -66,6 +66,7 @@ async def test_for_a_stake_the_fourth_comes_back_after_a_hand(party, clock):
     assert (last.hands, last.departed, sum(last.totals.values())) == (1, {}, 0)
     for result in (last, back.outcome, verified(back.outcome.record)):
         assert result.acknowledged == {name(dead): first.table}
+        assert result.acknowledged_totals == {name(dead): first.totals[name(dead)]}
     assert not any(map(journals, [*rest, back]))
 
 

@@ -29,7 +29,7 @@ from spar_protocol.wire.greeting import Hello
 from spar_protocol.wire.lobby import Roster, read_lobby_frame
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import Conflict, Elsewhere
-from tests.clients import mutants
+from tests.clients import mutants, mutating
 from tests.vectors.stories import Story
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "version-1" / "match.spar"
@@ -314,8 +314,8 @@ def test_every_check_of_a_verifier_has_a_mutant_or_a_test_here():
     checks = {
         code
         for path in Path(spar_protocol.__file__).parent.rglob("*.py")
-        for statement, _ in mutants.statements(ast.parse(path.read_text("utf-8")))
-        for code in mutants.codes_of(statement)
+        for statement, _ in mutating.statements(ast.parse(path.read_text("utf-8")))
+        for code in mutating.codes_of(statement)
         if code in FAULTS or ast.unparse(statement).startswith("raise Malformed")
     }
     held = {*(each.name for each in mutants.MUTANTS.values()), *HELD_IN_HALVES, *REFUSED}

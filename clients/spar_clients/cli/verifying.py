@@ -66,8 +66,7 @@ def _acknowledged(result: Result, others: Sequence[Result]) -> dict[str, str]:
         for later in others
         if later.acknowledged.get(name) == result.table
         and later.keys[name] == result.keys[name]
-        # A new match carries nothing over. Any other table must carry this very total.
-        and (not later.openings or later.openings.get(name, 0) == result.totals[name])
+        and later.acknowledged_totals[name] == result.totals[name]
     }
 
 

@@ -48,6 +48,7 @@ def _with_absences(result: Result, log: VotingLog) -> Result:
     terms, gone, members = log.terms, log.gone, log.terms.members
     earlier = terms.parent.gone if terms.parent else ()
     seated = {member.key for member in members}
+    back = [each for each in earlier if each.key in seated and log.agreed]
     return replace(
         result,
         left=terms.names(sorted({*gone, *log.callers})),
@@ -59,5 +60,6 @@ def _with_absences(result: Result, log: VotingLog) -> Result:
         forfeits=dict.fromkeys(terms.names(sorted(log.forfeits)), terms.most_cost),
         void=log.void,
         unsettled=terms.stake if log.unsettled else 0,
-        acknowledged={e.name: e.table.hex() for e in earlier if e.key in seated and log.agreed},
+        acknowledged={each.name: each.table.hex() for each in back},
+        acknowledged_totals={each.name: each.total for each in back},
     )
