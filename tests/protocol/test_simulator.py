@@ -16,6 +16,10 @@ def test_the_promises_hold(seed, protocol):
     assert simulate(draw_plan(seed, protocol))
 
 
+def test_a_late_last_card_is_not_counted_for_a_seat_that_has_gone_on_unheard():
+    assert simulate(draw_plan(5672, 2))
+
+
 def test_a_seed_replays_exactly():
     def history():
         actors = simulate(draw_plan(5, 2))

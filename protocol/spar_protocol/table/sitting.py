@@ -393,9 +393,17 @@ class Sitting:
             self._close(None)
 
     def _be_left_out(self, gone: list[int]) -> None:
-        log, others = self.log, set(self.log.terms.seats) - {*gone, self._seat.index}
-        too_late = all(self._answers.latest[seat].step <= log.counted_at for seat in gone)
-        witnessed = log.fault or any(map(self._peers.reaches, others - log.forfeited))
+        log, answers = self.log, self._answers.latest
+        stops = {answers[seat].step for seat in gone}
+        too_late = max(stops) <= log.counted_at
+        # Whoever answered at the same stop has gone on or gone home, and will not count the card.
+        decided = {seat for seat, answer in answers.items() if answer.step in stops}
+        others = set(log.terms.seats) - decided - log.forfeited - {self._seat.index}
+        witnessed = log.fault or any(map(self._peers.reaches, others))
+        just_counted = too_late and 0 <= log.counted_at == log.step - 1
+        unconfirmed = just_counted and not others & log.spoken_in(log.step).keys()
+        if witnessed and unconfirmed and self._phase is Phase.PLAYING:
+            return  # that link may be dead: wait for it to fail, or for the witness to sign
         if too_late and not witnessed and log.counted_at >= 0:
             log.take_back_last_card()  # they play this hand again, and it must not count twice
         if not self._reported and self._seat.index not in log.forfeited:

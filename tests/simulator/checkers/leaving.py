@@ -92,54 +92,48 @@ class BoundedLoss(Checker):
                     self._check_the_last_hand(table)
 
     def _certified_hands_stand(self, table):
-        """Unless we were voted out in its last ack, or another seat was voted out of it as well."""
-        log = table.sitting.log
+        """Unless a seat was out of it, or has since been voted out of its last ack."""
+        log, tally = table.sitting.log, table.sitting.log.tally
         for number, (score, gone) in self._scores[table].items():
-            if not gone and number >= log.tally.hands:
-                stands = (number, tuple(score.totals.values())) == (
-                    log.tally.hands,
-                    log.tally.totals,
-                )
+            if not gone and number >= tally.hands:
+                stands = number == tally.hands and tuple(score.totals.values()) == tally.totals
                 in_its_last_ack = log.unsettled and log.match.hand_is_over and not log.forfeits
                 self.require(stands or in_its_last_ack, f"hand {number} was certified, and undone")
 
     def _check_the_last_hand(self, table):
         log, terms = table.sitting.log, table.terms
-        messages = list(log.recent())
-        cuts = [message.step for message in messages if message.kind == "cut"]
-        anted_at = max(
-            (step for step in cuts if cuts.count(step) == len(terms.members)), default=None
-        )
-        dealt_again = anted_at and any(m.kind == "commit" and m.step > anted_at for m in messages)
+        cuts = [message.step for message in _sent(log, "cut")]
+        antes = [step for step in cuts if cuts.count(step) == len(terms.members)]
+        calls = [message.step for message in _sent(log, "ack") if message.payload[2] == 1]
+        dealt_again = antes and _sent(log, "commit", after=antes[-1])
         self.require(not (log.match.out and dealt_again), "a hand was dealt after a seat went out")
-        calls = [m.step for m in messages if m.kind == "ack" and m.payload[2] == 1]
-        ignored = calls and any(m.kind == "commit" and m.step > calls[0] for m in messages)
+        ignored = calls and _sent(log, "commit", after=calls[0])
         self.require(not ignored, "a hand was dealt after the last was called")
-        if not terms.stake or anted_at is None or log.unsettled or dealt_again:
-            return
-        before = log.match.tally_before.totals
-        change = [after - total for after, total in zip(log.tally.totals, before, strict=True)]
+        if terms.stake and antes and not log.unsettled and not dealt_again:
+            self._check_the_payments(log, antes[-1])
+
+    def _check_the_payments(self, log, anted_at):
+        terms, before = log.terms, log.match.tally_before
+        change = [now - then for now, then in zip(log.tally.totals, before.totals, strict=True)]
         self.require(sum(change) == 0, f"the hand's payments are {change}")
-        if log.match.tally_before.hands == log.tally.hands:  # the next hand has been set up
+        if before.hands == log.tally.hands:  # the next hand has been set up
             return
-        most, played = (
-            most_of_one_hand(terms),
-            [m.seat for m in messages if m.kind == "play" and m.step > anted_at],
-        )
-        acked = {
-            m.seat
-            for m in messages
-            if m.kind == "ack"
-            and m.step == max(each.step for each in messages if each.kind == "ack")
-        }
+        most = most_of_one_hand(terms)
+        played = [message.seat for message in _sent(log, "play", after=anted_at)]
         for seat in terms.seats:
             self.require(change[seat] >= -most or seat in log.cheats, f"seat {seat} loses {change}")
             left_early = seat in log.match.out and played.count(seat) < terms.rules.cards
             if left_early and not log.fault:
                 self.require(change[seat] == -most, f"seat {seat} went out and pays {change}")
+        acks = _sent(log, "ack")
+        acked = {message.seat for message in acks if message.step == acks[-1].step}
         if log.fault and not (log.match.hand_is_over and acked >= set(terms.seats) - log.forfeited):
             others = [gain for seat, gain in enumerate(change) if seat not in log.cheats]
             self.require(set(others) == {most * len(others)}, f"the cheat pays {change}")
+
+
+def _sent(log, kind, after=-1):
+    return [message for message in log.recent() if message.kind == kind and message.step > after]
 
 
 CHECKERS = OwnWord, BoundedLoss
