@@ -147,7 +147,8 @@ class ProofTravels(TableChecker):
     promise = "proof travels"
 
     def settled(self):
-        for seated in self.tables() if self.plan.fair_weather and not self.plan.naps else ():
+        all_awake = self.plan.fair_weather and not self.plan.naps and not self.plan.death
+        for seated in self.tables() if all_awake else ():
             logs = {actor.number: table.sitting.log for actor, table in seated.items()}
             # A seat that has left, or had stopped for another reason first, may have gone home.
             present = {
