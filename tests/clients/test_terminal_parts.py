@@ -69,10 +69,10 @@ def test_each_kind_of_mistake_has_its_own_message(typed, message):
 
 def test_the_two_tricks_the_turn_and_the_legal_cards_are_plain_without_colour():
     assert drawn(HEARTS_LED, choosing=True, status=turn_status(HEARTS_LED))[2:] == [
-        "                     Score  Last trick  | THIS TRICK",
-        "  Esi                7       8C         |",
-        "  Kofi, dealer       0       AC won     |  9H led",
-        "> Ama (you)          4       7C         | your turn",
+        "                     Score  Previous trick | THIS TRICK",
+        "  Esi                7       8C            |",
+        "  Kofi, dealer       0       AC won        |  9H led",
+        "> Ama (you)          4       7C            | your turn",
         "             +---+ +---+ +---+ +---+",
         "  Your hand  | 8D| |10H| | KH| | QS|",
         "             +---+ +---+ +---+ +---+",

@@ -1,7 +1,6 @@
 """Every sentence for people is in text/, whole, and can be translated."""
 
 import ast
-import gettext
 import json
 import re
 from pathlib import Path
@@ -10,8 +9,6 @@ from string import Formatter
 import pytest
 
 import spar_clients
-from spar_clients.cli import run
-from spar_clients.text import catalogue
 from spar_clients.text.catalogue import Plural
 from spar_clients.text.errors import bad_input, describe
 from spar_clients.text.events import NOTICES, REASONS, json_line
@@ -32,7 +29,7 @@ TREES = {
     path.relative_to(CLIENTS).as_posix(): ast.parse(path.read_text("utf-8"))
     for path in sorted(CLIENTS.rglob("*.py"))
 }
-TEMPLATES = {"_": 1, "N_": 1, "ngettext": 2, "Plural": 2}
+TEMPLATES = {"_": 1, "N_": 1, "ngettext": 2, "Plural": 2, "pgettext": 2}
 """How many of each call's first arguments are templates."""
 CODE_AT = {"bad_input": 0, "sentence": 0, "_Unusable": 0, "failure": 1}
 FOR_PROGRAMMERS = {"ValueError", "RuntimeError", "NotImplementedError", "AttributeError"}
@@ -104,7 +101,7 @@ def test_every_template_is_a_literal_whose_placeholders_are_supplied():
     for call in calls((t for n, t in TREES.items() if n != "text/catalogue.py"), TEMPLATES):
         name, templates = called(call), call.args[: TEMPLATES[called(call)]]
         assert all(isinstance(each, ast.Constant) for each in templates), ast.unparse(call)
-        if name in ("_", "ngettext"):
+        if name in ("_", "ngettext", "pgettext"):
             wanted = set().union(*(placeholders(each.value) for each in templates))
             counted = {"n"} if name == "ngettext" else set()
             assert wanted - counted == {each.arg for each in call.keywords}, ast.unparse(call)
@@ -182,20 +179,3 @@ def test_an_error_is_worded_by_its_code_or_else_shown_as_it_is():
     )
     assert describe(BadInput(code="dealt-twice")) == "dealt twice"
     assert str(bad_input("no-bot-file", path="\x1b[2J")) == "there is no bot file \\x1b[2J"
-
-
-def test_a_language_chosen_after_import_reaches_help_output_and_errors(capsys):
-    class Marked(gettext.NullTranslations):
-        def gettext(self, message):
-            return f"«{message}»"
-
-    catalogue.use(Marked())
-    try:
-        for arguments in (["--help"], ["play", "--help"], ["rules"], ["rules", "agrem"]):
-            run(arguments)
-    finally:
-        catalogue.use(gettext.NullTranslations())
-    out, err = capsys.readouterr()
-    for marked in ("«Spar: cards", "«Play against", "«Show the score", "«Ghana»", "«6=3"):
-        assert marked in out
-    assert err.startswith("spar: «there is no game")

@@ -24,6 +24,7 @@ def rules(
     json: Json = False,
 ) -> Exit:
     from spar_clients.reading.house_rules import load_rules, to_toml
+    from spar_clients.text.house_rules import differences
     from spar_clients.text.phrases import game_title
     from spar_clients.text.rules import at_any_table, explain, list_of_games
     from spar_clients.text.signs import folded
@@ -37,12 +38,12 @@ def rules(
             line |= {"rules": game.to_json(), "explanation": explain(game)}
             emit({**line, "toml": to_toml(game) + "\n"} if toml else line)
     elif toml:
-        say(to_toml(games[0]))
+        print(to_toml(games[0]))  # a broken line would not be TOML
     elif listing:
         say("\n".join(list_of_games(games)))
     else:
         width = min(shutil.get_terminal_size().columns, 80) - 1
-        say(game_title(games[0]))
+        say("\n".join([game_title(games[0]), *differences(games[0])]))
         for paragraph in [*explain(games[0]), *at_any_table(games[0])]:
             say("\n" + "\n".join(folded(paragraph, width)))
     return Exit.DONE

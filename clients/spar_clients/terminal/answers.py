@@ -1,41 +1,34 @@
 """What a typed line means. Each mistake raises `BadInput` with its own advice."""
 
-import re
-from unicodedata import normalize
-
-from spar_clients.reading.notation import closest, read_card
+from spar_clients.reading.notation import closest, meaning, read_number, readings
+from spar_clients.text import vocabulary
 from spar_clients.text.errors import bad_input
-from spar_clients.text.phrases import card_name
+from spar_clients.text.phrases import card_name, card_to_type
 from spar_clients.text.signs import Signs
 from spar_protocol import BadInput, Card, View
 
 COMMANDS = ("help", "rules", "score", "hint", "quit")
-_ALIASES = {"?": "help", "rule": "rules", "scores": "score", "q": "quit", "exit": "quit"}
-
-
-def _word(line: str) -> str:
-    return normalize("NFKC", line).strip().lower()
+"""Their spellings are in `vocabulary.answers`."""
 
 
 def read_command(line: str) -> str | None:
-    word = _ALIASES.get(_word(line), _word(line))
-    return word if word in COMMANDS else None
+    return word if (word := meaning(line)) in COMMANDS else None
 
 
 def is_yes(line: str) -> bool:
-    return _word(line) in ("y", "yes")
+    return meaning(line) == "yes"
 
 
 def is_yes_or_no(line: str) -> bool:
-    return is_yes(line) or _word(line) in ("n", "no")
+    return meaning(line) in ("yes", "no")
 
 
 def is_now(line: str) -> bool:
-    return is_yes(line) or _word(line) == "now"
+    return meaning(line) in ("yes", "now")
 
 
 def is_after(line: str) -> bool:
-    return _word(line) in ("a", "after")
+    return meaning(line) == "after"
 
 
 def read_yes_or_no(line: str) -> bool:
@@ -46,20 +39,34 @@ def read_yes_or_no(line: str) -> bool:
 
 def read_play(view: View, signs: Signs, line: str) -> Card:
     """Only the legal cards are numbered, so the numbers also mark them."""
-    cards = len(view.legal)
-    if number := re.fullmatch(r"\[?([0-9]{1,9})[].]?", _word(line)):
-        if not 1 <= int(number[1]) <= cards:
-            raise bad_input("no-such-number", number=number[1], cards=cards)
-        return view.legal[int(number[1]) - 1]
-    try:
-        card = read_card(line)
-    except BadInput:
-        text, example = line.strip(), Signs().card(view.legal[0]).lower()
-        if meant := closest(_word(line), COMMANDS):
-            raise bad_input("misspelt-command", text=text, meant=meant) from None
-        raise bad_input("unreadable-answer", text=text, cards=cards, example=example) from None
-    if card not in view.cards:
-        raise bad_input("card-not-in-hand", card=card_name(card))
+    if (number := read_number(line)) is not None:
+        if not 1 <= number <= len(view.legal):
+            raise bad_input("no-such-number", number=number, cards=len(view.legal))
+        return view.legal[number - 1]
+    card = _named_card(view, line)
     if card not in view.legal:
         raise bad_input("must-follow-suit", suit=view.led, legal=tuple(map(signs.card, view.legal)))
     return card
+
+
+def _named_card(view: View, line: str) -> Card:
+    """Only the hand can settle a doubt. What is legal cannot: the person may have missed that."""
+    probable, possible = readings(line)
+    if not possible:
+        raise _unreadable(view, line.strip())
+    held = possible.intersection(view.cards)
+    if not held:
+        names = tuple(map(card_name, sorted(probable or possible)))
+        raise bad_input("card-not-in-hand", cards=names)
+    if len(held) > 1 or not held <= probable:
+        choices = tuple(map(card_to_type, sorted(held)))
+        raise bad_input("unclear-card", text=line.strip(), choices=choices)
+    return held.pop()
+
+
+def _unreadable(view: View, text: str) -> BadInput:
+    spellings = vocabulary.answers()
+    if meant := closest(text.lower(), (spellings[command][0] for command in COMMANDS)):
+        return bad_input("misspelt-command", text=text, meant=meant)
+    example = Signs().card(view.legal[0]).lower()
+    return bad_input("unreadable-answer", text=text, cards=len(view.legal), example=example)

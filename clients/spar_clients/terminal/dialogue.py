@@ -1,5 +1,7 @@
 """The prompt: typed lines become answers, or commands that work with or without a question."""
 
+import math
+
 import trio
 
 from spar_clients.session.person import Person, Question
@@ -14,6 +16,8 @@ from spar_protocol import BadInput, Card
 
 MAX_MISTAKES = 1000
 """At one question. Only a runaway script gets there, and its input then counts as ended."""
+BELL_AFTER = 5
+"""Seconds since the person's last line, after which they may have looked away."""
 
 
 def _is_in_play(question: Question) -> bool:
@@ -32,9 +36,12 @@ class Dialogue:
         """What we have last said that quitting costs."""
         self._mistakes = 0
         self._listening = trio.CancelScope()
+        self._last_heard = math.inf
 
     def begin(self, question: Question) -> None:
         self._mistakes = 0
+        if trio.current_time() - self._last_heard >= BELL_AFTER:
+            self._screen.ring()
         # The answer to "Really quit?" must not be taken for a card or a vote.
         if not (self._confirming and _is_in_play(question)):
             self.withdraw()
@@ -86,6 +93,7 @@ class Dialogue:
             self._screen.remark(cost)
 
     async def listen(self) -> None:
+        self._last_heard = trio.current_time()
         with self._listening:
             await self._keyboard.read(self._take, self.redraw)
         self._confirming = False
@@ -98,6 +106,7 @@ class Dialogue:
         # A script's answer waits for its question. A person's must not: they chose it too early.
         if self._scripted:
             await self._until_due(line, command)
+        self._last_heard = trio.current_time()
         self._screen.entered(line)
         if self._confirming:
             self._confirm(line)
@@ -151,7 +160,8 @@ class Dialogue:
     async def _obey(self, command: str) -> None:
         state, question = self._state, self._person.question
         if command == "help":
-            self._screen.write(prompt.commands())
+            lobby = prompt.lobby_commands(has_played=state.table is not None)
+            self._screen.write(prompt.commands() if state.in_play else lobby)
         elif command == "rules":
             self._screen.write(prompt.rules(state.terms))
         elif command == "score":

@@ -10,7 +10,7 @@ from spar_clients.text.signs import Signs, folded
 from spar_protocol import Card, Seated, View, awards, printable
 
 MAX_WIDTH = 79
-_TRICK_COLUMNS = 32
+_THIS_TRICK_COLUMNS = 20
 _CLOCK_FROM = 2
 _OWN_CLOCK_FROM = 10
 
@@ -80,10 +80,11 @@ def _seats(view: View, choosing: bool, signs: Signs, width: int) -> list[Text]:
     # With room for anyone to deal, the columns stay put from hand to hand.
     wanted = max(cell_len(p + role + dealer) for p, role in zip(players, roles, strict=True))
     roles[view.dealer] += dealer
-    name_width = max(min(wanted + 2, width - score_width - _TRICK_COLUMNS), 8)
+    last_width = max(len(labels["previous-trick"]), signs.card_width + 1 + len(labels["won"])) + 1
+    name_width = max(min(wanted + 2, width - score_width - last_width - _THIS_TRICK_COLUMNS), 8)
 
     def row(mark: str, name: Text, score: Text, last: Text, current: Text) -> Text:
-        for cell, room in ((name, name_width), (score, score_width), (last, 12)):
+        for cell, room in ((name, name_width), (score, score_width), (last, last_width)):
             cell.truncate(room, overflow="crop", pad=True)
         line = Text.assemble((mark, "bold green"), name, score, last, bar, current)
         line.rstrip()
@@ -91,7 +92,7 @@ def _seats(view: View, choosing: bool, signs: Signs, width: int) -> list[Text]:
 
     titles = (
         Text(scoring, "dim"),
-        Text(labels["last-trick"], "dim"),
+        Text(labels["previous-trick"], "dim"),
         Text(labels["this-trick"], "bold"),
     )
     rows = [row("  ", Text(), *titles)]
@@ -126,7 +127,7 @@ def _last(view: View, seat: int, signs: Signs) -> Text:
     plays, winner = view.tricks[-1]
     card = dict(plays)[seat]
     won = " " + words.labels()["won"] if seat == winner else ""
-    return Text(f"{signs.card(card):>3}{won}", "dim")
+    return Text(_face(card, signs) + won, "dim")
 
 
 def _current(view: View, seat: int, choosing: bool, signs: Signs) -> Text:
@@ -140,7 +141,7 @@ def _current(view: View, seat: int, choosing: bool, signs: Signs) -> Text:
             notes = [labels["led"]] if play == view.trick[0] else []
             if len(view.trick) > 1 and play == view.winning:
                 notes.append(labels["winning"])
-            face = Text(f"{signs.card(play.card):>3}", f"bold {_colour(play.card)}")
+            face = Text(_face(play.card, signs), f"bold {_colour(play.card)}")
             return Text.assemble(face, " " + ", ".join(notes) if notes else "")
     return Text()
 
@@ -148,22 +149,28 @@ def _current(view: View, seat: int, choosing: bool, signs: Signs) -> Text:
 def _hand(view: View, choosing: bool, signs: Signs) -> list[Text]:
     if not view.cards:
         return []
-    top, side, bottom = ("╭───╮", "│", "╰───╯") if signs.fancy else ("+---+", "|", "+---+")
+    edge, side = ("─" * signs.card_width, "│") if signs.fancy else ("-" * signs.card_width, "|")
+    top, bottom = (f"╭{edge}╮", f"╰{edge}╯") if signs.fancy else (f"+{edge}+", f"+{edge}+")
     labels = words.labels()
     margin = ("", labels["your-hand"], "", labels["type"] if choosing else "")
-    lines = [Text(f"  {label:<11}") for label in margin]
+    room = max(len(labels["your-hand"]), len(labels["type"]), 10)
+    lines = [Text(f"  {label:<{room}} ") for label in margin]
     for card in view.cards:
         allowed = card in view.legal or not choosing
         frame = "" if allowed else "dim"
-        face = (f"{signs.card(card):>3}", f"{'bold' if allowed else 'dim'} {_colour(card)}")
+        face = (_face(card, signs), f"{'bold' if allowed else 'dim'} {_colour(card)}")
         number = f"[{view.legal.index(card) + 1}]" if choosing and allowed else ""
         lines[0].append(top + " ", frame)
         lines[1].append(Text.assemble((side, frame), face, (side + " ", frame)))
         lines[2].append(bottom + " ", frame)
-        lines[3].append(f" {number:<5}", "bold green")
+        lines[3].append(f" {number:<{signs.card_width + 2}}", "bold green")
     for line in lines:
         line.rstrip()
     return lines
+
+
+def _face(card: Card | None, signs: Signs) -> str:
+    return signs.card(card).rjust(signs.card_width)
 
 
 def _colour(card: Card | None) -> str:

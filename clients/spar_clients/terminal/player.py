@@ -89,7 +89,7 @@ class TerminalPlayer(Person):
             lines.insert(0, "")
             if not self._welcomed:
                 self._welcomed = True
-                lines += [tips.welcome(event.rules)] if self.teach else []
+                lines += tips.welcome(event.rules) if self.teach else []
                 lines.append(prompt.remark("commands" if self.may_hint else "commands-but-hint"))
         if isinstance(event, Result):
             self._dialogue.withdraw()

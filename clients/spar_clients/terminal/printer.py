@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from spar_clients.terminal.output import emit
+from spar_clients.terminal.output import emit, say
 from spar_clients.text.events import json_line
 from spar_clients.text.narrator import Narrator
 from spar_clients.text.signs import Signs
@@ -19,7 +19,7 @@ class StoryPrinter:
     def notice(self, event: Event) -> None:
         if lines := self._narrator.tell(event):
             encoding = sys.stdout.encoding or "utf-8"
-            print("\n".join(lines).encode(encoding, "replace").decode(encoding), flush=True)
+            say("\n".join(lines).encode(encoding, "replace").decode(encoding))
 
 
 def printer(json: bool, stones: bool = False, from_record: bool = False) -> Callable[[Event], None]:

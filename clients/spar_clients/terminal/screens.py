@@ -18,6 +18,7 @@ from spar_clients.text.signs import Signs, folded
 from spar_protocol import View, printable
 
 _FRAME = 0.03
+_ROOM_TO_ANSWER = 4
 
 
 class _Console(Console):
@@ -55,6 +56,15 @@ class Screen(ABC):
     @contextmanager
     def opened(self, nursery: trio.Nursery) -> Iterator[None]: ...
 
+    def ring(self) -> None:
+        if self._console.file.isatty():
+            self._console.bell()
+
+    def _prompt_lines(self, prompt: str) -> list[str]:
+        """The last keeps its closing space, and leaves room for a short answer."""
+        *above, last = folded(prompt, self._console.width - 1 - _ROOM_TO_ANSWER)
+        return [*above, last.rstrip() + " "]
+
     def _folded(self, lines: Iterable[str]) -> list[Text]:
         return [Text(part) for line in lines for part in folded(line, self._console.width - 1)]
 
@@ -83,7 +93,9 @@ class Scrolling(Screen):
         if scene.prompt != self._prompted:
             self._end_prompt()
             self._prompted = scene.prompt
-            self._console.print(Text(scene.prompt), end="", soft_wrap=True)
+            if scene.prompt:
+                lines = map(Text, self._prompt_lines(scene.prompt))
+                self._console.print(self._joined(lines), end="", soft_wrap=True)
 
     def remark(self, text: str) -> None:
         self.write(text.splitlines())
@@ -166,7 +178,8 @@ class InPlace(Screen):
     def _draw(self) -> None:
         scene, (columns, rows) = self._scene, self._console.size
         lines = draw(scene, self.signs, columns, trio.current_time(), self._remark)
-        prompt = scene.prompt or "> "
+        *above, prompt = self._prompt_lines(scene.prompt or "> ")
+        lines += [Text(line, "bold") for line in above]
         typed = printable(scene.typed, 2000)[-max(columns - len(prompt) - 1, 1) :]
         # The cursor rests after the last character drawn, so the prompt must survive any crop.
         lines = [*lines, Text.assemble((prompt, "bold"), typed)][-rows:]

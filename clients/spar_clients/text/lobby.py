@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from spar_clients.text.catalogue import _, ngettext
-from spar_clients.text.phrases import duration, game_title, listed, names
+from spar_clients.text.house_rules import differences
+from spar_clients.text.phrases import duration, game_title, in_both_languages, listed, names
 from spar_clients.text.rules import goal
 from spar_clients.text.scores import standing
 from spar_clients.text.signs import Signs
@@ -15,7 +16,7 @@ from spar_protocol import most_cost, printable
 def invitation(opened: Opened) -> list[str]:
     join = f"  spar join {_for_a_shell(opened.code)}"
     at = f"{join} --at {_for_a_shell(opened.address)}"
-    lines = [_("The table is open. Its code is {code}", code=printable(opened.code))]
+    lines = [_("The table is open. Its code is {code}", code=in_both_languages(opened.code))]
     if opened.announced:
         lines += [_("Friends on this network type:"), join, _("If that finds no table:"), at]
     else:
@@ -67,6 +68,7 @@ def terms(offer: Offer, signs: Signs, older: Sequence[str] = ()) -> list[str]:
             game=game_title(offer.rules),
             goal=goal(offer.rules, offer.stake, offer.hands, offer.payout),
         ),
+        *differences(offer.rules),
         _("Players: {players}.", players=listed(players)),
         " ".join([dealer, _("Time for a turn: {time}.", time=duration(offer.timeout))]),
     ]

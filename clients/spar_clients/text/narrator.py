@@ -6,7 +6,7 @@ from spar_clients.text import absences, lobby
 from spar_clients.text.catalogue import _
 from spar_clients.text.endings import ending, result_has_changed
 from spar_clients.text.events import notice_message
-from spar_clients.text.phrases import SHORT_ID, game_title, names
+from spar_clients.text.phrases import SHORT_ID, game_title, in_both_languages, names
 from spar_clients.text.rules import goal
 from spar_clients.text.scores import hand_scored, hand_void, standing
 from spar_clients.text.signs import Signs
@@ -137,7 +137,10 @@ class Narrator:
                 game=game_title(table.rules),
                 goal=goal(table.rules, table.stake, table.hands, table.payout),
             ),
-            _("Fingerprint, the same on every screen: {words}", words=printable(table.fingerprint)),
+            _(
+                "Fingerprint, the same on every screen: {words}",
+                words=in_both_languages(table.fingerprint),
+            ),
         ]
         if any(table.totals.values()):
             lines.append(standing(table.totals, table.stake, self._signs))

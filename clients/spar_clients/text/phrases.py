@@ -1,8 +1,11 @@
 """The nouns, numbers and lists that fill the placeholders of sentences."""
 
+import re
 from collections.abc import Iterable
 
 from spar_clients.text.catalogue import N_, _, ngettext, translated
+from spar_clients.text.signs import Signs
+from spar_clients.text.vocabulary import partner
 from spar_protocol import Card, Rules, printable
 
 SHORT_ID = 8
@@ -45,12 +48,30 @@ def card_name(card: Card) -> str:
     return _("{the_rank} of {suit}", the_rank=the_rank, suit=suit_name(card.suit))
 
 
+def card_to_type(card: Card) -> str:
+    """A spelling that means nothing else, and the card's name."""
+    return _("{spelling} for {card}", spelling=Signs().card(card).lower(), card=card_name(card))
+
+
+def in_both_languages(words: str) -> str:
+    """A code or a fingerprint, and then the same in the present language if that differs."""
+    english, own = printable(words), partners(words)
+    return (
+        english if own == english else _("{own} (in English: {english})", own=own, english=english)
+    )
+
+
+def partners(words: str) -> str:
+    return printable(re.sub("[a-z]+", lambda word: partner(word[0]), words))
+
+
 def game_title(rules: Rules) -> str:
     return rules.name if rules.title == rules.name else _("{game} (house rules)", game=rules.name)
 
 
 def bot_name(name: str) -> str:
-    return _("{name} (bot)", name=name)
+    """Never translated: it is the player's name in the terms, in JSON and on every screen."""
+    return f"{name} (bot)"
 
 
 def spelled(number: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from spar_clients.text.catalogue import N_, _, translated
-from spar_clients.text.phrases import card_name, game_title
+from spar_clients.text.phrases import card_name, game_title, in_both_languages
 from spar_clients.text.rules import explain, goal, leaving
 from spar_clients.text.scores import hand_scored, ranking, standing
 from spar_clients.text.signs import Signs, balance
@@ -14,7 +14,7 @@ _REMARKS = {
     "commands": N_("At any time you can type help, rules, score, hint or quit."),
     "commands-but-hint": N_("At any time you can type help, rules, score or quit."),
     "not-your-turn": N_("It is not your turn. You can type help, rules, score, hint or quit."),
-    "no-question": N_("There is nothing to answer. You can type help, rules, score, hint or quit."),
+    "no-question": N_("There is nothing to answer. You can type help, rules or quit."),
     "hint-later": N_("You will get a hint when it is your turn."),
     "staying": N_("You stay at the table."),
     "last-hand": N_("You leave after this hand."),
@@ -62,6 +62,25 @@ def commands() -> list[str]:
     ]
 
 
+def lobby_commands(has_played: bool) -> list[str]:
+    """The help while no table is in play."""
+    if has_played:
+        where = _("You are between tables. Nothing more is played until you say yes to it.")
+    else:
+        where = _(
+            "You are in the lobby. Once the players are here, everyone sees the terms, and "
+            "nothing is signed until you say yes to them."
+        )
+    return [
+        "",
+        where,
+        "  " + _("y, n    answer a question with yes or no"),
+        "  " + _("rules   how the game is played, once its terms are shown"),
+        *(["  " + _("score   the totals, and how the last hand scored")] if has_played else []),
+        "  " + _("quit    leave, which costs nothing here"),
+    ]
+
+
 def hint(view: View, card: Card) -> str:
     return _(
         "Hint: play {card} (type {number}).",
@@ -96,7 +115,7 @@ def score(table: Seated, totals: Mapping[str, int], in_play: bool, signs: Signs)
         line = _("Totals before this hand: {scores}", scores=scores)
     return [
         f"{line} ({goal(table.rules, table.stake, table.hands, table.payout)})",
-        _("Fingerprint: {words}", words=printable(table.fingerprint)),
+        _("Fingerprint: {words}", words=in_both_languages(table.fingerprint)),
     ]
 
 

@@ -3,14 +3,20 @@
 import os
 import re
 from dataclasses import dataclass
+from functools import cache
 from textwrap import wrap
 from typing import Self, TextIO
 
+from spar_clients.text import vocabulary
+from spar_clients.text.catalogue import language
 from spar_protocol import Card
 
 MAX_STONES = 30
 SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 RANK_LETTERS = {card.rank: str(card)[0] for card in map(Card, range(12))}
+"""As in JSON and in files, whatever the language."""
+# French sets these marks off with a space, where a line must not break.
+_TIED_SPACE = re.compile(r" (?=[:;?!»](?!\w))|(?<=«) ")
 
 
 @dataclass(frozen=True)
@@ -18,7 +24,7 @@ class Signs:
     """How cards and scores are written on one stream."""
 
     fancy: bool = False
-    """Suit signs and box lines. Without it, nothing but names leaves ASCII."""
+    """Suit signs and box lines. Without it, only names and translations leave ASCII."""
     stones: bool = False
 
     @classmethod
@@ -31,7 +37,12 @@ class Signs:
     def card(self, card: Card | None) -> str:
         if card is None:
             return "▒▒" if self.fancy else "##"
-        return rank_sign(card.rank) + (SUIT_SIGNS[card.suit] if self.fancy else card.suit)
+        suits = SUIT_SIGNS if self.fancy else _letters(language())[1]
+        return rank_sign(card.rank) + suits[card.suit]
+
+    @property
+    def card_width(self) -> int:
+        return max(len(self.card(Card.parse("T" + suit))) for suit in SUIT_SIGNS)
 
     def score(self, points: int) -> str:
         """Stones lie in fives, for as long as they can be counted at a glance."""
@@ -40,8 +51,16 @@ class Signs:
         return " ".join(wrap(("●" if self.fancy else "o") * points, 5))
 
 
+@cache
+def _letters(_present_language: str) -> tuple[dict[int, str], dict[str, str]]:
+    return (
+        {rank: spellings[0] for rank, spellings in vocabulary.ranks().items()},
+        {suit: spellings[0] for suit, spellings in vocabulary.suits().items()},
+    )
+
+
 def rank_sign(rank: int) -> str:
-    return "10" if rank == 10 else RANK_LETTERS[rank]
+    return _letters(language())[0][rank]
 
 
 def balance(amount: int) -> str:
@@ -51,13 +70,14 @@ def balance(amount: int) -> str:
 def folded(line: str, width: int) -> list[str]:
     """Wrapped under its own indent or label. A command to copy, and any long word, stays whole."""
     text = line.lstrip(" ")
-    if not text or text.startswith(("spar join ", "spar resume ")):
-        return [line]
-    indent = line[: len(line) - len(text)] * 2 or ("  " if re.match(r"\w+: ", text) else "")
-    return wrap(
-        line,
+    if len(line) <= width or not text or text.startswith(("spar join ", "spar resume ")):
+        return [line.rstrip(" ")]
+    indent = line[: len(line) - len(text)] * 2 or ("  " if re.match(r"\w+ ?: ", text) else "")
+    lines = wrap(
+        _TIED_SPACE.sub("\0", line),
         max(width, 20),
         subsequent_indent=indent,
         break_long_words=False,
         break_on_hyphens=False,
     )
+    return [each.replace("\0", " ") for each in lines]

@@ -114,7 +114,7 @@ def labels() -> dict[str, str]:
         "dealer": _("dealer"),
         "score": _("Score"),
         "balance": _("Balance"),
-        "last-trick": _("Last trick"),
+        "previous-trick": _("Previous trick"),
         "this-trick": _("THIS TRICK"),
         "won": _("won"),
         "out": _("out"),

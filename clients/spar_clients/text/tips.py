@@ -1,18 +1,24 @@
 """The lessons that teach the game as it comes up."""
 
 from spar_clients.text.catalogue import _, ngettext
+from spar_clients.text.house_rules import differences
 from spar_clients.text.phrases import a_rank, card_name, spelled, suit_name
 from spar_clients.text.rules import scoring
 from spar_protocol import Card, Rules, View
 
 
-def welcome(rules: Rules) -> str:
+def welcome(rules: Rules) -> list[str]:
     tricks = _(
         "Everyone plays one card in turn: that is a trick, and a hand has {number}. "
         "The highest card of the first card's suit takes it.",
         number=spelled(rules.cards),
     )
-    return f"{tricks} {scoring(rules)}"
+    lines = [*differences(rules), f"{tricks} {scoring(rules)}"]
+    if rules.scoring == "every-trick":
+        lines.append(
+            _("The version in which only the last trick scores is `ghana`: spar play --rules ghana")
+        )
+    return lines
 
 
 def tip(topic: str, card: Card | None, view: View) -> str:
