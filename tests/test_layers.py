@@ -226,8 +226,8 @@ def test_clients_keep_to_the_nodes_exports():
         if target == "spar_node":
             assert imported in (*spar_node.__all__, None), name
         elif is_in(target, "spar_node"):
-            assert target == "spar_node.testing", name
-            assert is_in(name, "spar_clients.conformance"), name
+            users = {"spar_node.testing": "conformance", "spar_node.web": "web"}
+            assert is_in(name, f"spar_clients.{users.get(target)}"), name
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from socket import socket
 from typing import Any
 
 import trio
@@ -12,6 +13,7 @@ from spar_node.lobby.joining import apply_for_a_seat
 from spar_node.net.addresses import is_loopback, parse_address
 from spar_node.net.dialling import resolve
 from spar_node.net.door import listen as listen_on
+from spar_node.net.door import listen_anywhere
 from spar_node.node import running_node
 from spar_node.player import Player
 from spar_node.store.home import Home, journal_path, name_of
@@ -23,7 +25,12 @@ from spar_protocol.lobby.joiner import Applicant
 from spar_protocol.lobby.opener import Invitation, Opener
 from spar_protocol.names import check_name
 from spar_protocol.versions import drafts, hello, spoken
-from spar_protocol.wire.frames import Address
+
+
+def _listener(listen: str | None, default_host: str, page: bytes | None) -> socket:
+    if listen:
+        return listen_on(parse_address(listen, lowest_port=0))
+    return listen_anywhere(default_host, page is not None)
 
 
 async def open_table(
@@ -45,6 +52,7 @@ async def open_table(
     absence: str | None = None,
     patience: int | None = None,
     protocol: int | None = None,
+    page: bytes | None = None,
 ) -> Result:
     """Open a table and play at it. The player hears the code in an `Opened` event.
 
@@ -52,6 +60,7 @@ async def open_table(
     `note` is any JSON to keep with the seat; `Home.saved` gives it back before a resume.
     The table runs the highest version that all its players speak, or `protocol`. It needs version
     2 if `points`, an `absence`, a `patience`, or a stake with no `hands` is asked for.
+    `page` is HTML to serve to browsers from the node's port, which is then 7727 if that is free.
     The result is that of the last table, if the player went on to others.
     """
     rules.check_seats(players)
@@ -70,8 +79,8 @@ async def open_table(
     home = home or Home()
     name, _ = name_of(home, name)
     dealer = dealer and check_name(dealer)
-    listener = listen_on(parse_address(listen or ":0", lowest_port=0))
-    async with running_node(player, home, listener, announce, note or {}) as node:
+    listener = _listener(listen, "", page)
+    async with running_node(player, home, listener, announce, note or {}, page) as node:
         node.door.versions = tuple(wanted)
         invitation = Invitation(wanted, players, name, node.signer.key, dealer, frozenset(hosted))
         opener = Opener(invitation, node.door.addresses(), os.urandom, trio.current_time())
@@ -89,6 +98,7 @@ async def join_table(
     note: Mapping[str, Any] | None = None,
     hosted: bool = False,
     protocol: int | None = None,
+    page: bytes | None = None,
 ) -> Result:
     """Join the table with this code and play at it. With `at` (HOST:PORT) mDNS is never used.
 
@@ -98,9 +108,9 @@ async def join_table(
     parsed, opener = Code.parse(code), parse_address(at) if at else None
     greeting, home = hello("join", parsed.number, protocol), home or Home()
     name, chosen = name_of(home, name)
-    default = "127.0.0.1:0" if opener and is_loopback(opener.host) else ":0"
-    listener = listen_on(parse_address(listen or default, lowest_port=0))
-    async with running_node(player, home, listener, not opener, note or {}) as node:
+    default = "127.0.0.1" if opener and is_loopback(opener.host) else ""
+    listener = _listener(listen, default, page)
+    async with running_node(player, home, listener, not opener, note or {}, page) as node:
         link, address = await reach_opener(node, greeting, parsed, opener)
         hosted = hosted or Hosting.keeps_a_seat(link.key, node.signer.key)
         me = Applicant(
@@ -116,6 +126,7 @@ async def resume_table(
     at: str | None = None,
     listen: str | None = None,
     home: Home | None = None,
+    page: bytes | None = None,
 ) -> Result:
     """Take a seat again: at the table whose id starts so, or else the latest unfinished one.
 
@@ -132,8 +143,8 @@ async def resume_table(
             if listen:
                 raise
             # The port is taken, or this is another network. Our calls tell the others where to.
-            listener = listen_on(Address(before.host if is_loopback(before.host) else "", 0))
-        async with running_node(player, home, listener, discover, note) as node:
+            listener = _listener(None, before.host if is_loopback(before.host) else "", page)
+        async with running_node(player, home, listener, discover, note, page) as node:
             node.journal = journal
             return await play_tables(node, [], hints)
     finally:

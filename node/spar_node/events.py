@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from spar_protocol import Event, Rules
 
@@ -17,6 +18,11 @@ class Opened(Event):
     addresses: tuple[str, ...]
     announced: bool
     """False if joiners must give an address."""
+    url: str | None = None
+    """Of the page for guests, with the code in its fragment, if the node was given a page."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in super().to_json().items() if value is not None}
 
 
 @dataclass(frozen=True, kw_only=True)

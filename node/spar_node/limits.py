@@ -6,6 +6,14 @@ QUEUED_OUTPUT = 1_000_000
 STRANGERS = 64
 """Connections that have yet to prove a key."""
 
+HTTP_HEAD = 8192
+WEBSOCKET_MESSAGE = 65_536
+WEBSOCKET_IDLE = 16
+"""Pings, pongs and empty messages in a row."""
+DOWNLOADS = 32
+DOWNLOAD = 600
+DOWNLOAD_PAUSE = 30
+
 HANDSHAKE = 10
 KEEPALIVE = 2
 SILENCE = 15

@@ -113,14 +113,20 @@ def _unusual_in(terms: Terms) -> list[str]:
 
 @asynccontextmanager
 async def running_node(
-    player: Player, home: Home, listener: socket, discover: bool, note: Mapping[str, Any]
+    player: Player,
+    home: Home,
+    listener: socket,
+    discover: bool,
+    note: Mapping[str, Any],
+    page: bytes | None = None,
 ) -> AsyncIterator[Node]:
     node = None
     try:
         if len(json.dumps(dict(note))) > MAX_NOTE:
             raise BadInput(code="note-too-long", most=MAX_NOTE)
         async with trio.open_nursery() as nursery:
-            node = Node(player, home, signer_of(home), Door(listener), discover, note, nursery)
+            door = Door(listener, page)
+            node = Node(player, home, signer_of(home), door, discover, note, nursery)
             _log.info("listening on %s", node.door.bound)
             nursery.start_soon(node.door.serve)
             yield node

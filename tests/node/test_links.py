@@ -69,12 +69,12 @@ def listening_at(person, other):
     "junk",
     [
         (limits.GREETING_FRAME + 1).to_bytes(2),
-        b"GET / HTTP/1.1\r\n\r\n",
+        bytes.fromhex("1603010200"),
         Wire.framed(bytes.fromhex("dd7fffffff")),
         Wire.framed(V1.hello("probe").write() + b"\0"),
         Wire.framed(b""),
     ],
-    ids=["too long", "http", "huge array", "trailing byte", "empty"],
+    ids=["too long", "tls", "huge array", "trailing byte", "empty"],
 )
 async def test_junk_at_the_door_is_cut_off_at_once(party, clock, held, junk):
     ama, kofi = await party.table()

@@ -136,7 +136,7 @@ async def _hear(stage: Stage, link: Link, kind: type[F]) -> F:
 
 async def _sit(stage: Stage, name: str) -> Link:
     link = await stage.cast[-1].enter(stage.code, stage.address)
-    link.send(Sit(name, os.urandom(32), ()).frame)
+    link.send(Sit(name, os.urandom(32), stage.cast[-1].node.door.addresses()).frame)
     return link
 
 

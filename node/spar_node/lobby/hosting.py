@@ -78,7 +78,8 @@ class Hosting(LobbyDriver):
     async def carry_out(self, effect: Any) -> None:
         if isinstance(effect, NewCode):
             addresses = tuple(map(str, self.node.door.addresses()))
-            opened = Opened(str(effect.code), addresses[0], addresses, self.node.discover)
+            code, url = str(effect.code), self.node.door.url(str(effect.code))
+            opened = Opened(code, addresses[0], addresses, self.node.discover, url)
             self.node.player.notice(opened)
         else:
             await super().carry_out(effect)

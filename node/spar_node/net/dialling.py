@@ -3,6 +3,7 @@
 import logging
 import socket
 from collections.abc import Iterable
+from contextvars import ContextVar
 
 import trio
 
@@ -14,6 +15,9 @@ from spar_protocol.wire.frames import MAX_ADDRESSES, Address
 from spar_protocol.wire.greeting import Answer, Hello
 
 _log = logging.getLogger(__name__)
+
+PORTLESS = ContextVar("portless", default=False)
+"""Whether this task's node acts as a browser's does: it dials by WebSocket, and takes no calls."""
 
 
 async def resolve(address: Address) -> list[Address]:
@@ -47,7 +51,11 @@ class Call:
     async def _try(self, address: Address, race: trio.CancelScope) -> None:
         wire = None
         try:
-            wire = Wire(await trio.open_tcp_stream(*address))
+            wire = Wire(stream := await trio.open_tcp_stream(*address))
+            if PORTLESS.get():
+                from spar_node.net.websocket import WebSocket
+
+                wire = Wire(await WebSocket.dial(stream, address))
             await wire.send(self.hello.write())
             answer = Answer.read(await wire.receive())
             _log.debug(

@@ -5,18 +5,25 @@ import logging
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import trio
 
 from spar_node import limits
 from spar_node.net.addresses import WILDCARDS, reachable_at
+from spar_node.net.dialling import PORTLESS
 from spar_node.net.handshake import Greeted
-from spar_node.net.link import LINK_ERRORS, Link, Wire
+from spar_node.net.link import LINK_ERRORS, Link, Wire, receive_from
 from spar_protocol import BadInput
 from spar_protocol.versions import agreed_with, spoken
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Answer, Hello, Listing
+
+if TYPE_CHECKING:
+    from spar_node.net.reception import Reception
+
+PAGE_PORT = 7727
+"""A browser keeps a guest's key and seat under the page's address, so that should not change."""
 
 _log = logging.getLogger(__name__)
 
@@ -43,11 +50,22 @@ def listen(address: Address) -> socket.socket:
         raise BadInput(code="cannot-listen", address=str(address)) from None
 
 
-class Door:
-    """Takes every call, and gives each that greets properly to the handler for its purpose."""
+def listen_anywhere(host: str, serves_a_page: bool) -> socket.socket:
+    if serves_a_page:
+        with suppress(BadInput):
+            return listen(Address(host, PAGE_PORT))
+    return listen(Address(host, 0))
 
-    def __init__(self, listener: socket.socket) -> None:
-        self._socket = listener
+
+class Door:
+    """Takes every call, and gives each that greets properly to the handler for its purpose.
+
+    A call may be bare TCP, a WebSocket, or a request for the `page` if there is one.
+    """
+
+    def __init__(self, listener: socket.socket, page: bytes | None = None) -> None:
+        self._socket, self._page = listener, page
+        self._reception: Reception | None = None
         self._strangers: dict[trio.CancelScope, bool] = {}
         """Oldest first, each with whether its hello was answered `ok`."""
         self.handlers: dict[str, Callable[[Hello], Reply]] = {}
@@ -61,14 +79,29 @@ class Door:
         return None if self.bound.host in WILDCARDS else self.bound.host
 
     def addresses(self) -> tuple[Address, ...]:
-        return reachable_at(self._socket)
+        return () if PORTLESS.get() else reachable_at(self._socket)
+
+    def url(self, fragment: str) -> str | None:
+        """Of the page. A browser sends the fragment to no server."""
+        return None if self._page is None else f"http://{self.addresses()[0]}/#{fragment}"
+
+    def _web(self) -> "Reception":
+        """Made when first needed, since most nodes never meet a browser."""
+        from spar_node.net.reception import Reception
+
+        self._reception = self._reception or Reception(self._page)
+        return self._reception
 
     async def serve(self) -> None:
+        if PORTLESS.get():
+            return
+        if self._page is not None:
+            await trio.to_thread.run_sync(self._web)  # compressing the page would hold up play
         listener = trio.SocketListener(trio.socket.from_stdlib_socket(self._socket.dup()))
         async with listener, trio.open_nursery() as nursery:
             while True:
                 try:
-                    wire = Wire(await listener.accept())
+                    stream = await listener.accept()
                 except OSError:  # out of descriptors, most likely; strangers soon time out
                     await trio.sleep(0.1)
                     continue
@@ -79,26 +112,44 @@ class Door:
                     oldest.cancel()
                 scope = trio.CancelScope(deadline=trio.current_time() + limits.HANDSHAKE)
                 self._strangers[scope] = False
-                nursery.start_soon(self._greet, wire, scope)
+                nursery.start_soon(self._take, stream, scope)
 
-    async def _greet(self, wire: Wire, scope: trio.CancelScope) -> None:
-        kept = None
+    async def _take(self, stream: trio.SocketStream, scope: trio.CancelScope) -> None:
+        kept, download = None, None
         try:
             with scope, suppress(*LINK_ERRORS):
-                hello = Hello.read(await wire.receive())
-                version = agreed_with(hello, self.versions)
-                status, admit, listing = self._reply(hello) if version else Reply("version")
-                answer = Answer(status, version or max(self.versions), listing)
-                _log.debug("answered %r to a call to %r", status, hello.purpose)
-                if admit and scope in self._strangers:
-                    self._strangers[scope] = True
-                await wire.send(answer.write())
-                if admit:
-                    kept = await admit(Greeted(wire, hello, answer, False))
+                start = await receive_from(stream, limits.GREETING_FRAME)
+                if not start[:1].isupper():  # an HTTP method; a greeting starts with 0, 1 or 2
+                    kept = await self._greet(Wire(stream, start), scope)
+                else:
+                    from spar_node.net.websocket import WebSocket
+
+                    caller = await self._web().receive(stream, start)
+                    if not isinstance(caller, WebSocket):
+                        download = caller
+                    elif not (kept := await self._greet(Wire(caller), scope)):
+                        await caller.part()
+            if download:
+                self._strangers.pop(scope, None)
+                await self._web().download(stream, download)
         finally:
             self._strangers.pop(scope, None)
             if not kept:
-                wire.close()
+                stream.socket.close()
+
+    async def _greet(self, wire: Wire, scope: trio.CancelScope) -> Link | None:
+        with suppress(*LINK_ERRORS):
+            hello = Hello.read(await wire.receive())
+            version = agreed_with(hello, self.versions)
+            status, admit, listing = self._reply(hello) if version else Reply("version")
+            answer = Answer(status, version or max(self.versions), listing)
+            _log.debug("answered %r to a call to %r", status, hello.purpose)
+            if admit and scope in self._strangers:
+                self._strangers[scope] = True
+            await wire.send(answer.write())
+            if admit:
+                return await admit(Greeted(wire, hello, answer, False))
+        return None
 
     def _reply(self, hello: Hello) -> Reply:
         handler = self.handlers.get(hello.purpose)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from math import inf
-from typing import Any
+from typing import Any, Protocol
 
 import trio
 from noise.exceptions import NoiseInvalidMessage
@@ -16,15 +16,33 @@ class LinkClosed(Exception):
 
 
 LINK_ERRORS = (LinkClosed, Malformed)
-_STREAM_ERRORS = (trio.BrokenResourceError, trio.ClosedResourceError)
+STREAM_ERRORS = (trio.BrokenResourceError, trio.ClosedResourceError)
+
+
+class ByteStream(Protocol):
+    """What a link needs of a TCP connection, or of a WebSocket."""
+
+    socket: trio.socket.SocketType
+
+    async def send_all(self, data: bytes | bytearray | memoryview) -> None: ...
+    async def send_eof(self) -> None: ...
+    async def receive_some(self, max_bytes: int | None = None) -> bytes: ...
+
+
+async def receive_from(stream: ByteStream, most: int) -> bytes:
+    """At least one byte."""
+    with suppress(*STREAM_ERRORS):
+        if data := await stream.receive_some(most):
+            return data
+    raise LinkClosed
 
 
 class Wire:
     """Frames in the clear. Cancelling `receive` loses nothing."""
 
-    def __init__(self, stream: trio.SocketStream) -> None:
+    def __init__(self, stream: ByteStream, unread: bytes = b"") -> None:
         self.stream = stream
-        self._buffer = bytearray()
+        self._buffer = bytearray(unread)
 
     @staticmethod
     def framed(data: bytes) -> bytes:
@@ -33,7 +51,7 @@ class Wire:
     async def send(self, data: bytes) -> None:
         try:
             await self.stream.send_all(self.framed(data))
-        except _STREAM_ERRORS:
+        except STREAM_ERRORS:
             raise LinkClosed from None
 
     async def receive(self, most: int = limits.GREETING_FRAME) -> bytes:
@@ -48,13 +66,7 @@ class Wire:
                 data = bytes(buffer[2 : 2 + size])
                 del buffer[: 2 + size]
                 return data
-            try:
-                more = await self.stream.receive_some(most)
-            except _STREAM_ERRORS:
-                raise LinkClosed from None
-            if not more:
-                raise LinkClosed
-            buffer += more
+            buffer += await receive_from(self.stream, most)
 
     def close(self) -> None:
         self.stream.socket.close()
@@ -109,7 +121,7 @@ class Link:
             await trio.sleep_until(min(self._keepalive_due, self._frame_due))
 
     async def _write(self) -> None:
-        with suppress(*_STREAM_ERRORS):
+        with suppress(*STREAM_ERRORS):
             while self._queue or not self._finishing:
                 if self._queue:
                     data, self._queue = self._queue, bytearray()
@@ -142,7 +154,7 @@ class Link:
         """
         self._finishing = True
         self._wake.set()
-        with trio.move_on_after(limits.CLOSING), suppress(*_STREAM_ERRORS):
+        with trio.move_on_after(limits.CLOSING), suppress(Malformed, *STREAM_ERRORS):
             await self._written.wait()
             while await self.wire.stream.receive_some():
                 pass

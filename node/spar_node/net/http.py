@@ -1,0 +1,127 @@
+"""As much HTTP as a door needs: read one request, answer it, and hang up."""
+
+import gzip
+from contextlib import suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+
+import h11
+import trio
+
+from spar_node import limits
+from spar_node.net.link import STREAM_ERRORS, LinkClosed, receive_from
+from spar_protocol import Malformed
+
+_PIECE = 16_384
+_HEADERS = (
+    ("Connection", "close"),
+    ("Cache-Control", "no-store"),
+    # The page's own policy is in the page, so that a saved copy has it too. This part cannot be.
+    ("Content-Security-Policy", "frame-ancestors 'none'"),
+    ("X-Frame-Options", "DENY"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Cross-Origin-Resource-Policy", "same-origin"),
+    ("Referrer-Policy", "no-referrer"),
+)
+
+
+@dataclass(frozen=True)
+class HttpRequest:
+    method: str
+    path: str
+    query: str
+    headers: dict[str, str]
+    """By lower-case name. The values of a repeated header are joined by commas."""
+    rest: bytes
+    """What came after the head."""
+
+    @property
+    def wants_websocket(self) -> bool:
+        return self.headers.get("upgrade", "").lower() == "websocket"
+
+    @property
+    def takes_gzip(self) -> bool:
+        for coding in self.headers.get("accept-encoding", "").lower().replace(" ", "").split(","):
+            name, _, weight = coding.partition(";q=")
+            if name == "gzip":
+                return not weight or bool(weight.strip("0."))
+        return False
+
+
+class RequestReader:
+    """Takes the head of one request, in pieces of any size."""
+
+    def __init__(self) -> None:
+        self._http = h11.Connection(h11.SERVER, limits.HTTP_HEAD)
+        self._size = 0
+
+    def feed(self, data: bytes) -> HttpRequest | None:
+        self._size += len(data)
+        self._http.receive_data(data)
+        try:
+            head = self._http.next_event()
+        except h11.RemoteProtocolError:
+            raise Malformed(code="not-an-http-request") from None
+        if not isinstance(head, h11.Request):
+            return None
+        rest = self._http.trailing_data[0]
+        if self._size - len(rest) > limits.HTTP_HEAD:  # h11 measures only an unfinished head
+            raise Malformed(code="not-an-http-request")
+        headers: dict[str, str] = {}
+        for raw_name, raw_value in head.headers:
+            name, value = raw_name.decode(), raw_value.decode("latin-1")
+            headers[name] = f"{headers[name]}, {value}" if name in headers else value
+        path, _, query = head.target.decode().partition("?")
+        return HttpRequest(head.method.decode(), path, query, headers, rest)
+
+
+async def read_request(stream: trio.SocketStream, start: bytes = b"") -> HttpRequest:
+    """`start` is what has been read already. Callers bound the time."""
+    reader, data = RequestReader(), start
+    while not (data and (request := reader.feed(data))):
+        data = await receive_from(stream, limits.HTTP_HEAD)
+    return request
+
+
+def _head(status: int, length: int, *headers: tuple[str, str]) -> bytes:
+    fields = [*_HEADERS, ("Content-Length", str(length)), *headers]
+    response = h11.Response(status_code=status, reason=HTTPStatus(status).phrase, headers=fields)
+    return h11.Connection(h11.SERVER).send(response)
+
+
+async def _hang_up(stream: trio.SocketStream) -> None:
+    """Closing with input unread would reset the connection, and could wipe out our answer."""
+    with trio.move_on_after(limits.CLOSING), suppress(*STREAM_ERRORS):
+        await stream.send_eof()
+        await stream.receive_some()
+
+
+async def refuse(stream: trio.SocketStream, status: int) -> None:
+    allowed = [("Allow", "GET, HEAD")] if status == HTTPStatus.METHOD_NOT_ALLOWED else []
+    with suppress(*STREAM_ERRORS):
+        await stream.send_all(_head(status, 0, *allowed))
+    await _hang_up(stream)
+
+
+class Page:
+    """One HTML file in memory. Making one compresses it, which takes a moment."""
+
+    def __init__(self, html: bytes) -> None:
+        self._html, self._zipped = html, gzip.compress(html, mtime=0)
+
+    async def send(self, stream: trio.SocketStream, request: HttpRequest) -> None:
+        """For as long as the reader keeps taking it. Callers bound the whole time."""
+        if request.method not in ("GET", "HEAD"):
+            return await refuse(stream, HTTPStatus.METHOD_NOT_ALLOWED)
+        body, headers = self._html, [("Content-Type", "text/html; charset=utf-8")]
+        if request.takes_gzip:
+            body, headers = self._zipped, [*headers, ("Content-Encoding", "gzip")]
+        view = memoryview(body if request.method == "GET" else b"")
+        pieces = (view[start : start + _PIECE] for start in range(0, len(view), _PIECE))
+        try:
+            for piece in (memoryview(_head(HTTPStatus.OK, len(body), *headers)), *pieces):
+                with trio.fail_after(limits.DOWNLOAD_PAUSE):
+                    await stream.send_all(piece)
+        except (trio.TooSlowError, *STREAM_ERRORS):
+            raise LinkClosed from None
+        return await _hang_up(stream)

@@ -1,0 +1,54 @@
+"""What a door does with a call that starts as HTTP: open a WebSocket, send the page, or refuse."""
+
+from collections import Counter
+from contextlib import suppress
+from http import HTTPStatus
+
+import trio
+
+from spar_node import limits
+from spar_node.net.http import HttpRequest, Page, read_request, refuse
+from spar_node.net.link import LinkClosed
+from spar_node.net.websocket import WebSocket
+from spar_protocol import Malformed
+
+
+class Reception:
+    """Downloads are counted apart from strangers, so that neither can crowd out the other."""
+
+    def __init__(self, html: bytes | None) -> None:
+        self._page = None if html is None else Page(html)
+        self._downloads: dict[trio.CancelScope, str] = {}
+        """Oldest first, each with the host that it goes to."""
+
+    async def receive(self, stream: trio.SocketStream, start: bytes) -> WebSocket | HttpRequest:
+        """An open WebSocket, or a request to `download`. Anything else is refused, and raises."""
+        try:
+            request = await read_request(stream, start)
+            if request.path == "/" and request.wants_websocket:
+                return await WebSocket.accept(stream, request)
+        except Malformed:
+            await refuse(stream, HTTPStatus.BAD_REQUEST)
+            raise
+        if request.path == "/" and self._page:
+            return request
+        await refuse(stream, HTTPStatus.NOT_FOUND)
+        raise LinkClosed
+
+    async def download(self, stream: trio.SocketStream, request: HttpRequest) -> None:
+        assert self._page
+        with trio.move_on_after(limits.DOWNLOAD) as scope, suppress(OSError, LinkClosed):
+            self._downloads[scope] = stream.socket.getpeername()[0]
+            try:
+                if len(self._downloads) > limits.DOWNLOADS:
+                    self._make_room()
+                await self._page.send(stream, request)
+            finally:
+                self._downloads.pop(scope, None)
+
+    def _make_room(self) -> None:
+        """At the cost of whoever has most, so that one machine cannot cut off another's phone."""
+        counts = Counter(self._downloads.values())
+        oldest = max(self._downloads, key=lambda scope: counts[self._downloads[scope]])
+        del self._downloads[oldest]
+        oldest.cancel()

@@ -1,0 +1,10 @@
+"""The door's HTTP and WebSocket parts, for a screen in the player's own browser.
+
+It is not part of the frozen interface.
+"""
+
+from spar_node.net.http import HttpRequest, Page, read_request, refuse
+from spar_node.net.link import LINK_ERRORS
+from spar_node.net.websocket import WebSocket
+
+__all__ = ["LINK_ERRORS", "HttpRequest", "Page", "WebSocket", "read_request", "refuse"]
