@@ -6,11 +6,13 @@ Only the names in `__all__` are public.
 from spar_node.api import join_table, open_table, resume_table
 from spar_node.errors import StorageError
 from spar_node.events import Offer, Opened
+from spar_node.history import read_history
 from spar_node.net.survey import Interface, OpenTable, check_network, find_tables
 from spar_node.player import Player
-from spar_node.records import read_record, verify_records
+from spar_node.records import read_ledger, read_record, verify_records
 from spar_node.store.home import Home, Saved
 from spar_protocol.errors import Unreachable
+from spar_protocol.ledger.summary import Ledger
 from spar_protocol.notices import ComeBack, Lobby, Notice, PlayAgain, Returning, Silence, Waiting
 from spar_protocol.table.comparison import Comparison
 
@@ -19,6 +21,7 @@ __all__ = [
     "Comparison",
     "Home",
     "Interface",
+    "Ledger",
     "Lobby",
     "Notice",
     "Offer",
@@ -36,6 +39,8 @@ __all__ = [
     "find_tables",
     "join_table",
     "open_table",
+    "read_history",
+    "read_ledger",
     "read_record",
     "resume_table",
     "verify_records",

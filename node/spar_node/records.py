@@ -1,16 +1,25 @@
 """Checking record files, alone and against each other. None of it needs a network or a key."""
 
+import filecmp
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import IO
 
-from spar_protocol import Event, Malformed, Result
+from spar_node.store.files import storing
+from spar_protocol import Event, Malformed, Result, SparError
+from spar_protocol.ledger.accounts import ScoreSheet
+from spar_protocol.ledger.summary import Ledger, draw_up
+from spar_protocol.match.terms import Terms
 from spar_protocol.table import record
 from spar_protocol.table.comparison import Comparison, Testimony, compare
+from spar_protocol.versions import read_terms
 
 File = str | os.PathLike[str]
+Skip = Callable[[SparError], object]
+"""Is told of each file that cannot be used."""
 
 
 @contextmanager
@@ -42,3 +51,33 @@ def verify_records(paths: Sequence[File]) -> Iterator[Result | Comparison]:
         tables.setdefault(testimony.result.table, []).append(testimony)
         yield replace(testimony.result, record=str(path))
     yield from (compare(records) for records in tables.values() if len(records) > 1)
+
+
+def read_ledger(paths: Iterable[File], skip: Skip | None = None) -> Ledger:
+    """Check every record, and say who owes whom over them all.
+
+    A file that cannot be used raises, unless there is a `skip` to give the error to.
+    """
+    sheets: list[ScoreSheet] = []
+    sound: dict[int, list[File]] = {}
+    for path in paths:
+        try:
+            with storing(Path(path)):
+                # All who finish a table write the same bytes, and those need checking only once.
+                same_size = sound.setdefault(os.path.getsize(path), [])
+                if not any(filecmp.cmp(path, other, shallow=False) for other in same_size):
+                    with _opened(path) as file:
+                        reader = record.RecordReader(file, os.urandom)
+                        sheets.append(ScoreSheet(str(path), reader.log, reader))
+                    same_size.append(path)
+        except SparError as error:
+            if skip is None:
+                raise
+            skip(error)
+    return draw_up(sheets)
+
+
+def terms_in(path: File) -> Terms:
+    """A record's terms, with nothing else read or checked."""
+    with storing(Path(path)), _opened(path) as file:
+        return read_terms(next(record.read_items(file)[1], b""))

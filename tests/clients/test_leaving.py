@@ -13,7 +13,7 @@ from spar_clients import BotPlayer
 from spar_clients.bots.decoding import event_from
 from spar_clients.session.watched import Watched
 from spar_clients.terminal.player import TerminalPlayer
-from spar_clients.text import commands, records
+from spar_clients.text import history, records
 from spar_clients.text.endings import ending
 from spar_clients.text.narrator import Narrator
 from spar_clients.text.signs import Signs
@@ -258,8 +258,8 @@ def test_a_disputed_vote_blames_nobody():
 
 def test_history():
     past = replace(VOTED, unsettled=5, record="r").to_json() | {"when": "2026-01-01", "game": "x"}
-    lines = [line.strip() for line in commands.history([past], [])]
-    assert lines[1:] == ["Kofi was voted out", "a stake of 5 is unsettled", "r"]
+    lines = [line.strip() for line in history.history([past], [])]
+    assert lines[2:5] == ["Kofi was voted out", "a stake of 5 is unsettled", "r"]
 
 
 @pytest.mark.parametrize(

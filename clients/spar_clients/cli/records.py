@@ -3,15 +3,18 @@
 import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from spar_clients.cli.exits import Exit, exit_for
 from spar_clients.cli.options import Json
-from spar_clients.terminal.output import emit, say
+from spar_clients.terminal.output import emit, say, warn
 from spar_clients.text import helps
+
+if TYPE_CHECKING:
+    from spar_protocol import SparError
 
 app = typer.Typer()
 
@@ -24,15 +27,23 @@ Records = Annotated[list[Path], Argument(metavar="FILE...", help=helps.RECORD_OP
 def _located(given: Path) -> Path:
     """The file itself, or else the record of our own table whose id starts so."""
     from spar_clients.text.errors import bad_input
-    from spar_node import Home
+    from spar_node import Home, read_history
 
     start = str(given).lower()
     if not re.fullmatch("[0-9a-f]{1,64}", start) or given.exists():
         return given
-    found = [each["record"] for each in Home().history() if each["table"].startswith(start)]
+    past = read_history(Home(), _warn_of)
+    found = {e["record"] for e in past if e["table"].startswith(start) and e.get("record")}
     if len(found) != 1:
         raise bad_input("several-tables-start-so" if found else "no-such-record", start=start)
-    return Path(found[0])
+    return Path(found.pop())
+
+
+def _warn_of(error: "SparError") -> None:
+    from spar_clients.text.errors import describe
+    from spar_clients.text.history import skipped
+
+    warn(f"spar: {skipped(describe(error))}")
 
 
 @app.command(help=helps.VERIFY)
@@ -72,14 +83,27 @@ def replay(
     return status
 
 
+@app.command(help=helps.LEDGER)
+def ledger(
+    file: Annotated[
+        list[Path] | None, Argument(metavar="[FILE...]", help=helps.LEDGER_FILE)
+    ] = None,
+    since: Annotated[str | None, Option(metavar="WHEN", help=helps.LEDGER_SINCE)] = None,
+    json: Json = False,
+) -> Exit:
+    from spar_clients.cli.ledger import ledger
+
+    return ledger([_located(each) for each in file or ()], since, json)
+
+
 @app.command(help=helps.HISTORY)
 def history(json: Json = False) -> None:
-    from spar_clients.text import commands
     from spar_clients.text.events import with_reason
-    from spar_node import Home
+    from spar_clients.text.history import history
+    from spar_node import Home, read_history
 
     home = Home()
-    past, unfinished = home.history(), home.unfinished()
+    past, unfinished = read_history(home, _warn_of), home.unfinished()
     unrecorded = [table for table in unfinished if table not in {each["table"] for each in past}]
     if json:
         past += [{"table": table, "status": "unfinished"} for table in unrecorded]
@@ -87,4 +111,4 @@ def history(json: Json = False) -> None:
             cheat = {"cheat": with_reason(each["cheat"])} if each.get("cheat") else {}
             emit({**each, **cheat, "event": "table", "resumable": each["table"] in unfinished})
         return
-    say("\n".join(commands.history(past, unfinished)))
+    say("\n".join(history(past, unfinished)))

@@ -67,6 +67,8 @@ class Presenter(NamedTuple):
     """Is told at the end, with the table's id, if it stalled and can still be resumed."""
     bots_play_on: Callable[[Choices], None]
     """Is told if we have gone out of a hand that our own bots must still finish."""
+    ended: Callable[[Choices, Result], None] = lambda choices, result: None
+    """Is told the last result once the seat is given up, to sum up the evening (`settling.py`)."""
 
 
 def game(rules: str, target: int | None, stake: int) -> Rules:
@@ -177,7 +179,9 @@ def _run(
         return result
 
     # Ctrl-C that lands in the middle of a task's clean-up would end in a traceback.
-    return trio.run(main, restrict_keyboard_interrupt_to_checkpoints=True)
+    result = trio.run(main, restrict_keyboard_interrupt_to_checkpoints=True)
+    presenter.ended(choices, result)
+    return result
 
 
 def host(

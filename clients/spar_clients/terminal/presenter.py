@@ -4,12 +4,13 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 
 from spar_clients.session.seating import Choices, Presenter
+from spar_clients.session.settling import settlement
 from spar_clients.terminal.output import say, warn
 from spar_clients.terminal.printer import printer
-from spar_clients.text import absences
+from spar_clients.text import absences, ledger
 from spar_clients.text.endings import how_to_resume
-from spar_node import Player
-from spar_protocol import Event
+from spar_node import Home, Player
+from spar_protocol import Event, Result
 
 
 def presenter(json: bool) -> Presenter:
@@ -25,9 +26,14 @@ def presenter(json: bool) -> Presenter:
         if not (json and choices.bot):  # then nobody is reading
             (warn if json else say)("\n".join(lines))
 
+    def ended(choices: Choices, last: Result) -> None:
+        if not (json and choices.bot) and (found := settlement(last, Home())):
+            tell(choices, "", *ledger.evening(found.ledger, found.skipped))
+
     return Presenter(
         person,
         onlooker,
         stalled=lambda choices, table: tell(choices, *how_to_resume(table)),
         bots_play_on=lambda choices: tell(choices, absences.bots_play_on()),
+        ended=ended,
     )

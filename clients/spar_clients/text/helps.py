@@ -52,6 +52,12 @@ RECORD_OPTION = N_("A record, a proof of cheating, or the start of the id of a t
 VERIFY = N_("Check every signature and proof in records, offline, and compare those of one table.")
 REPLAY = N_("Step through a record trick by trick, checking it on the way.")
 REPLAY_NO_PAUSE = N_("Do not wait after each trick.")
+LEDGER = N_("Check records, count each hand once, and say who owes whom.")
+LEDGER_FILE = N_("Records, folders of them, or starts of your tables' ids. [default: your tables]")
+LEDGER_SINCE = N_(
+    "Count your own tables from then: 3h, 2d, 19:30, yesterday, 2026-12-24 or all. "
+    "[default: 12h, if no FILE is given]"
+)
 HISTORY = N_("List your past tables, and those that you can resume.")
 RULES = N_("List the games, or explain one.")
 RULES_NAME = N_("A game, or a TOML file of house rules.")

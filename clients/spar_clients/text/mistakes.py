@@ -186,6 +186,13 @@ MISTAKES: dict[str, str | Plural] = {
     "json-before-command": N_("--json goes after the command, or with --version (try --help)"),
     "bad-log-level": N_("SPAR_LOG must be {levels:or}, not {given:quoted}"),
     "too-many-records": N_("give at most {most} records at a time"),
+    "no-record-file": N_("there is no record file {path:whole}"),
+    "no-records-in-folder": N_("the folder {path:whole} holds no .spar records"),
+    "unreadable-since": N_(
+        "--since takes a time such as 3h, 2d, 19:30, yesterday, 2026-12-24 or all, "
+        "not {given:quoted}"
+    ),
+    "since-is-in-the-future": N_("--since {given:quoted} is in the future"),
     "no-such-record": N_(
         "{start} is neither a file nor the start of a table's id in `spar history`"
     ),

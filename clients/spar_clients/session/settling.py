@@ -1,0 +1,40 @@
+"""Who owes whom when an evening ends, over that evening's tables and no others."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from spar_node import Home, Ledger, read_history, read_ledger
+from spar_protocol import Result, SparError
+
+_Tables = Sequence[Mapping[str, Any]]
+
+
+class Settlement(NamedTuple):
+    ledger: Ledger
+    skipped: list[SparError]
+    """Why each record that is not in it was left out."""
+
+
+def settlement(last: Result, home: Home) -> Settlement | None:
+    """None if the last result has said all that there is to say."""
+    # A stray file is for `spar history` to name. If it hides a table, the ledger is `incomplete`.
+    tables = same_evening(last.table, read_history(home, skip=lambda _: None))
+    staked = [each["table"] for each in tables if each.get("stake")]
+    # A result counts a loss by vote among its debts, and the ledger keeps that apart.
+    if not staked or (staked == [last.table] and not last.voters.keys() & last.forfeits.keys()):
+        return None
+    skipped: list[SparError] = []
+    records = [each["record"] for each in tables if each.get("record")]
+    return Settlement(read_ledger(records, skipped.append), skipped)
+
+
+def same_evening(table: str, past: _Tables) -> _Tables:
+    """Those of `past` that are linked to `table`, even through one that we did not sit at."""
+    links: list[set[str | None]] = [
+        {each["table"], each.get("parent"), *each.get("acknowledged", {}).values()} - {None}
+        for each in past
+    ]
+    evening: set[str | None] = {table}
+    while more := [each for each in links if each & evening and not each <= evening]:
+        evening.update(*more)
+    return [each for each in past if each["table"] in evening]

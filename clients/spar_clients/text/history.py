@@ -1,0 +1,75 @@
+"""What `spar history` says of past tables."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from spar_clients.text.catalogue import N_, _, translated
+from spar_clients.text.phrases import SHORT_ID
+from spar_clients.text.scores import ranking
+from spar_clients.text.signs import Signs
+from spar_protocol import printable
+
+_STATUSES = {
+    "finished": N_("finished"),
+    "left": N_("left"),
+    "continued": N_("continued at another table"),
+    "stalled": N_("stalled"),
+    "cheated": N_("cheated"),
+    "unfinished": N_("unfinished"),
+}
+
+
+def status(word: str) -> str:
+    return translated(_STATUSES[word]) if word in _STATUSES else word
+
+
+def history(past: Sequence[Mapping[str, Any]], unfinished: Sequence[str]) -> list[str]:
+    lines = []
+    for each in past:
+        when = datetime.fromisoformat(each["when"]).astimezone()
+        heading = f"{each['table'][:SHORT_ID]}  {when:%Y-%m-%d %H:%M}  {each.get('game', '?')}"
+        details = [*_scores(each), *_loose_ends(each), each.get("record")]
+        lines += [f"{heading}: {_outcome(each)}", *(f"          {d}" for d in details if d)]
+    lines += [_("{table}  is unfinished: spar resume {table}", table=t[:8]) for t in unfinished]
+    if any(each.get("stake") for each in past):
+        lines.append(_("`spar ledger` adds up the money, and says who owes whom."))
+    lines = [printable(line, 1000) for line in lines]
+    return lines or [_("You have not played yet. Try `spar play`.")]
+
+
+def skipped(problem: str) -> str:
+    return _("left out: {problem}", problem=printable(problem, 1000))
+
+
+def _outcome(past: Mapping[str, Any]) -> str:
+    if not past.get("agreed", True):
+        return _("the terms were not signed by all")
+    if past.get("winner"):
+        return _("{winner} won", winner=past["winner"])
+    return status(past.get("status", "?"))
+
+
+def _scores(past: Mapping[str, Any]) -> list[str]:
+    """Money is for this table's own hands, so that the rows can be added up."""
+    stake, totals = past.get("stake", 0), past.get("totals")
+    if not totals or not past.get("agreed", True):
+        return []
+    if not stake:
+        return [_("points, with no stake: {scores}", scores=ranking(totals, 0, Signs()))]
+    if past.get("won") is None:
+        return [_("money, at a stake of {stake}: unknown without the record", stake=stake)]
+    scores = ranking(past["won"], stake, Signs())
+    return [_("money at this table, at a stake of {stake}: {scores}", stake=stake, scores=scores)]
+
+
+def _loose_ends(past: Mapping[str, Any]) -> list[str]:
+    notes = [
+        _("{player} was voted out", player=name)
+        if how == "voted"
+        else _("{player} folded", player=name)
+        for name, how in past.get("out", {}).items()
+    ]
+    if past.get("unsettled"):
+        notes.append(_("a stake of {stake} is unsettled", stake=past["unsettled"]))
+    return notes
