@@ -1,0 +1,131 @@
+/** Answers to the offline requests of `spar conform` (specs/conformance.md). */
+
+import { type Bytes, fromInteger, hex, type Random, toInteger, unhex } from "../bytes.ts";
+import { hashToPoint, type Pair, Point, readScalar, type Term } from "../crypto/group.ts";
+import { below, digest, permutation } from "../crypto/hashing.ts";
+import { holds, keyRelation, playRelation, readVoid } from "../crypto/proofs.ts";
+import { sharesRelation, voidRelation } from "../crypto/proofs.ts";
+import { readProof } from "../crypto/relation.ts";
+import { readShuffleProof, shuffleHolds } from "../crypto/shuffle.ts";
+import { isKey, verifies } from "../crypto/signing.ts";
+import { spake2 } from "../crypto/spake2.ts";
+import { unlessMalformed } from "../errors.ts";
+import type { Log } from "../log/log.ts";
+import { outcomeOf } from "../log/outcome.ts";
+import { readRecord } from "../log/record.ts";
+import { parseCard } from "../rules/cards.ts";
+import { dealOrder } from "../rules/game.ts";
+import { unpack, type Value } from "../wire/encoding.ts";
+import { int, list, oneOf, text, tuple } from "../wire/shape.ts";
+import { readTerms } from "../wire/terms.ts";
+import { judge } from "./judge.ts";
+import { gameFromJson } from "./presets.ts";
+
+export type Request = Record<string, unknown>;
+
+const bytes = (value: unknown): Bytes => unhex(text(value));
+const point = (value: unknown): Point => Point.read(bytes(value));
+const pair = (value: unknown): Pair => [point(tuple(value, 2)[0]), point(tuple(value, 2)[1])];
+const each = <T>(value: unknown, read: (item: unknown) => T): T[] => list(value, Infinity, read);
+
+/** `valid`, and with it whatever keys `read` gives, unless it finds its input malformed. */
+function validIf(read: () => object): object {
+  return unlessMalformed(() => ({ valid: true, ...read() })) ?? { valid: false };
+}
+
+function parses(read: () => unknown): object {
+  return validIf(() => (read(), {}));
+}
+
+export function answerOffline(request: Request, random: Random): object {
+  const r = request;
+  switch (r.op) {
+    case "judge":
+      return judge(r);
+    case "card":
+      return { number: parseCard(r.card) };
+    case "deal":
+      return { order: dealOrder(gameFromJson(r.rules), int(r.seats), int(r.dealer)) };
+    case "unpack":
+      return parses(() => unpack(bytes(r.bytes)));
+    case "digest":
+      return { digest: hex(digest(text(r.label), ...(unpack(bytes(r.fields)) as Value[]))) };
+    case "below": {
+      const value = below(toInteger(bytes(r.bound)), bytes(r.key), text(r.label), int(r.index));
+      return { value: hex(fromInteger(value, 32)) };
+    }
+    case "permutation":
+      return { order: permutation(int(r.size), bytes(r.key), text(r.label)) };
+    case "key":
+      return { valid: isKey(bytes(r.bytes)) };
+    case "point":
+      return parses(() => point(r.bytes));
+    case "scalar":
+      return parses(() => readScalar(bytes(r.bytes)));
+    case "signature":
+      return { valid: verifies(bytes(r.key), bytes(r.digest), bytes(r.signature)) };
+    case "sum": {
+      const terms = each(r.terms, (term): Term => {
+        const [k, base] = tuple(term, 2);
+        return [readScalar(bytes(k)), point(base)];
+      });
+      return { point: hex(Point.publicSum(terms).bytes) };
+    }
+    case "hash-to-point":
+      return { point: hex(hashToPoint(text(r.label), int(r.index)).bytes) };
+    case "proof":
+      return validIf(() => ({ valid: proofHolds(r, random) }));
+    case "terms":
+      return validIf(() => ({ table: hex(readTerms(bytes(r.bytes)).id) }));
+    case "record": {
+      const log = unlessMalformed(() => readRecord(bytes(r.record), random));
+      return log ? outcomeToJson(log) : { status: "damaged" };
+    }
+    case "spake2": {
+      const ours = spake2(text(r.code), oneOf(r.side, ["A", "B"]), toInteger(bytes(r.scalar)));
+      return validIf(() => ({
+        message: hex(ours.message),
+        key: hex(ours.finish(bytes(r.theirs))),
+      }));
+    }
+    default:
+      return { unsupported: true };
+  }
+}
+
+function proofHolds(r: Request, random: Random): boolean {
+  const [context, given] = [bytes(r.context), unpack(bytes(r.proof))];
+  switch (oneOf(r.kind, ["key", "shares", "play", "void", "shuffle"])) {
+    case "key":
+      return holds(keyRelation(context, point(r.X)), readProof(given, 1, 1), random);
+    case "shares": {
+      const relation = sharesRelation(context, point(r.X), each(r.U, point), each(r.S, point));
+      return holds(relation, readProof(given, 2, 1), random);
+    }
+    case "play": {
+      const relation = playRelation(context, point(r.X), pair(r.slot), int(r.card));
+      return holds(relation, readProof(given, 2, 1), random);
+    }
+    case "void": {
+      const claim = {
+        context,
+        X: point(r.X),
+        slots: each(r.slots, pair),
+        cards: each(r.cards, int),
+      };
+      const { W, proof } = readVoid(given, claim);
+      return holds(voidRelation(claim, W), proof, random);
+    }
+    case "shuffle": {
+      const [before, after] = [each(r.before, pair), each(r.after, pair)];
+      const proof = readShuffleProof(given, before.length);
+      return shuffleHolds({ context, Y: point(r.Y), before, after }, proof, random);
+    }
+  }
+}
+
+export function outcomeToJson(log: Log): object {
+  const outcome = outcomeOf(log);
+  const { fault, seat, step } = log.verdict ?? {};
+  return { ...outcome, unsettled: outcome.unsettled ? log.terms.stake : 0, fault, seat, step };
+}

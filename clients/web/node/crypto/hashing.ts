@@ -1,0 +1,35 @@
+/** Hashes and derivations (specs/cryptography.md, Hashing). */
+
+import { hmac } from "@noble/hashes/hmac.js";
+import { sha256, sha512 } from "@noble/hashes/sha2.js";
+
+import { at, type Bytes, range, toInteger } from "../bytes.ts";
+import { pack, type Value } from "../wire/encoding.ts";
+
+const PREFIX = "spar/1/";
+
+export function digest(label: string, ...fields: readonly Value[]): Bytes {
+  return sha256(pack([PREFIX + label, ...fields]));
+}
+
+export function derive(key: Bytes, label: string, ...fields: readonly Value[]): Bytes {
+  return hmac(sha512, key, pack([PREFIX + label, ...fields]));
+}
+
+export function below(bound: bigint, key: Bytes, label: string, index = 0): bigint {
+  return toInteger(derive(key, label, index)) % bound;
+}
+
+/** `below`, for a small bound. */
+export function pick(bound: number, key: Bytes, label: string, index = 0): number {
+  return Number(below(BigInt(bound), key, label, index));
+}
+
+export function permutation(size: number, key: Bytes, label: string): number[] {
+  const order = range(size);
+  for (let i = size - 1; i >= 1; i--) {
+    const j = pick(i + 1, key, label, i);
+    [order[i], order[j]] = [at(order, j), at(order, i)];
+  }
+  return order;
+}
