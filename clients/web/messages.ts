@@ -21,6 +21,8 @@ export type Values = Readonly<Record<string, unknown>>;
 export interface Problem {
   code: string;
   values?: Values;
+  /** Shown only if the screens have no words for the code. */
+  message?: string;
 }
 
 export interface Rules {
@@ -68,6 +70,8 @@ export interface Seated extends Terms {
   table: string;
   /** The English words, as on the wire. */
   fingerprint: string;
+  /** Our own name. Without it the screens wait for terms or a view to tell them. */
+  you?: string;
 }
 
 export interface Opened {
@@ -165,9 +169,20 @@ export interface Result {
   unsettled: number;
 }
 
-export interface Returning {
-  event: "returning";
-  player: string;
+/** What can change between two tables. */
+export type Conditions = Pick<Terms, "rules" | "stake" | "hands" | "payout">;
+
+/** What is going on at the table where we have no seat yet. */
+export interface Underway {
+  event: "underway";
+  players: readonly string[];
+  conditions: Conditions;
+  /** When we could sit down: after this `hand`, after the `match`, or `now`. */
+  when: string;
+  /** False while we only watch. */
+  knocking: boolean;
+  /** How long we will wait in all. */
+  seconds: number;
 }
 
 export interface Notice extends Problem {
@@ -187,7 +202,7 @@ export type TableEvent =
   | Void
   | Waiting
   | Result
-  | Returning
+  | Underway
   | Notice;
 
 /** The part of Python's `View` that the screens use. They follow the tricks by the events. */
@@ -211,12 +226,40 @@ export interface Choose {
   lesson?: { topic: string; card: Card | null };
 }
 
+/** With `conditions` the answer is any `NextTable`; else it is yes or no. */
 export interface PlayAgain {
   event: "again";
   players: readonly string[];
   rematch: boolean;
-  /** How long the others wait; 0 for as long as it takes. */
   seconds: number;
+  conditions?: Conditions | null;
+  /** If those are a change: what the same again would be. */
+  instead_of?: Conditions | null;
+  proposer?: string | null;
+  /** Those who have not answered, and for whom the proposer would not wait. */
+  without?: readonly string[];
+}
+
+/** `Player.reconsider`: open between tables while nothing else is, and needs no answer. */
+export interface Gathering {
+  event: "gathering";
+  conditions: Conditions;
+  playing: readonly string[];
+  sitting_out: readonly string[];
+  deciding: readonly string[];
+}
+
+/** True to play, false to go home, one of Python's `Intent`s, or other conditions to propose. */
+export type NextTable = boolean | "sit-out" | "start" | "same" | Conditions;
+
+/** `Player.admit`. Any number of these can be open, beside the one other question. */
+export interface Latecomer {
+  event: "latecomer";
+  player: string;
+  key: string;
+  returning: boolean;
+  when: string;
+  new_key: boolean;
 }
 
 export interface Silence {
@@ -253,14 +296,26 @@ export interface Next {
 }
 
 /** The answer is yes or no, except where the type says otherwise. */
-export type Question = Choose | Offer | PlayAgain | Silence | ComeBack | Join | Next;
-export type Answer = Card | boolean | Joining;
+export type Question =
+  Choose | Offer | PlayAgain | Gathering | Latecomer | Silence | ComeBack | Join | Next;
+export type Answer = Card | NextTable | Joining;
 
 /** The `result` line of `spar ledger`. */
 export interface Ledger {
   balances: ByName<number>;
   debts: readonly { from: string; to: string; amount: number }[];
-  unsettled: unknown;
+  /** What is kept apart. `why` is as in docs/scripting.md. */
+  unsettled: readonly {
+    table: string;
+    hand: number;
+    why: string;
+    stake: number;
+    balances: ByName<number>;
+  }[];
+  /** The tables that follow one of which this node has no record. */
+  incomplete?: readonly string[];
+  /** How many records could not be used. */
+  skipped?: number;
 }
 
 export interface Hello {
@@ -270,16 +325,16 @@ export interface Hello {
   stones?: boolean;
   /** A table of one's own bots: no clock, and a first word on the game. */
   teach?: boolean;
-  /** Nothing is played from this page: it shows a record, or the seat of one's own bot. */
-  watching?: "record" | "bot";
+  /** Nothing is played from this page: it shows a record. */
+  replay?: boolean;
 }
 
 export interface Ask {
   type: "ask";
-  /** Never used twice. One question is open at a time: a later one replaces it. */
+  /** Never used twice. But for latecomers, a later question replaces the one that is open. */
   id: number;
   about: Question;
-  /** The time allowed, if there is a limit beyond the table's own. */
+  /** The time allowed, where it is short enough to show a clock for. */
   seconds?: number;
   /** For terms: the proposal that we said yes to, and that they differ from. */
   after?: PlayAgain;
@@ -298,6 +353,8 @@ export type FromNode =
   /** Whether `hint` would be answered. Until it is said, no hint is offered. */
   | { type: "hints"; offered: boolean }
   | { type: "hint"; card: Card }
+  /** Whether `start-now` would be obeyed, as it is only in an opener's lobby. */
+  | { type: "may-start"; offered: boolean }
   /** The record that was asked for: the file's bytes in base64, and a name for it. */
   | { type: "record"; table: string; name: string; base64: string }
   /** When asked for, and unasked just before `ended`. Null if nothing was played for a stake. */
@@ -321,6 +378,8 @@ export type ToNode =
   | { type: "leave" }
   /** `until_last_hand` returns. */
   | { type: "last-hand" }
+  /** `until_starting` returns. */
+  | { type: "start-now" }
   | { type: "hint" }
   /** Asks for the record of a table whose `result` was told. */
   | { type: "record"; table: string }
