@@ -5,8 +5,8 @@ runner is built on it. It is not part of the frozen interface.
 """
 
 import os
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,10 +17,11 @@ from spar_node.lobby.finding import reach_opener
 from spar_node.lobby.hosting import Hosting
 from spar_node.lobby.joining import apply_for_a_seat
 from spar_node.net.addresses import parse_address
-from spar_node.net.dialling import Call
+from spar_node.net.dialling import PORTLESS, Call
 from spar_node.net.door import Reply, listen
 from spar_node.net.handshake import Greeted, Spake, WrongKey
 from spar_node.net.link import LINK_ERRORS, Link
+from spar_node.net.websocket import WebSocket
 from spar_node.node import Node, running_node
 from spar_node.player import Player
 from spar_node.store.home import Home
@@ -44,10 +45,22 @@ __all__ = [
     "Link",
     "Puppet",
     "Spake",
+    "WebSocket",
     "WrongKey",
     "parse_address",
     "puppet",
+    "without_a_port",
 ]
+
+
+@contextmanager
+def without_a_port(portless: bool = True) -> Iterator[None]:
+    """Whatever starts in here keeps to the portless profile (specs/links.md)."""
+    token = PORTLESS.set(portless)
+    try:
+        yield
+    finally:
+        PORTLESS.reset(token)
 
 
 class Puppet(Player):
@@ -129,16 +142,15 @@ class Puppet(Player):
             raise
         return self.node.keep(link)
 
-    async def answer(self) -> Link:
+    async def answer(self, signer: Signer | None = None) -> Link:
         """Take one call. At all other times a puppet turns calls away."""
         links: list[Link] = []
         taken = trio.Event()
 
         async def admit(greeted: Greeted) -> Link:
             self.greeting = greeted.hello
-            links.append(
-                self.node.keep(await greeted.secure(self.start.link_key, self.node.signer))
-            )
+            link = await greeted.secure(self.start.link_key, signer or self.node.signer)
+            links.append(self.node.keep(link))
             taken.set()
             return links[-1]
 
@@ -146,6 +158,17 @@ class Puppet(Player):
         await taken.wait()
         del self.node.door.handlers["rejoin"]
         return links[0]
+
+    async def until_called_for(self, table: bytes) -> None:
+        called = trio.Event()
+
+        def listen_out(hello: Hello) -> Reply:
+            if hello.target == table:
+                called.set()
+            return Reply("unknown")
+
+        self.node.door.handlers["rejoin"] = listen_out
+        await called.wait()
 
 
 @asynccontextmanager

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
+from wsproto.events import BytesMessage
+
 from tests.clients.mutating import Assuming, Without, Wrapped, plant
 
 
@@ -117,6 +119,39 @@ def the_out_vote_too(real, log, step, target):
     return real(log, step, target) | log.match.out
 
 
+def with_an_extension(real, request):
+    return real(request)[:-2] + b"Sec-WebSocket-Extensions: permessage-deflate\r\n\r\n"
+
+
+def for_no_other_origin(real, request):
+    return real(replace(request, headers={}) if "origin" in request.headers else request)
+
+
+def reading(keeps):
+    """An end of a WebSocket that passes over some parts of messages."""
+    return Wrapped("Framing.read", lambda real, *args: filter(keeps, real(*args)))
+
+
+def in_one_message(_, web, data):
+    return web.tcp.send_all(web.framing.write(BytesMessage(bytes(data))))
+
+
+def first_addresses_only(real, mesh, node, start, book, *rest):
+    return real(mesh, node, start, dict(book), *rest)
+
+
+WEBSOCKET = {
+    "portless-seat/opener": Assuming("Door._take", "isupper", True),
+    "any-origin-and-no-extension/opener": Wrapped("acceptance", for_no_other_origin),
+    "any-origin-and-no-extension/joiner": Wrapped("acceptance", with_an_extension),
+    "fragments/joiner": reading(lambda part: part.message_finished),
+    "long-backlog/joiner": Wrapped("WebSocket.send_all", in_one_message),
+    "text-message/joiner": reading(lambda part: not isinstance(part.data, str)),
+    "oversized-message/joiner": Without("websocket-message-too-long"),
+    "oversized-request/joiner": Assuming("RequestReader.feed", "HTTP_HEAD", False),
+    "only-dials/portless": Wrapped("Door.addresses", lambda _, door: (door.bound,)),
+    "moved-seat/portless": Wrapped("Mesh.__init__", first_addresses_only),
+}
 DAMAGED = {
     "magic-of-version-1": Without("terms-of-another-version", within="RecordReader"),
     "goodbye": Without("frame-of-another-version"),
@@ -168,6 +203,7 @@ VERSION_2 = {
     "records-2/conflict/fold-then-message": Assuming("VotingLog._place", "_clashes", False),
     "records-2/conflict/message-then-fold": Assuming("VotingLog._add_fold", "_clashes", False),
     "records-2/conflict/drop-then-drop": Assuming("VotingLog._add_ballot", "_clashes", False),
+    **{f"live/websocket-2/{name}": mutant for name, mutant in WEBSOCKET.items()},
     "live/lobby-2/first-terms-with-a-parent/joiner": Without("terms-follow-another-table"),
     "live/lobby-2/terms-above-the-link/joiner": Without("terms-of-another-version", "Joiner"),
     "live/leaving-2/fork-outranks-lie/joiner": Assuming("VotingLog._convict", "rank", False),

@@ -74,7 +74,8 @@ class Wrapped:
         return self.target.split(".")[-1]
 
     def matches(self, statement, scope):
-        return isinstance(statement, ast.FunctionDef) and ".".join(scope) == self.target
+        is_function = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef)
+        return is_function and ".".join(scope) == self.target
 
     def edit(self, tree):
         return tree

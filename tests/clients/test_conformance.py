@@ -6,6 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from spar_clients.conformance.cheats import CHEATS
+from spar_clients.conformance.cheats_2 import CHEATS_2
 from spar_clients.conformance.decode import describe
 from spar_clients.conformance.leaving import fold, keep
 from spar_clients.conformance.runner import select
@@ -18,7 +20,7 @@ from tests.vectors.stories import Story
 
 CASES = select()
 GROUPS = ("table", "lobby", "links", "cheat")
-GROUPS += (*(f"{group}-2" for group in GROUPS), "leaving-2")
+GROUPS += (*(f"{group}-2" for group in GROUPS), "leaving-2", "websocket-2")
 A_FEW = [
     *("--case", "encoding/true", "--case", "records/cheat/not-held"),
     *("--case", "live/table/face-up", "--case", "live/lobby/other-nonce"),
@@ -39,6 +41,8 @@ def answering(fields):
     [
         ["--offline"],
         *(["--case", f"live/{group}"] for group in GROUPS),
+        # The guest's node is put through the whole profile.
+        ["--case", "live/websocket-2", "--case", "LINK-6", "--case", "OUT-24", "--portless"],
     ],
     ids=lambda part: part[-1],
 )
@@ -89,6 +93,31 @@ def test_an_adapter_is_tested_at_the_versions_that_it_names(when_asked, groups, 
     assert ran.status == 0
 
 
+@pytest.mark.parametrize(
+    ("flags", "said", "roles"),
+    [
+        ([], {}, {"opener", "joiner"}),
+        ([], {"portless": "yes"}, {"opener", "joiner"}),
+        ([], {"portless": True}, {"joiner", "portless"}),
+        (["--portless", "--protocol", 2], {}, {"joiner", "portless"}),
+    ],
+)
+def test_an_adapter_is_portless_only_if_that_is_said(flags, said, roles, command):
+    fields = f"({{'versions': [2], **{said}}} if 'versions' in line else {{'unsupported': True}})"
+    ran = command("conform", "--json", "--case", "live/websocket-2", *flags, *answering(fields))
+    assert {line["id"].split("/")[-1] for line in ran.lines[:-1]} == roles
+
+
+def test_a_portless_node_meets_every_cheat_and_every_requirement_of_a_joiner():
+    portless = select(versions=[2], portless=True)
+    cheats = {case.id.split("/")[2] for case in portless if case.id.startswith("live/cheat-2/")}
+    assert cheats == {*CHEATS, *CHEATS_2}
+    missed = {name for case in select(live=True, versions=[2]) for name in case.requirements}
+    missed -= {name for case in portless for name in case.requirements}
+    of_listeners = {f"LINK-{number}" for number in (2, 3, 5, 7, 9, 18)}
+    assert missed == of_listeners | {f"LOBBY-{number}" for number in (2, 5, 7, 8)}
+
+
 def test_a_version_can_be_chosen_whatever_the_adapter_says(command):
     cases = "--case", "terms*/key-twice"
     ran = command("conform", "--json", "--protocol", 2, *cases, *answering({"valid": False}))
@@ -127,6 +156,7 @@ def test_the_vectors_are_current(name):
 def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command, monkeypatch):
     monkeypatch.chdir(Path(mutants.__file__).parents[2])
     mutant = sys.executable, "-m", mutants.__name__, case
+    mutant += ("--portless",) if case.endswith("/portless") else ()
     honest = "records-2/match/pot" if case in mutants.VERSION_2 else "records/match/face-up"
     ran = command("conform", "--json", "--case", case, "--case", honest, "--", *mutant)
     verdicts = {line["id"]: line for line in ran.lines[:-1]}

@@ -4,7 +4,7 @@ import gzip
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from random import Random
 
 import pytest
@@ -14,8 +14,8 @@ from wsproto import events
 from spar_node import Lobby, Opened, limits
 from spar_node.net import door
 from spar_node.net.addresses import parse_address
-from spar_node.net.dialling import PORTLESS
 from spar_node.net.link import LinkClosed, Wire
+from spar_node.testing import without_a_port
 from spar_node.web import WebSocket, read_request
 from spar_protocol import Dealt, Malformed
 from spar_protocol.versions.v2 import V2
@@ -63,13 +63,6 @@ async def ask(stream, request):
         head, _, body = (await read_all(stream)).partition(b"\r\n\r\n")
     status, *lines = head.decode().split("\r\n")
     return int(status.split()[1]), dict(line.split(": ") for line in lines), body
-
-
-@contextmanager
-def without_a_port():
-    token = PORTLESS.set(True)
-    yield
-    PORTLESS.reset(token)
 
 
 async def test_the_page_is_served_whole_or_zipped_and_the_url_holds_the_code(party, clock, connect):

@@ -31,6 +31,7 @@ def conform(
         list[int] | None,
         Option(metavar="N", min=1, max=max(PROTOCOL_VERSIONS), help=helps.CONFORM_PROTOCOL),
     ] = None,
+    portless: Annotated[bool, Option("--portless", help=helps.CONFORM_PORTLESS)] = False,
     list_: Annotated[bool, Option("--list", help=helps.CONFORM_LIST)] = False,
     timeout: Annotated[
         float, Option(metavar="S", min=0.1, max=3600, help=helps.CONFORM_TIMEOUT)
@@ -42,9 +43,9 @@ def conform(
 
     from spar_clients.conformance.report import VerdictPrinter
     from spar_clients.conformance.runner import OURS, Case, run_cases, select
-    from spar_clients.text.conformance import running, testing
+    from spar_clients.text.conformance import running, testing, testing_portless
 
-    cases = select(case or (), offline, live, protocol or PROTOCOL_VERSIONS)
+    cases = select(case or (), offline, live, protocol or PROTOCOL_VERSIONS, portless or None)
     if list_:
         for each in cases:
             if json:
@@ -52,18 +53,21 @@ def conform(
             else:
                 say(f"{each.id:60} {' '.join(each.requirements)}")
         return Exit.DONE
-    report = VerdictPrinter(command or (), json)
+    report = VerdictPrinter(command or (), json, portless)
     if junit:
         report.write_junit(junit)  # a bad path should not wait for the end of the run to show
 
-    def choose(versions: Collection[int]) -> list[Case]:
-        chosen = select(case or (), offline, live, versions)
+    def choose(versions: Collection[int], portless: bool) -> list[Case]:
+        chosen = select(case or (), offline, live, versions, portless)
         if not json:
             say(testing(sorted(set(versions))))
-            say(running(len(chosen), len(select(versions=versions))))
+            if portless:
+                say(testing_portless())
+            say(running(len(chosen), len(select(versions=versions, portless=portless))))
         return chosen
 
-    trio.run(run_cases, choose, command or OURS, timeout, report.add, protocol or ())
+    ours = (*OURS, "--portless") if portless else OURS
+    trio.run(run_cases, choose, command or ours, timeout, report.add, protocol or (), portless)
     if junit:
         report.write_junit(junit)
     return Exit.DONE if report.close() else Exit.CHECK_FAILED

@@ -1,4 +1,7 @@
-"""Our own adapter, run as any other is: `python -m spar_clients.conformance.adapter`."""
+"""Our own adapter, run as any other is: `python -m spar_clients.conformance.adapter`.
+
+With `--portless` it keeps to that profile.
+"""
 
 import json
 import sys
@@ -11,6 +14,7 @@ from spar_clients.conformance.offline import JsonObject, answer, outcome, terms_
 from spar_clients.terminal.output import emit
 from spar_protocol import Card, Event, Rules, SparError, View
 
+PORTLESS = "--portless" in sys.argv
 _CONDITIONS = ("players", "stake", "hands", "timeout", "payout", "absence", "patience")
 
 
@@ -18,6 +22,7 @@ def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObjec
     import trio
 
     from spar_node import Home, Opened, Player, join_table, open_table
+    from spar_node.testing import without_a_port
 
     on_turn = trio.Event()
 
@@ -59,7 +64,8 @@ def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObjec
             rules = Rules.from_json(request["rules"])
             sit = partial(open_table, FirstLegal(), rules=rules, announce=False, **table, **where)
         try:
-            result = trio.run(sit)
+            with without_a_port(PORTLESS):
+                result = trio.run(sit)
         except SparError as error:
             return {"status": "unseated", "message": str(error)}
         return outcome(result, terms_of(Path(str(result.record)).read_bytes()))
@@ -72,7 +78,10 @@ def _reply(request: JsonObject, fields: JsonObject) -> None:
 def main() -> None:
     for request in map(json.loads, sys.stdin):
         reply = partial(_reply, request)
-        reply(_play(request, reply) if request["op"] in ("open", "join") else answer(request))
+        if PORTLESS and request["op"] == "versions":
+            reply({"versions": [2], "portless": True})
+        else:
+            reply(_play(request, reply) if request["op"] in ("open", "join") else answer(request))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from spar_clients.conformance.implementation import Failure, expect
 from spar_clients.conformance.leaving import drop, fold, keep
 from spar_clients.conformance.rehearsal import SMALL
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import STAKE, Stage
+from spar_clients.conformance.stage import CALL_WITHIN, STAKE, Stage
 from spar_node import testing
 from spar_protocol.match.state import AckCall
 from spar_protocol.match.terms import Departure, Parent
@@ -110,7 +110,7 @@ for _kind, _cited in {"cut": "OUT-2", "deal": "OUT-4", "play": "OUT-5", "ack": "
     LEAVING.add(f"vote-in-{_kind}", f"{_cited} OUT-16", partial(_voted_out, _kind), "joiner")
 
 
-@LEAVING.case("OUT-12 OUT-20", "opener")
+@LEAVING.case("OUT-12 OUT-20", "opener portless")
 async def fold_before_its_step(stage: Stage) -> None:
     """The fold overtakes the messages that lead to it. It also goes back to its own seat."""
     await _begin(stage)
@@ -214,12 +214,14 @@ async def released_by_a_keep(stage: Stage) -> None:
     await stage.play_out()
 
 
-@LEAVING.case("OUT-17", "opener")
+@LEAVING.case("OUT-17", "opener portless")
 async def released_by_a_fold(stage: Stage) -> None:
     await _bound(stage)
     _say(stage, fold(stage.seats[stage.first], stage.log))
     await stage.play()
-    await stage.finish(totals=[3, -STAKE, 2], void=True)
+    totals = [3, 2]
+    totals.insert(stage.first, -STAKE)
+    await stage.finish(totals=totals, void=True)
 
 
 async def _no_vote(seats: int, votes: bool, absence: str, stage: Stage) -> None:
@@ -234,7 +236,7 @@ async def _no_vote(seats: int, votes: bool, absence: str, stage: Stage) -> None:
 
 LEAVING.add("no-vote-unless-told", "OUT-16", partial(_no_vote, 3, False, "vote"), "joiner")
 LEAVING.add("no-vote-at-two-seats", "OUT-14 OUT-3", partial(_no_vote, 2, True, "vote"), "joiner")
-LEAVING.add("no-vote-with-wait", "OUT-14", partial(_no_vote, 3, True, "wait"), "opener")
+LEAVING.add("no-vote-with-wait", "OUT-14", partial(_no_vote, 3, True, "wait"), "opener portless")
 
 
 def _cards(stage: Stage) -> list[Message]:
@@ -328,7 +330,11 @@ async def successor(stage: Stage) -> None:
     gone = Departure(*old.members[stage.last][:2], old.table, -STAKE, 1, 1)
     parent = Parent(old.table, deal, log.prev_at(deal), 2, (gone,))
     terms = replace(old, members=members, hands=1, parent=parent)
-    for _ in range(50):
+    if stage.portless:
+        with trio.move_on_after(CALL_WITHIN):
+            await stage.puppets[stage.first].until_called_for(terms.table)
+            return await stage.abandon()
+    for _ in range(0 if stage.portless else 50):
         call = testing.Call(stage.version.hello("rejoin", terms.table))
         await call.try_all(stage.puppets[stage.first].addresses(stage.subject))
         if call.greeted:

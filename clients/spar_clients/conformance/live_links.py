@@ -23,7 +23,7 @@ LINKS = Scenarios("links")
 _PLAYING = [Ending.NONE] * 2
 
 
-async def _to_the_cut(stage: Stage, seats: int = 2) -> None:
+async def to_the_cut(stage: Stage, seats: int = 2) -> None:
     """Leaves the node waiting for us, having sent its own `cut`."""
     await stage.invite(seats)
     await stage.seat()
@@ -123,19 +123,19 @@ async def _supplied(stage: Stage, claim: Head, since: int) -> None:
 
 @LINKS.case("LINK-13")
 async def catch_up(stage: Stage) -> None:
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     await _supplied(stage, Head(2, stage.log.prev_at(2), [None, None], [0, 0], _PLAYING), 2)
 
 
 @LINKS.case("LINK-14")
 async def forked_head(stage: Stage) -> None:
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     await _supplied(stage, Head(stage.log.step, bytes(32), [None, None], [0, 0], _PLAYING), 0)
 
 
 @LINKS.case("LINK-8")
 async def redial(stage: Stage) -> None:
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     await _await_call(stage)
     await stage.play_out()
 
@@ -148,9 +148,9 @@ async def _await_call(stage: Stage) -> Link:
     return link
 
 
-@LINKS.case("LINK-9")
+@LINKS.case("LINK-9", "opener listener")
 async def new_link_replaces_old(stage: Stage) -> None:
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     old = stage.links[stage.first]
     await stage.relink(stage.first)
     await stage.until("the node to close the old link", lambda: old in stage.closed)
@@ -159,7 +159,7 @@ async def new_link_replaces_old(stage: Stage) -> None:
 
 @LINKS.case("LINK-9", "opener")
 async def crossing_calls(stage: Stage) -> None:
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     await _await_call(stage)
     await _turned_away(stage, stage.puppets[stage.first].dial(stage.subject))
     await stage.play_out()
@@ -167,7 +167,7 @@ async def crossing_calls(stage: Stage) -> None:
 
 @LINKS.case("LINK-10", "joiner")
 async def heartbeat(stage: Stage) -> None:
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     link, step = stage.links[stage.first], stage.log.step
 
     def current() -> list[Head]:
@@ -198,26 +198,30 @@ class _Impostor(Signer):
 async def _intruder(
     psk: bytes | None, signer: Callable[[bytes], Signer] | None, stage: Stage
 ) -> None:
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     puppet = stage.puppets[stage.first]
-    await _turned_away(
-        stage, puppet.dial(stage.subject, psk, signer and signer(puppet.node.signer.key))
-    )
+    false = signer(puppet.node.signer.key) if signer else None
+    if stage.portless:
+        stage.links[stage.first].close()
+        await _turned_away(stage, puppet.answer(false))
+        await stage.relink(stage.first)
+    else:
+        await _turned_away(stage, puppet.dial(stage.subject, psk, false))
     await stage.play_out()
 
 
-LINKS.add("wrong-link-key", "LINK-5", partial(_intruder, bytes(32), None), "joiner")
+LINKS.add("wrong-link-key", "LINK-5", partial(_intruder, bytes(32), None), "listener")
 LINKS.add("stranger", "LINK-6", partial(_intruder, None, lambda _: Signer(bytes(32))), "joiner")
 LINKS.add("impostor", "LINK-6", partial(_intruder, None, _Impostor), "joiner")
 
 
 async def _costs_the_link(junk: Callable[[Stage], bytes], sealed: bool, stage: Stage) -> None:
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     link = stage.links[stage.first]
     if sealed:
         link.send(junk(stage))
     else:
-        await link.wire.stream.socket.send(junk(stage))
+        link.send_raw(junk(stage))
     await stage.until("the node to close the link", lambda: link in stage.closed)
     await stage.relink(stage.first)
     await stage.play_out()
@@ -267,7 +271,7 @@ for _name, _requirement, _junk in _JUNK_2:
 @LINKS.case("LINK-17", "joiner", BOTH)
 async def rejoin_in_one_version(stage: Stage) -> None:
     stage.asked["protocol"] = None
-    await _to_the_cut(stage)
+    await to_the_cut(stage)
     await _await_call(stage)
     hello = stage.puppets[stage.first].greeting
     if (hello.lowest, hello.highest) != (2, 2):

@@ -134,7 +134,8 @@ for _each in CHEATS.values():
 for _name in ("duplicated-card", "revoke-up-unproved"):
     CHEATING.add(_name, "STEP-15", partial(_cheat, CHEATS[_name]), "opener")
 _SAMPLE = ("two-cards", "duplicated-card", "false-share", "revoke-up-unproved", "false-score")
-for _each in (*(CHEATS[name] for name in _SAMPLE), *CHEATS_2.values()):
-    if _each.live:
-        _cited = f"{_each.requirement} OUT-23"
-        CHEATING.add(_each.name, _cited, partial(_cheat, _each), "joiner", ONLY_2)
+for _each in (CHEATS | CHEATS_2).values():
+    # A portless node meets none of version 1's cheats, live or as vectors, so it gets them all.
+    _role = "joiner" if _each.live and _each.name in (*_SAMPLE, *CHEATS_2) else "portless"
+    _cited = f"{_each.requirement} OUT-23"
+    CHEATING.add(_each.name, _cited, partial(_cheat, _each), _role, ONLY_2)

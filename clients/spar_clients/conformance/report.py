@@ -17,13 +17,14 @@ from spar_protocol import printable
 class VerdictPrinter:
     """Prints each verdict as it comes, and keeps them for the totals and for JUnit."""
 
-    def __init__(self, command: Sequence[str], as_json: bool) -> None:
+    def __init__(self, command: Sequence[str], as_json: bool, portless: bool) -> None:
         self._command, self._json = command, as_json
+        self._options = ["--portless"] if portless else []
         self._verdicts: list[Verdict] = []
 
     def rerun(self, verdict: Verdict) -> str:
         tail = ["--", *self._command] if self._command else []
-        return shlex.join(["spar", "conform", "--case", verdict.case.id, *tail])
+        return shlex.join(["spar", "conform", *self._options, "--case", verdict.case.id, *tail])
 
     def _explain(self, verdict: Verdict) -> list[str]:
         def shown(value: object) -> str:

@@ -16,6 +16,7 @@ from spar_clients.conformance.live_leaving import LEAVING
 from spar_clients.conformance.live_links import LINKS
 from spar_clients.conformance.live_lobby import LOBBY
 from spar_clients.conformance.live_table import CHEATING, TABLE
+from spar_clients.conformance.live_websocket import WEBSOCKET
 from spar_clients.conformance.rehearsal import NAMES
 from spar_clients.conformance.scenario import Scenario
 from spar_clients.conformance.specification import Vector, vectors
@@ -50,13 +51,16 @@ def select(
     offline: bool = False,
     live: bool = False,
     versions: Collection[int] = tuple(VERSIONS),
+    portless: bool | None = None,
 ) -> list[Case]:
     """A pattern is a case's id, a leading part of one up to a slash, a glob, or a requirement."""
     cases: list[Case] = []
     if offline or not live:
         cases += vectors()
     if live or not offline:
-        cases += sorted([*TABLE, *LOBBY, *LINKS, *CHEATING, *LEAVING], key=lambda s: max(s.needs))
+        scenarios = [*TABLE, *LOBBY, *LINKS, *WEBSOCKET, *CHEATING, *LEAVING]
+        suited = [each for each in scenarios if portless in (None, *each.portless)]
+        cases += sorted(suited, key=lambda each: max(each.needs))
     cases = [case for case in cases if all(number in versions for number in case.needs)]
 
     def matches(case: Case, pattern: str) -> bool:
@@ -70,41 +74,46 @@ def select(
 
 
 async def run_cases(
-    choose: Callable[[Collection[int]], Sequence[Case]],
+    choose: Callable[[Collection[int], bool], Sequence[Case]],
     command: Sequence[str],
     seconds: float,
     report: Callable[[Verdict], None],
     versions: Collection[int] = (),
+    portless: bool = False,
 ) -> None:
-    """`choose` gives the cases for these `versions`, or else for those that the adapter names."""
+    """`choose` gives the cases for these `versions` and this profile, or else the adapter's."""
     async with trio.open_nursery() as nursery:
         node = Implementation(command, nursery)
         try:
-            for case in choose(versions or await _versions_of(node, seconds)):
-                report(await _judge(case, node, seconds))
+            if not versions:
+                versions, declared = await _profile_of(node, seconds)
+                portless = portless or declared
+            for case in choose(versions, portless):
+                report(await _judge(case, node, seconds, portless))
             await node.stop(patience=1)
         finally:
             await node.stop()
 
 
-async def _versions_of(node: Implementation, seconds: float) -> list[int]:
+async def _profile_of(node: Implementation, seconds: float) -> tuple[list[int], bool]:
     """An adapter for version 1 may do anything when asked, so it is then started afresh."""
     with trio.move_on_after(min(seconds, _ASKING)), suppress(Failure, Unsupported):
         await node.ask("versions", {})
-        said = (await node.answer()).get("versions")
+        answer = await node.answer()
+        said = answer.get("versions")
         if isinstance(said, list) and said and all(type(number) is int for number in said):
-            return said
+            return said, answer.get("portless") is True
     await node.stop(patience=min(seconds, 1))
-    return [1]
+    return [1], False
 
 
-async def _judge(case: Case, node: Implementation, seconds: float) -> Verdict:
+async def _judge(case: Case, node: Implementation, seconds: float, portless: bool) -> Verdict:
     verdict, began = Verdict(case), trio.current_time()
     try:
         if isinstance(case, Vector):
             await _offline(case.fields, node, seconds)
         else:
-            await _live(case, node, seconds)
+            await _live(case, node, seconds, portless)
     except* Unsupported:
         verdict.status = "unsupported"
     except* Failure as group:
@@ -127,13 +136,13 @@ async def _offline(vector: dict[str, Any], node: Implementation, seconds: float)
     raise Failure(vector["expect"], f"no answer in {seconds:g} s; does it flush its output?")
 
 
-async def _live(scenario: Scenario, node: Implementation, seconds: float) -> None:
+async def _live(scenario: Scenario, node: Implementation, seconds: float, portless: bool) -> None:
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="spar-conform-")))
         puppets = (puppet(name, folder / name, VERSIONS[max(scenario.needs)]) for name in NAMES[:3])
         cast = [await stack.enter_async_context(each) for each in puppets]
         nursery = await stack.enter_async_context(trio.open_nursery())
-        stage = Stage(node, scenario.opens, cast, nursery)
+        stage = Stage(node, scenario.opens, cast, nursery, portless)
         try:
             with trio.move_on_after(seconds) as limit:
                 await scenario.script(stage)

@@ -12,6 +12,13 @@ ONLY_1: Needs = [(1,)]
 ONLY_2: Needs = [(2,)]
 EITHER: Needs = [(1,), (2,)]
 BOTH: Needs = [(1, 2)]
+_ROLES = {
+    "opener": ("opener", {False}),
+    "joiner": ("joiner", {False, True}),
+    "listener": ("joiner", {False}),
+    "portless": ("portless", {True}),
+}
+"""The end of a case's id, and whether the node is portless. A listener is a joiner with a port."""
 
 
 class Scenario(NamedTuple):
@@ -22,6 +29,8 @@ class Scenario(NamedTuple):
     opens: bool
     """Whether the node under test is the opener."""
     script: Script
+    portless: set[bool]
+    """Whom it is for: portless nodes, those with a port, or both."""
 
 
 class Scenarios(list[Scenario]):
@@ -38,9 +47,11 @@ class Scenarios(list[Scenario]):
     ) -> None:
         for versions in needs or self._needs:
             group = self._group if versions == (1,) else f"{self._group}-{max(versions)}"
-            for role in roles.split():
+            for role, portless in map(_ROLES.__getitem__, roles.split()):
+                if not (portless := portless if versions == (2,) else portless - {True}):
+                    continue
                 case, cited = f"live/{group}/{name}/{role}", tuple(requirements.split())
-                self.append(Scenario(case, cited, versions, role == "opener", script))
+                self.append(Scenario(case, cited, versions, role == "opener", script, portless))
 
     def case(
         self, requirements: str, roles: str = "opener joiner", needs: Needs = ()

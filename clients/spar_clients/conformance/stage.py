@@ -16,7 +16,7 @@ from spar_clients.conformance.leaving import fold
 from spar_clients.conformance.offline import outcome
 from spar_clients.conformance.rehearsal import SMALL, any_card
 from spar_node import Unreachable
-from spar_node.testing import LINK_ERRORS, Link, Puppet, parse_address
+from spar_node.testing import LINK_ERRORS, Link, Puppet, parse_address, without_a_port
 from spar_protocol import BadInput, Malformed, Rules
 from spar_protocol.lobby.codes import Code
 from spar_protocol.match.terms import Terms
@@ -30,6 +30,8 @@ from spar_protocol.wire.voting import Ballot, Fold
 
 SUBJECT = "Subject"
 STAKE = 5
+CALL_WITHIN = 10
+"""Seconds. LINK-8 allows pauses of 3."""
 
 
 class Stage:
@@ -41,9 +43,17 @@ class Stage:
     address: Address
 
     def __init__(
-        self, node: Implementation, opens: bool, puppets: list[Puppet], nursery: trio.Nursery
+        self,
+        node: Implementation,
+        opens: bool,
+        puppets: list[Puppet],
+        nursery: trio.Nursery,
+        portless: bool,
     ) -> None:
         self.node, self.opens, self.cast, self.nursery = node, opens, puppets, nursery
+        self.portless = portless
+        """Whether the node is."""
+        self.portless_puppet: Puppet | None = None
         self.version = puppets[0].version
         self.asked: dict[str, Any] = (
             {"protocol": self.version.number} if self.version.goes_on else {}
@@ -54,6 +64,7 @@ class Stage:
         self.links: dict[int, Link] = {}
         self.heard: defaultdict[Link, list[Frame]] = defaultdict(list)
         self.closed: set[Link] = set()
+        self.must_stay: set[Link] = set()
         self.waiting_for = "an answer"
         """Reported if the case runs out of time."""
         self.post: Callable[[Signed], None] = lambda m: self.links[m.seat].send(m.frame)
@@ -110,7 +121,9 @@ class Stage:
 
         async def sit(puppet: Puppet) -> None:
             hosting = not self.opens and puppet is cast[0]
-            links[puppet] = await (self.host() if hosting else puppet.join(self.code, self.address))
+            with without_a_port(puppet is self.portless_puppet):
+                sitting = self.host() if hosting else puppet.join(self.code, self.address)
+                links[puppet] = await sitting
 
         async with trio.open_nursery() as nursery:
             nursery.start_soon(sit, cast[0])
@@ -127,15 +140,27 @@ class Stage:
         self.seats = {s: p.seat(liar if s == self.last else Seat) for s, p in self.puppets.items()}
         for seat, puppet in self.puppets.items():
             lobby = [link for link in links[puppet] if link.key == terms.members[self.subject].key]
-            self.adopt(seat, lobby[0] if lobby else await self._first_call(puppet))
+            if lobby:
+                self.adopt(seat, lobby[0])
+            elif not (self.portless and puppet is self.portless_puppet):
+                self.adopt(seat, await self._first_call(puppet))
         self.nursery.start_soon(self._keep_beating)
 
     async def _first_call(self, puppet: Puppet) -> Link:
         self.waiting_for = "the node to take a rejoin from a seat that it has no link to"
         while True:
             with suppress(Unreachable):  # it may not have heard `begin` yet
-                return await puppet.dial(self.subject)
+                return await self._connect(puppet)
             await trio.sleep(0.02)
+
+    async def _connect(self, puppet: Puppet) -> Link:
+        if not self.portless:
+            with without_a_port(puppet is self.portless_puppet):
+                return await puppet.dial(self.subject)
+        self.waiting_for = f"the node to dial seat {puppet.start.seat}"
+        with trio.move_on_after(CALL_WITHIN):
+            return await puppet.answer()
+        raise Failure(self.waiting_for, f"no call in {CALL_WITHIN} s")
 
     async def _await_result(self) -> None:
         with self._listening:
@@ -162,9 +187,11 @@ class Stage:
         return link
 
     async def relink(self, seat: int) -> Link:
-        """A new link, dialled by us."""
+        """A new link, dialled by us unless the node is portless."""
         self.waiting_for = "the node to take a rejoin"
-        return self.adopt(seat, await self.puppets[seat].dial(self.subject))
+        if self.portless:
+            self.links[seat].close()
+        return self.adopt(seat, await self._connect(self.puppets[seat]))
 
     def resend(self, seat: int) -> None:
         for message in self.log.recent():
@@ -172,10 +199,13 @@ class Stage:
                 self.links[seat].send(message.frame)
 
     async def _read(self, link: Link) -> None:
-        with suppress(*LINK_ERRORS):
+        try:
             while True:
                 self._take(link, await link.receive())
                 self._wake()
+        except LINK_ERRORS as error:
+            if link in self.must_stay:
+                raise Failure("the link to stay open", str(error) or "it closed") from None
         link.close()
         self.closed.add(link)
         self._wake()
@@ -274,6 +304,7 @@ class Stage:
     async def abandon(self) -> None:
         """End a case in which the node has gone where we cannot follow."""
         self._listening.cancel()
+        self.must_stay.clear()
         await self.node.stop()
 
     async def cut_short(self) -> None:

@@ -27,6 +27,10 @@ def testing(versions: Sequence[int]) -> str:
     )
 
 
+def testing_portless() -> str:
+    return _("The node is tested as one with no port.")
+
+
 def running(chosen: int, total: int) -> str:
     return ngettext(
         "Running {chosen} of {n} case; only failures are shown.",

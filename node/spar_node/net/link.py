@@ -95,10 +95,13 @@ class Link:
 
     def send(self, frame: bytes) -> None:
         """Never waits: a peer that does not read loses its link instead."""
-        if len(self._queue) + len(frame) > limits.QUEUED_OUTPUT:
+        self.send_raw(self.seal(frame))
+
+    def send_raw(self, data: bytes) -> None:
+        if len(self._queue) + len(data) > limits.QUEUED_OUTPUT:
             self.close()
         elif not self._finishing:
-            self._queue += self.seal(frame)
+            self._queue += data
             self._keepalive_due = trio.current_time() + limits.KEEPALIVE
             self._wake.set()
 
