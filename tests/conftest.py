@@ -1,9 +1,12 @@
 import json
+import os
 from typing import NamedTuple
 
 import pytest
 
 from spar_clients.cli import run
+
+os.environ["SPAR_LANG"] = "en"  # whatever this machine speaks, and in child processes too
 
 
 class Ran(NamedTuple):

@@ -11,12 +11,15 @@ from spar_protocol.rules.cards import Card
 from spar_protocol.rules.games import CHOICES, LIMITS, PRESETS, Rules
 from spar_protocol.rules.scoring import Score, awards, closing_run, most_cost
 from spar_protocol.rules.view import Hand, Play, Trick, View
+from spar_protocol.words import WORDS as CODE_WORDS
+from spar_protocol.words import nearest_word
 
 PROTOCOL_VERSIONS: tuple[int, ...] = (1, 2)
 """The versions of the wire protocol that this release speaks."""
 
 __all__ = [
     "CHOICES",
+    "CODE_WORDS",
     "LIMITS",
     "PRESETS",
     "PROTOCOL_VERSIONS",
@@ -44,5 +47,6 @@ __all__ = [
     "awards",
     "closing_run",
     "most_cost",
+    "nearest_word",
     "printable",
 ]

@@ -1,5 +1,8 @@
 """The 256 words of table codes and fingerprints. Any two are three or more edits apart."""
 
+from collections.abc import Collection
+from difflib import get_close_matches
+
 _TEXT = """
 acorn airport almond anchor antelope apple apron avocado baboon badger bakery banana baobab
 barrel basket beetle bicycle biscuit blossom bonfire bracelet bridge broccoli bronze bubble
@@ -23,3 +26,11 @@ tortoise towel tractor traffic trophy trumpet tulip tunnel turkey unicorn valley
 vinegar violin volcano voyage vulture waffle walnut whistle window wolf yam zigzag
 """
 WORDS = tuple(_TEXT.split())
+
+
+def nearest_word(typed: str, words: Collection[str] = WORDS) -> str | None:
+    """The one of `words` that a misspelt word was probably meant to be, if any is close."""
+    # One wrong letter comes first: difflib can prefer another word that shares more letters.
+    alike = (word for word in words if len(word) == len(typed))
+    near = [word for word in alike if sum(a != b for a, b in zip(word, typed, strict=True)) == 1]
+    return next(iter(near or get_close_matches(typed, list(words), 1, 0.6)), None)

@@ -89,7 +89,8 @@ def test_no_sentence_escapes_the_catalogue():
         if name == "conformance/report.py" or not name.startswith(FOR_IMPLEMENTERS)
     }
     found |= {p.name: sentences(ast.parse(p.read_text("utf-8"))) for p in RULES.glob("*.py")}
-    found["games.py"].remove(" (house rules)")  # `Rules.title`, which is public and in JSON
+    for name in ("games.py", "text/phrases.py"):
+        found[name].remove(" (house rules)")  # `Rules.title`, which is public and in JSON
     assert {name: texts for name, texts in found.items() if texts} == {}
 
 

@@ -44,7 +44,7 @@ def test_one_wrong_letter_in_any_word_is_caught_with_the_right_suggestion():
 
 
 def test_the_words_are_distinct_and_are_those_of_the_specification():
-    text = (Path(__file__).parents[2] / "specs/lobby.md").read_text("utf-8")
+    text = (Path(__file__).parents[2] / "specs/words.md").read_text("utf-8")
     assert tuple(re.findall(r"```\n([a-z\s]+)```", text)[0].split()) == WORDS
     assert len(set(WORDS)) == 256
     same_length = ((a, b) for a, b in combinations(WORDS, 2) if len(a) == len(b))

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from spar_clients.text.bots import process_ending
-from spar_clients.text.errors import bad_input
+from spar_clients.text.errors import bad_input, failure
+from spar_protocol import SparError
 
 # However we die, our end of the guard's input closes, and it kills its process group.
 _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
@@ -48,10 +48,11 @@ class Child:
             with guard, suppress(ProcessLookupError, PermissionError):
                 os.killpg(guard.pid, signal.SIGKILL)
 
-    def ending(self) -> str:
-        """How the process ended, in words."""
-        status, ended_by = self.process.poll(), None
-        if status is not None and status < 0:
-            with suppress(ValueError):
-                ended_by = signal.Signals(-status).name
-        return process_ending(status, ended_by)
+    def ending(self) -> SparError:
+        """How the process ended, as the cause of a bot's failure."""
+        status = self.process.poll()
+        if status is None:
+            return failure(SparError, "bot-closed-its-output")
+        with suppress(ValueError):  # a status that is not negative names no signal
+            return failure(SparError, "bot-ended-by-signal", signal=signal.Signals(-status).name)
+        return failure(SparError, "bot-exited", status=status)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from spar_clients.bots.errors import BotCrashed, BotError, BotPlayedIllegally
-from spar_clients.text.bots import quoted
+from spar_clients.text.bots import quotations
 from spar_clients.text.errors import bad_input, sentence
 from spar_protocol import Card, Event, View
 
@@ -73,13 +73,9 @@ class Runner(ABC):
         self, kind: type[AnyBotError], code: str, frames: Sequence[str] = (), **values: Any
     ) -> AnyBotError:
         """The error to raise: its sentence, then whatever the bot wrote or raised."""
-        lines = [
-            sentence(code, bot=self.name, **values),
-            *quoted("stray", self.stray_output()),
-            *quoted("stderr", self.standard_error()),
-            *quoted("raised", frames),
-        ]
-        return kind("\n".join(lines), code=code, bot=self.name, **values)
+        quotes = {"stray": self.stray_output(), "stderr": self.standard_error(), "raised": frames}
+        lines = [sentence(code, bot=self.name, **values), *quotations(quotes)]
+        return kind("\n".join(lines), code=code, bot=self.name, quotes=quotes, **values)
 
 
 class BuiltInRunner(Runner):

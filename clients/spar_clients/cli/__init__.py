@@ -4,19 +4,37 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from spar_clients.cli import bots, games, implementers, network, records, tables
+from spar_clients.cli import (
+    bots,
+    games,
+    help_pages,
+    implementers,
+    language,
+    network,
+    records,
+    tables,
+)
 from spar_clients.cli.exits import Exit
 from spar_clients.text import helps
-from spar_clients.text.catalogue import translated
+from spar_clients.text.catalogue import ENGLISH, languages, speaking
+
+_AT_A_TABLE = ("play", "open", "join", "resume")
+"""With --json these still talk to a person, on standard error. Other commands write only JSON."""
 
 
 def _before_any_command(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help=helps.VERSION_OPTION)] = False,
+    lang: Annotated[  # only for the help: `run` has taken it already
+        str | None,
+        typer.Option(
+            "--lang", metavar="|".join(languages()), help=helps.LANG_OPTION, expose_value=False
+        ),
+    ] = None,
     json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
 ) -> None:
     from spar_clients.cli import logs
@@ -31,14 +49,6 @@ def _before_any_command(
         from spar_clients.text.errors import bad_input
 
         raise bad_input("json-before-command" if json else "no-command")
-
-
-def _translate_help(command: Any) -> None:
-    for each in (command, *command.params):
-        if getattr(each, "help", None):
-            each.help = translated(each.help)
-    for inner in getattr(command, "commands", {}).values():
-        _translate_help(inner)
 
 
 def build() -> typer.Typer:
@@ -58,14 +68,19 @@ def build() -> typer.Typer:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
+    option, arguments = language.take_option(arguments)
+    json, chosen = "--json" in arguments, None
     try:
-        command = typer.main.get_command(build())
-        _translate_help(command)
-        status = command.main(list(arguments) or ["--help"], "spar", standalone_mode=False)
+        chosen = language.choose(option)
+        with speaking(ENGLISH if json and arguments[0] not in _AT_A_TABLE else chosen):
+            command = typer.main.get_command(build())
+            help_pages.translate(command, [p for p in command.params if p.name == "lang"])
+            status = command.main(arguments or ["--help"], "spar", standalone_mode=False)
     except (Exception, BaseExceptionGroup, KeyboardInterrupt) as error:
         from spar_clients.cli.advice import report
 
-        status = report(error, "--json" in arguments)
+        with speaking(chosen or language.of_the_system()):
+            status = report(error, json)
     return int(status or Exit.DONE)
 
 

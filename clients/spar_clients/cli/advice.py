@@ -7,7 +7,8 @@ import typer
 from spar_clients.bots.errors import BotError
 from spar_clients.cli.exits import Exit
 from spar_clients.terminal.output import emit, warn
-from spar_clients.text.errors import bad_input, describe
+from spar_clients.text.catalogue import ENGLISH, speaking
+from spar_clients.text.errors import bad_input, describe, system_error
 from spar_node import StorageError, Unreachable
 from spar_protocol import Malformed, SparError, printable
 
@@ -33,7 +34,8 @@ def report(error: BaseException, json: bool) -> Exit:
     if message:
         warn(f"spar: {message}")
         if json:
-            emit({"event": "error", "message": message, **fields})
+            with speaking(ENGLISH):
+                emit({"event": "error", "message": advise(error).message, **fields})
     return status
 
 
@@ -55,6 +57,5 @@ def advise(error: BaseException) -> Advice:
             message = "\n".join(printable(line, 1000) for line in lines)
             return Advice(status, message, {"code": error.code, **bot})
     if isinstance(error, OSError) and error.strerror:
-        where = f"{error.filename}: " if error.filename else ""
-        return Advice(Exit.BAD_INPUT, printable(where + error.strerror), {"code": "system-error"})
+        return Advice(Exit.BAD_INPUT, system_error(error), {"code": "system-error"})
     raise error

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import trio
 
 from spar_clients.text import doctor as text
-from spar_clients.text.errors import describe
+from spar_clients.text.errors import describe, system_error
 from spar_node import Home, StorageError, check_network
 from spar_protocol import printable
 
@@ -29,7 +29,7 @@ def _data_folder() -> tuple[bool, str]:
     except StorageError as error:
         return False, describe(error)
     except OSError as error:
-        return False, str(error)
+        return False, system_error(error)
     return True, found
 
 

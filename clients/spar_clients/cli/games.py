@@ -13,6 +13,7 @@ from spar_clients.cli.exits import Exit
 from spar_clients.cli.options import Json
 from spar_clients.terminal.output import emit, say
 from spar_clients.text import helps
+from spar_clients.text.catalogue import ENGLISH, speaking
 
 app = typer.Typer()
 
@@ -59,6 +60,7 @@ def judge(
 
     statuses = set()
     with ExitStack() as stack:
+        stack.enter_context(speaking(ENGLISH))  # the answers are JSON, with or without --json
         source = sys.stdin.buffer if file == "-" else stack.enter_context(open(file, "rb"))
         answers = judge_file(cast(io.BufferedReader, source))
         for answer in stack.enter_context(closing(answers)):

@@ -62,6 +62,7 @@ def replay(
     no_pause: Annotated[bool, Option("--no-pause", help=helps.REPLAY_NO_PAUSE)] = False,
     json: Json = False,
 ) -> Exit:
+    from spar_clients.reading.notation import meaning
     from spar_clients.terminal.printer import printer
     from spar_clients.text import commands
     from spar_node import read_record
@@ -77,9 +78,9 @@ def replay(
             status = exit_for(event.status)
         elif pausing and isinstance(event, TrickWon):
             typed = sys.stdin.readline(80).lower()
-            if typed.startswith("q"):
+            if typed.startswith("q") or meaning(typed) == "quit":
                 break
-            pausing = bool(typed) and not typed.startswith("a")
+            pausing = bool(typed) and not typed.startswith("a") and meaning(typed) != "all"
     return status
 
 

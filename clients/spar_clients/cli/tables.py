@@ -142,10 +142,13 @@ def join(
     stones: Stones = False,
     json: Json = False,
 ) -> Exit:
+    from spar_clients.reading.codes import read_code
     from spar_clients.session import seating
 
     choices = seating.Choices(bot, seconds, play_on, stones, stay=stay, max_stake=max_stake)
-    result = seating.join(choices, _terminal(json), " ".join(code), at, name, listen, protocol)
+    result = seating.join(
+        choices, _terminal(json), read_code(" ".join(code)), at, name, listen, protocol
+    )
     return exit_for(result.status)
 
 

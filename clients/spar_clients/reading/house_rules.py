@@ -16,7 +16,7 @@ from spar_clients.reading.notation import (
     read_card,
     read_rank,
 )
-from spar_clients.text.errors import bad_input, describe, in_words
+from spar_clients.text.errors import bad_input, in_words
 from spar_clients.text.rules import house_rules_heading, option_remarks
 from spar_clients.text.signs import RANK_LETTERS
 from spar_protocol import CHOICES, PRESETS, BadInput, Rules, printable
@@ -52,7 +52,7 @@ def load_rules(name_or_toml_path: str) -> Rules:
     try:
         return parse_rules(data)
     except BadInput as error:
-        raise bad_input("bad-rules-file", path=path, problem=describe(error)) from None
+        raise bad_input("bad-rules-file", path=path, problem=error) from None
 
 
 def preset(name: str) -> Rules:
@@ -174,7 +174,7 @@ def _each(option: str, value: object, read: Callable[[str], int]) -> list[int]:
     try:
         found = [read(text) for text in texts]
     except BadInput as error:
-        raise bad_input("bad-item-of-option", option=option, problem=describe(error)) from None
+        raise bad_input("bad-item-of-option", option=option, problem=error) from None
     for index, item in enumerate(found):
         if item in found[:index]:
             raise bad_input("item-given-twice", option=option, item=texts[index])

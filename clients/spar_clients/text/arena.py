@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from spar_clients.text.bots import quoted
+from spar_clients.text.bots import failure_kind, quoted
 from spar_clients.text.catalogue import _, ngettext
 from spar_clients.text.phrases import game_title
 from spar_protocol import Rules, printable
@@ -41,7 +41,7 @@ def estimates(win_rate: Interval, points: Interval, lead: Interval) -> list[str]
 
 
 def conduct(mean_ms: float, max_ms: float, failures: Mapping[str, int]) -> list[str]:
-    failed = ", ".join(f"{times} {kind}" for kind, times in failures.items() if times)
+    failed = ", ".join(f"{times} {failure_kind(kind)}" for kind, times in failures.items() if times)
     return [
         _row(_("ms a move"), f"{mean_ms:.2f}", _("slowest {ms:.1f}", ms=max_ms)),
         _row(_("failures"), failed or _("none")),

@@ -1,6 +1,6 @@
 """What `spar bot check` finds, and how a bot's own output is quoted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from spar_clients.text.catalogue import N_, _, ngettext, translated
 from spar_protocol import printable
@@ -12,6 +12,18 @@ _SOURCES = {
     "stderr": N_("stderr"),
     "raised": N_("raised"),
 }
+_FAILURES = {
+    "start": N_("start"),
+    "crash": N_("crash"),
+    "timeout": N_("timeout"),
+    "illegal": N_("illegal"),
+    "stray-output": N_("stray-output"),
+    "no-exit": N_("no-exit"),
+}
+
+
+def failure_kind(kind: str) -> str:
+    return translated(_FAILURES.get(kind, kind))
 
 
 def quoted(source: str, lines: Sequence[str]) -> list[str]:
@@ -19,12 +31,8 @@ def quoted(source: str, lines: Sequence[str]) -> list[str]:
     return [f"  {label} | {printable(line.expandtabs(4))}" for line in lines[-QUOTED_LINES:]]
 
 
-def process_ending(status: int | None, signal: str | None) -> str:
-    if status is None:
-        return _("it closed its standard output")
-    if signal:
-        return _("it was ended by {signal}", signal=signal)
-    return _("it exited with status {status}", status=status)
+def quotations(by_source: Mapping[str, Sequence[str]]) -> list[str]:
+    return [line for source, lines in by_source.items() for line in quoted(source, lines)]
 
 
 def wrote_stray_lines(lines: Sequence[str]) -> str:
@@ -56,7 +64,7 @@ def trial(game: str, hands: int, slowest_ms: float, kinds: Sequence[str]) -> str
         hands,
         ms=slowest_ms,
     )
-    return f"{game:13}{figures}  " + (", ".join(kinds) or _("ok"))
+    return f"{game:13}{figures}  " + (", ".join(map(failure_kind, kinds)) or _("ok"))
 
 
 def to_mend(message: str, advice: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from spar_clients.text.catalogue import _, ngettext
-from spar_clients.text.phrases import listed
+from spar_clients.text.phrases import listed, stored_title
 
 if TYPE_CHECKING:
     from spar_node import OpenTable
@@ -24,7 +24,7 @@ def open_table(table: "OpenTable") -> str:
     return _(
         "Table {number}: {game}, {stake}, {room}, at {address}",
         number=table.number,
-        game=table.game,
+        game=stored_title(table.game),
         stake=_("stake {amount}", amount=table.stake) if table.stake else _("no stake"),
         room=ngettext(
             "{n} of {seats} seats free", "{n} of {seats} seats free", table.free, seats=table.seats

@@ -41,7 +41,9 @@ def multicast(working: Sequence[str]) -> str:
 
 def check(name: str, ok: bool, found: str, advice: str) -> str:
     mark = _("ok") if ok else _("FAIL")
-    line = f"{mark:4}  {translated(_CHECKS[name][0])}: {found}"
+    line = _(
+        "{mark:4}  {check}: {found}", mark=mark, check=translated(_CHECKS[name][0]), found=found
+    )
     return line if ok else f"{line}\n      {advice}"
 
 

@@ -4,23 +4,31 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from spar_clients.text.catalogue import Plural, translated, translated_plural
+from spar_clients.text import borrowed, bots
+from spar_clients.text.catalogue import N_, Plural, translated, translated_plural
 from spar_clients.text.mistakes import MISTAKES
 from spar_clients.text.phrases import either, listed, quoted, suit_name
 from spar_clients.text.problems import PROBLEMS, Wording
 from spar_protocol import BadInput, IllegalPlay, SparError, printable
 
 Error = TypeVar("Error", bound=SparError)
+_OF_A_FILE = N_("{path}: {reason:borrowed}")
 
 
 def describe(error: SparError) -> str:
-    """What to show a person for any error. Only a bot's report has more than one line."""
-    if error.code in MISTAKES:
-        return str(error)  # worded when it was raised, and perhaps with quoted lines
+    """Any error, in the present language. Only a bot's report has more than one line."""
     if error.code == type(error).code and str(error) != str(SparError(code=error.code)):
         return str(error)  # whoever raised it gave a message in place of a code
     code = error.values.get("cause", error.code) if isinstance(error, IllegalPlay) else error.code
-    return worded(code, error.values) or str(error)
+    if said := worded(code, error.values):
+        return "\n".join([said, *bots.quotations(error.values.get("quotes", {}))])
+    return str(error)
+
+
+def system_error(error: OSError) -> str:
+    if error.filename and error.strerror:
+        return filled(_OF_A_FILE, {"path": error.filename, "reason": error.strerror})
+    return printable(borrowed.reworded(error.strerror or str(error)))
 
 
 def worded(code: str, values: Mapping[str, Any]) -> str | None:
@@ -37,7 +45,10 @@ def sentence(code: str, /, **values: Any) -> str:
 
 
 def failure(kind: type[Error], code: str, /, **values: Any) -> Error:
-    """An error for a client to raise. Its `str` is the whole sentence."""
+    """An error for a client to raise. Its `str` is the whole sentence.
+
+    JSON needs it again in English, so give a cause as an error, and no value in words.
+    """
     return kind(sentence(code, **values), code=code, **values)
 
 
@@ -92,6 +103,8 @@ class _Shown:
                 text = repr(value)
             case "suit":
                 text = suit_name(value)
+            case "borrowed":
+                return printable(borrowed.reworded(str(value)), 1000)
             case "whole":  # another sentence, or a path that must not be cut short
                 return printable(str(value), 1000)
             case _ if isinstance(value, tuple):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from spar_clients.text.catalogue import N_, translated
+from spar_clients.text.catalogue import ENGLISH, N_, speaking, translated
 from spar_clients.text.errors import describe, filled
 from spar_protocol import Event, Notice, Result, SparError
 
@@ -71,9 +71,11 @@ def with_words(event: Event) -> Event:
 
 
 def json_line(event: Event) -> dict[str, Any]:
-    line = with_words(event).to_json()
-    if isinstance(event, Notice):
-        line["values"] = {name: _plain(value) for name, value in event.values.items()}
+    """The same in every language."""
+    with speaking(ENGLISH):
+        line = with_words(event).to_json()
+        if isinstance(event, Notice):
+            line["values"] = {name: _plain(value) for name, value in event.values.items()}
     return line
 
 

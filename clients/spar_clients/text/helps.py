@@ -7,6 +7,7 @@ from spar_clients.text.catalogue import N_
 
 SPAR = N_("Spar: cards among peers, with no one to trust. New to it? Try `spar play`.")
 VERSION_OPTION = N_("Print the release and its protocol versions.")
+LANG_OPTION = N_("The language; without it, SPAR_LANG or else the system's.")
 JSON_OPTION = N_("Print only JSON Lines.")
 GAME_OPTION = N_("A game from `spar rules`, or a TOML file.")
 PLAYERS_OPTION = N_("Seats at the table, 2 to 7.")

@@ -7,7 +7,7 @@ from typing import Any
 from spar_clients.text.catalogue import _, ngettext
 from spar_clients.text.errors import describe
 from spar_clients.text.history import status
-from spar_clients.text.phrases import SHORT_ID, names
+from spar_clients.text.phrases import SHORT_ID, names, stored_title
 from spar_clients.text.scores import ranking, standing
 from spar_clients.text.signs import Signs
 from spar_node import Ledger
@@ -59,7 +59,7 @@ def summary(ledger: Ledger, skipped: int = 0, new_keys: Collection[str] = ()) ->
 
 
 def _table(table: Mapping[str, Any]) -> str:
-    start = f"{table['table'][:SHORT_ID]}  {printable(table['game'])}"
+    start = f"{table['table'][:SHORT_ID]}  {stored_title(printable(table['game']))}"
     if not table["stake"]:
         return _("{table}, no stake", table=start)
     if not table["won"]:

@@ -9,13 +9,14 @@ MISTAKES: dict[str, str | Plural] = {
     # House rules
     "unknown-game": N_("there is no game called {name:quoted}; `spar rules` lists the games"),
     "misspelt-game": N_("there is no game called {name:quoted}; did you mean {meant}?"),
-    "unreadable-rules-file": N_("cannot read the rules file {path}: {reason}"),
+    "unreadable-rules-file": N_("cannot read the rules file {path}: {reason:borrowed}"),
     "unusable-rules-path": N_("cannot read the rules file {path}: not a usable path"),
     "bad-rules-file": N_("{path}: {problem:whole}"),
     "rules-file-too-long": N_("a rules file holds at most {most} bytes"),
     "rules-in-rich-text": N_("it was saved as rich text; save it as plain text"),
     "not-toml": N_(
-        'not TOML: {reason}; write one option = value to a line, and words in quotes: base = "sipa"'
+        "not TOML: {reason:borrowed}; write one option = value to a line, "
+        'and words in quotes: base = "sipa"'
     ),
     "value-too-large": N_("a value is far too long or too deeply nested"),
     "no-rules-set": N_('it sets no rules; start with a line such as base = "spar"'),
@@ -123,7 +124,7 @@ MISTAKES: dict[str, str | Plural] = {
     ),
     "bad-bot-seconds": N_("a bot's time for a move must be above 0 and at most {most} seconds"),
     "cannot-run-bot": N_(
-        "cannot run '{program}': {reason}. Give a program on the PATH or the path of an "
+        "cannot run '{program}': {reason:borrowed}. Give a program on the PATH or the path of an "
         "executable file, in quotes if it has spaces"
     ),
     "object-is-no-bot": N_("{bot} is no bot: it needs a method choose(self, view)"),
@@ -139,6 +140,9 @@ MISTAKES: dict[str, str | Plural] = {
     "bot-raised": N_("bot {bot} crashed: {cause:whole}"),
     "bot-crashed-at-hello": N_("bot {bot} crashed before it answered hello: {ending}"),
     "bot-crashed-on-turn": N_("bot {bot} crashed before it answered turn {turn}: {ending}"),
+    "bot-closed-its-output": N_("it closed its standard output"),
+    "bot-ended-by-signal": N_("it was ended by {signal}"),
+    "bot-exited": N_("it exited with status {status}"),
     "bot-timed-out": N_("bot {bot} timed out: no answer in {seconds:g} s"),
     "bot-silent-at-hello": N_("bot {bot} timed out: no answer to hello in {seconds:g} s"),
     "bot-silent-on-turn": N_("bot {bot} timed out: no answer to turn {turn} in {seconds:g} s"),
@@ -181,7 +185,8 @@ MISTAKES: dict[str, str | Plural] = {
     "not-in-the-stock": N_("{card} is not in the stock"),
     "not-an-action": N_("an action is a card from 0 to {last}"),
     # Commands
-    "bad-usage": N_("{problem:whole} (try --help)"),
+    "bad-usage": N_("{problem:borrowed} (try --help)"),
+    "unknown-language": N_("{setting} must be {known:or}, not {given:quoted}"),
     "no-command": N_("give a command (try --help)"),
     "json-before-command": N_("--json goes after the command, or with --version (try --help)"),
     "bad-log-level": N_("SPAR_LOG must be {levels:or}, not {given:quoted}"),
@@ -197,7 +202,7 @@ MISTAKES: dict[str, str | Plural] = {
         "{start} is neither a file nor the start of a table's id in `spar history`"
     ),
     "no-case-matches": N_("no case matches {pattern:repr}; `spar conform --list` shows them all"),
-    "cannot-run-implementation": N_("cannot run {program}: {reason}"),
+    "cannot-run-implementation": N_("cannot run {program}: {reason:borrowed}"),
     "bench-node-stopped": N_("a node of the benchmark stopped early"),
     "cannot-write-record": N_(
         "cannot write the record to {path}: give a file in a folder that exists"

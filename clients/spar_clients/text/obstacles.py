@@ -104,7 +104,7 @@ OBSTACLES: dict[str, str] = {
         "old copy; playing on from it could give your cards away"
     ),
     # Files
-    "cannot-use-file": N_("cannot use {path:whole}: {why}"),
+    "cannot-use-file": N_("cannot use {path:whole}: {why:borrowed}"),
     "file-is-damaged": N_("{path:whole} is damaged; restore it, or move it away to start afresh"),
     "key-file-is-damaged": N_(
         "{path:whole} is damaged; restore it, or move it away to make a new key"

@@ -66,7 +66,13 @@ def partners(words: str) -> str:
 
 
 def game_title(rules: Rules) -> str:
-    return rules.name if rules.title == rules.name else _("{game} (house rules)", game=rules.name)
+    return stored_title(rules.title)
+
+
+def stored_title(title: str) -> str:
+    """For a `Rules.title`, which is in English wherever it is stored or announced."""
+    name = title.removesuffix(" (house rules)")
+    return title if name == title else _("{game} (house rules)", game=name)
 
 
 def bot_name(name: str) -> str:

@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Self
 
 from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.errors import BadInput
 from spar_protocol.wire.greeting import MAX_NUMBER
-from spar_protocol.words import WORDS
+from spar_protocol.words import WORDS, nearest_word
 
 
 @dataclass(frozen=True)
@@ -29,17 +28,10 @@ class Code:
             raise BadInput(code="not-a-table-code")
         for word in parts[1:]:
             if word not in WORDS:
-                near = _one_letter_off(word) or get_close_matches(word, WORDS, 1, 0.6)
-                if near:
-                    raise BadInput(code="misspelt-code-word", word=word, nearest=near[0])
+                if nearest := nearest_word(word):
+                    raise BadInput(code="misspelt-code-word", word=word, nearest=nearest)
                 raise BadInput(code="not-a-code-word", word=word)
         return cls(int(parts[0]), tuple(parts[1:]))
 
     def __str__(self) -> str:
         return "-".join((str(self.number), *self.words))
-
-
-def _one_letter_off(typed: str) -> list[str]:
-    """At most one word is. difflib alone can prefer another that shares more letters."""
-    alike = (word for word in WORDS if len(word) == len(typed))
-    return [word for word in alike if sum(a != b for a, b in zip(word, typed, strict=True)) == 1]
