@@ -19,6 +19,17 @@ ROUNDS = 20_000
 LONGEST = 60
 IDLE = 500
 _REFUSED = (OSError, trio.BrokenResourceError, *LINK_ERRORS)
+_GET = b"GET / HTTP/1.1\r\nHost: x\r\n"
+_UPGRADE = _GET + (
+    b"Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
+
+
+async def _eight(caller):
+    async with trio.open_nursery() as nursery:
+        for _ in range(8):
+            nursery.start_soon(caller)
 
 
 class Besieger:
@@ -49,16 +60,46 @@ class Besieger:
             for _ in range(ROUNDS // 8):
                 await self._pour(Wire.framed(self._hello.write()) * 1000, 100)
 
-        async with trio.open_nursery() as nursery:
-            for _ in range(8):
-                nursery.start_soon(caller)
+        await _eight(caller)
 
-    async def idle(self):
+    async def web_junk(self):
+        """Eight callers at once: bad and endless requests, and floods inside a WebSocket."""
+        mask = bytes(4)
+        floods = b"\x89\x80" + mask, b"\x82\x80" + mask, b"\x82\x81" + mask + b"\1", b"X: y\r\n"
+
+        async def caller():
+            for _ in range(ROUNDS // 8):
+                start = self._rng.choice((b"GET /", _GET, _UPGRADE, _UPGRADE))
+                rest = self._rng.choice((self._rng.randbytes(6), *floods))
+                await self._pour(start + rest * 10_000, 10)
+
+        await _eight(caller)
+
+    async def downloads(self):
+        """Eight callers at once, each fetching the page again and again."""
+
+        async def caller():
+            for _ in range(ROUNDS // 8):
+                with suppress(*_REFUSED):
+                    async with await trio.open_tcp_stream(*self.address) as stream:
+                        await stream.send_all(_GET + b"\r\n")
+                        async for _ in stream:
+                            pass
+                        self.rounds += 1
+
+        await _eight(caller)
+
+    async def idle(self, starts=(b"",)):
         with ExitStack() as held:
             for _ in range(IDLE):
-                held.enter_context((await trio.open_tcp_stream(*self.address)).socket)
+                held.enter_context((stream := await trio.open_tcp_stream(*self.address)).socket)
+                await stream.send_all(self._rng.choice(starts))
                 self.rounds += 1
             await trio.sleep(LONGEST)
+
+    async def web_idle(self):
+        """Unfinished requests, silent WebSockets, and downloads that are never read."""
+        await self.idle((_GET, _UPGRADE, _GET + b"\r\n"))
 
     async def deaf_seat(self):
         """With a seat's own key: never read, and ask for the log without a pause."""
@@ -75,7 +116,7 @@ class Besieger:
                         self.rounds += 1
 
 
-ATTACKS = ("junk", "flood", "idle", "deaf_seat")
+ATTACKS = ("junk", "flood", "idle", "web_junk", "web_idle", "downloads", "deaf_seat")
 
 
 def besiege(folder, warm_up=5, hands_each=3, game="spar"):
@@ -102,7 +143,7 @@ def besiege(folder, warm_up=5, hands_each=3, game="spar"):
                 if attack:
                     nursery.start_soon(_bounded, getattr(besieger, attack))
                     await trio.sleep(warm_up)
-                    while besieger.rounds < (IDLE if attack == "idle" else 1):  # noqa: ASYNC110
+                    while besieger.rounds < (IDLE if "idle" in attack else 1):  # noqa: ASYNC110
                         await trio.sleep(0.05)
                 pace = await trio.to_thread.run_sync(play)
                 nursery.cancel_scope.cancel()

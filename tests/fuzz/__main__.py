@@ -11,7 +11,7 @@ from pathlib import Path
 
 import atheris
 
-WATCHED = ["spar_protocol", "spar_clients", "tomllib"]
+WATCHED = ["spar_protocol", "spar_clients", "tomllib", "spar_node", "h11", "wsproto"]
 with redirect_stderr(io.StringIO()), atheris.instrument_imports(include=WATCHED):
     from tests.fuzz.targets import TARGETS
 

@@ -30,6 +30,7 @@ from spar_protocol.wire import greeting, lobby
 from spar_protocol.wire.frames import Address, Addresses, Fork, Head, read_frame
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import Conflict, Elsewhere, Knock, Onward
+from tests.fuzz import web
 from tests.fuzz.mutation import mutate
 from tests.vectors.stories import Story
 
@@ -280,6 +281,8 @@ TARGETS = {
         lambda: list(read_items(io.BytesIO(_table().record()))[1]),
         lambda items: b"".join(write_items(V1, items)),
     ),
+    "http": Target(web.http, lambda: web.REQUESTS),
+    "websocket": Target(web.websocket, web.messages),
     "rules": Target(
         _rules_file,
         lambda: [b'base = "sipa"\r\nTARGET = 5', *(to_toml(r).encode() for r in PRESETS.values())],
