@@ -152,7 +152,7 @@ def test_what_is_said_of_doubts_and_of_names(command, tmp_path):
         "not signed by all",
     ):
         assert said in out
-    assert "cannot show which" in command("ledger", RELEASE_1 / "only").out
+    assert "cannot show whether" in command("ledger", RELEASE_1 / "only").out
     assert "signed, but then played again" in command("ledger", RELEASE_1 / "second-of-2").out
     found = replace(read_ledger([one_hand().save(tmp_path)]), fewest=False)
     assert "only for up to 16 people" in summary(found)[-1]

@@ -150,8 +150,8 @@ def _doubts(ledger: Ledger) -> Iterator[str]:
         hand, later = _hand(each), each["at"][:SHORT_ID]
         if each["counted"]:
             yield _(
-                "{hand} is counted. If it had stalled, and table {later} was no new match but that "
-                "hand again, leave its record out: protocol version 1 cannot show which.",
+                "{hand} is counted. Protocol version 1 cannot show whether table {later} was a "
+                "new match, or that hand played again after a stall.",
                 hand=hand,
                 later=later,
             )
