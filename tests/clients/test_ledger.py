@@ -191,7 +191,8 @@ def test_nor_when_no_one_record_holds_all_that_was_signed(ledger):
     ours, theirs = (Among().until("commit", hand=2) for _ in range(2))
     ours.advance(0)
     theirs.advance(2)
-    found = ledger(ours, theirs, Among().until("play").goes(1, "voted").on())
+    winner = ours.last_tricks()[0][0]
+    found = ledger(ours, theirs, Among().until("play").goes(winner, "voted").on())
     assert (found.balances, found.unsettled) == (ours.won(), ())
 
 
@@ -227,9 +228,24 @@ def test_version_1_a_last_card_that_nobody_else_signed_for(ledger, tmp_path):
     found = ledger(stalled, table)
     assert (found.balances, apart(found)) == (LEVEL, [("disputed", 1)])
     again = Among([p for p in TRIO if p != TRIO[late]], 1, old=True, hands=1).on()
-    for found in (ledger(table, again), ledger(stalled, table, again)):
+    gone = table.save(tmp_path, table.seats[late].goodbye(table.log).frame)
+    for found in (ledger(table, again), ledger(stalled, table, again), ledger(gone, again)):
         assert (found.balances, found.unsettled, found.hands) == (LEVEL | again.won(), (), 1)
         assert found.replayed == ({"table": table.id, "hand": 1, "at": again.id, "counted": False},)
+
+
+def test_version_1_playing_again_does_not_settle_an_earlier_dispute(ledger):
+    tables = []
+    for cards in range(2):
+        table = Among(old=True, seed=8)  # a deal in which the choice of cards decides the winner
+        table._rng = Random(cards)
+        carried = table.until("commit", hand=2).won()
+        late = table.before_the_last_card(hand=2).advance().seat
+        rest = [person for person in TRIO if person != TRIO[late]]
+        again = Among(rest, 1, carried=carried, old=True, hands=1).until("lot")
+        tables += [table, again]
+    found = ledger(*tables)
+    assert (found.balances, apart(found)) == (LEVEL, [("disputed", 1)])
 
 
 def test_version_1_a_table_that_only_looks_alike_takes_no_hand_away(ledger):

@@ -86,9 +86,7 @@ def replay(
 
 @app.command(help=helps.LEDGER)
 def ledger(
-    file: Annotated[
-        list[Path] | None, Argument(metavar="FILE", help=helps.LEDGER_FILE)
-    ] = None,
+    file: Annotated[list[Path] | None, Argument(metavar="FILE", help=helps.LEDGER_FILE)] = None,
     since: Annotated[str | None, Option(metavar="WHEN", help=helps.LEDGER_SINCE)] = None,
     json: Json = False,
 ) -> Exit:
