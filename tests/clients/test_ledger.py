@@ -189,9 +189,9 @@ def test_going_out_backdated_erases_nothing(how, hand, ledger):
 
 def test_nor_when_no_one_record_holds_all_that_was_signed(ledger):
     ours, theirs = (Among().until("commit", hand=2) for _ in range(2))
-    ours.advance(0)
-    theirs.advance(2)
     winner = ours.last_tricks()[0][0]
+    ours.advance((winner + 1) % 3)
+    theirs.advance((winner + 2) % 3)
     found = ledger(ours, theirs, Among().until("play").goes(winner, "voted").on())
     assert (found.balances, found.unsettled) == (ours.won(), ())
 

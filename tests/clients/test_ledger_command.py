@@ -82,7 +82,7 @@ def test_files_that_cannot_be_used_are_named(command, tmp_path):
     for wrong in (tmp_path / "gone.spar", tmp_path / "empty", "abc123"):
         ran = command("ledger", sound, wrong)
         assert (ran.status, ran.out, str(wrong) in ran.err) == (2, "", True)
-    assert command("ledger", *[sound] * 1001).status == 2
+    assert command("ledger", *[sound] * 501).status == 2
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ from spar_clients.text.errors import bad_input
 from spar_node import Home, Ledger, read_history, read_ledger
 from spar_protocol import SparError
 
-MAX_RECORDS = 1000
+MAX_RECORDS = 500
+"""Each is held in memory until all are read, at over a megabyte."""
 _AN_EVENING = timedelta(hours=12)
 
 

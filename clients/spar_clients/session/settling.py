@@ -1,6 +1,6 @@
 """Who owes whom when an evening ends, over that evening's tables and no others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spar_node import Home, Ledger, read_history, read_ledger
@@ -15,14 +15,20 @@ class Settlement(NamedTuple):
     """Why each record that is not in it was left out."""
 
 
-def settlement(last: Result, home: Home) -> Settlement | None:
-    """None if the last result has said all that there is to say."""
+def settlement(
+    last: Result, home: Home, checking: Callable[[], None] = lambda: None
+) -> Settlement | None:
+    """None if the last result has said all that there is to say.
+
+    A long evening's records take seconds to check, so `checking` is called first.
+    """
     # A stray file is for `spar history` to name. If it hides a table, the ledger is `incomplete`.
     tables = same_evening(last.table, read_history(home, skip=lambda _: None))
     staked = [each["table"] for each in tables if each.get("stake")]
     # A result counts a loss by vote among its debts, and the ledger keeps that apart.
     if not staked or (staked == [last.table] and not last.voters.keys() & last.forfeits.keys()):
         return None
+    checking()
     skipped: list[SparError] = []
     records = [each["record"] for each in tables if each.get("record")]
     return Settlement(read_ledger(records, skipped.append), skipped)

@@ -27,8 +27,11 @@ def presenter(json: bool) -> Presenter:
             (warn if json else say)("\n".join(lines))
 
     def ended(choices: Choices, last: Result) -> None:
-        if not (json and choices.bot) and (found := settlement(last, Home())):
-            tell(choices, "", *ledger.evening(found.ledger, found.skipped))
+        def checking() -> None:
+            tell(choices, "", ledger.checking_the_evening())
+
+        if not (json and choices.bot) and (found := settlement(last, Home(), checking)):
+            tell(choices, *ledger.evening(found.ledger, found.skipped))
 
     return Presenter(
         person,

@@ -23,9 +23,12 @@ def own_tables(since: datetime | None, any_found: bool) -> str:
     return _("You have no table since {when}. To look further back: --since 7d", when=when)
 
 
+def checking_the_evening() -> str:
+    return _("Adding up this evening, from the records of all the tables that you sat at:")
+
+
 def evening(ledger: Ledger, skipped: Sequence[SparError]) -> list[str]:
-    heading = _("This evening, at all the tables that you sat at:")
-    return [heading, *summary(ledger, len(skipped)), *(f"  {describe(e)}" for e in skipped)]
+    return [*summary(ledger, len(skipped)), *(f"  {describe(e)}" for e in skipped)]
 
 
 def unrecorded(table: str) -> str:
