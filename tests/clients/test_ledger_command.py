@@ -145,7 +145,7 @@ def test_what_is_said_of_doubts_and_of_names(command, tmp_path):
         "Kofi was voted out, and has not acknowledged it",
         "has no result, so a stake of 5 is unsettled",
         "Kofi also played as Kofi 2, with the same key.",
-        "have the same name but different keys",
+        "shares a name with another key",
         "Ama: CAREFUL",
         "follows one whose record is not here",
         ", no stake",

@@ -139,7 +139,7 @@ def _players(ledger: Ledger, new_keys: Collection[str]) -> Iterator[str]:
             )
     if namesakes := [player for player, used in ledger.names.items() if player != used[0]]:
         yield _(
-            "{players} have the same name but different keys, so they are counted separately.",
+            "Each of {players} shares a name with another key, and is counted separately.",
             players=names(namesakes),
         )
     for player in new_keys:
