@@ -1,7 +1,8 @@
 """`python -m tests.catalogues [LANGUAGE]` brings every catalogue up to date with the source.
 
-It adds an empty entry for each new template, drops those that are gone, and lists what is left to
-translate or to mend. With a LANGUAGE, such as `pt`, it first starts that catalogue.
+It adds an empty entry for each new template, drops those that are gone, resolves merge conflicts,
+and lists what is left to translate or to mend.
+With a LANGUAGE, such as `pt`, it first starts that catalogue.
 """
 
 import ast
@@ -25,6 +26,7 @@ NOT_SOURCE = {"node_modules", "build", "dist", "tests"}
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\$]|\\.)*`"""
 _LITERAL = rf"(?:{_STRING})(?:\s*\+\s*(?:{_STRING}))*"
 _CALL = re.compile(rf"(?<![\w$])(N?_|[np]gettext)\(\s*({_LITERAL})(?:\s*,\s*({_LITERAL}))?")
+_CONFLICT = re.compile(r"(?ms)^<{7}.*?\n(.*?)(?:^\|{7}.*?)?^={7}\n(.*?)^>{7}.*?\n")
 
 
 def python_calls(source):
@@ -73,13 +75,14 @@ def entries(catalogue):
 
 def updated(text, wanted):
     """Sorted, with no line numbers and no dates, so that two people's additions merge."""
-    old = read(text)
     header = text.split("\n\n")[0].rstrip() + "\n\n"
-    known, new = entries(old), read(header)
+    new = read(header)
+    ours, theirs = (entries(read(_CONFLICT.sub(side, text))) for side in (r"\1", r"\2"))
+    known = ours | {key: m for key, m in theirs.items() if key not in ours or any(m.string)}
     for (context, template), plural in sorted(wanted.items(), key=_order):
         before = known.get((context, template))
         fits = before and before.pluralizable == bool(plural)
-        empty = ("",) * old.num_plurals if plural else ""
+        empty = ("",) * new.num_plurals if plural else ""
         message = new.add(
             (template, plural) if plural else template,
             before.string if fits else empty,

@@ -69,6 +69,13 @@ def test_an_update_keeps_translations_adds_what_is_new_and_drops_what_is_gone():
     assert catalogues.problems(text, wanted) == ["untranslated: ('typed', 'yes')"]
 
 
+def test_an_update_resolves_a_merge_conflict():
+    ours, theirs = 'msgid "a"\nmsgstr "à"\n', 'msgid "b"\nmsgstr "bé"\n'
+    wanted = SMALL | {(None, "a"): None, (None, "b"): None}
+    text = catalogues.updated(f"{SOUND}\n<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> x\n", wanted)
+    assert catalogues.problems(text, wanted) == []
+
+
 def test_templates_are_found_in_typescript_too(tmp_path):
     (tmp_path / "node_modules").mkdir()
     (tmp_path / "node_modules/theirs.ts").write_text('_("theirs")')

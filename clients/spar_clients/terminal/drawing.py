@@ -10,7 +10,6 @@ from spar_clients.text.signs import Signs, folded
 from spar_protocol import Card, Seated, View, awards, printable
 
 MAX_WIDTH = 79
-_THIS_TRICK_COLUMNS = 20
 _CLOCK_FROM = 2
 _OWN_CLOCK_FROM = 10
 
@@ -81,7 +80,8 @@ def _seats(view: View, choosing: bool, signs: Signs, width: int) -> list[Text]:
     wanted = max(cell_len(p + role + dealer) for p, role in zip(players, roles, strict=True))
     roles[view.dealer] += dealer
     last_width = max(len(labels["previous-trick"]), signs.card_width + 1 + len(labels["won"])) + 1
-    name_width = max(min(wanted + 2, width - score_width - last_width - _THIS_TRICK_COLUMNS), 8)
+    fullest = f"> {bar}{_face(None, signs)} {labels['led']}, {labels['winning']}"
+    name_width = max(min(wanted + 2, width - score_width - last_width - len(fullest)), 8)
 
     def row(mark: str, name: Text, score: Text, last: Text, current: Text) -> Text:
         for cell, room in ((name, name_width), (score, score_width), (last, last_width)):

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from spar_clients.text.catalogue import N_, _, translated
-from spar_clients.text.phrases import SHORT_ID
+from spar_clients.text.phrases import SHORT_ID, stored_title
 from spar_clients.text.scores import ranking
 from spar_clients.text.signs import Signs
 from spar_protocol import printable
@@ -28,9 +28,11 @@ def history(past: Sequence[Mapping[str, Any]], unfinished: Sequence[str]) -> lis
     lines = []
     for each in past:
         when = datetime.fromisoformat(each["when"]).astimezone()
-        heading = f"{each['table'][:SHORT_ID]}  {when:%Y-%m-%d %H:%M}  {each.get('game', '?')}"
+        game = stored_title(each.get("game", "?"))
+        heading = f"{each['table'][:SHORT_ID]}  {when:%Y-%m-%d %H:%M}  {game}"
         details = [*_scores(each), *_loose_ends(each), each.get("record")]
-        lines += [f"{heading}: {_outcome(each)}", *(f"          {d}" for d in details if d)]
+        heading = _("{table}: {outcome}", table=heading, outcome=_outcome(each))
+        lines += [heading, *(f"          {d}" for d in details if d)]
     lines += [_("{table}  is unfinished: spar resume {table}", table=t[:8]) for t in unfinished]
     if any(each.get("stake") for each in past):
         lines.append(_("`spar ledger` adds up the money, and says who owes whom."))

@@ -73,9 +73,13 @@ def folded(line: str, width: int) -> list[str]:
     if len(line) <= width or not text or text.startswith(("spar join ", "spar resume ")):
         return [line.rstrip(" ")]
     indent = line[: len(line) - len(text)] * 2 or ("  " if re.match(r"\w+ ?: ", text) else "")
+    width = max(width, 20)
+    # A remark in brackets, such as the English of a code, is easier to read in one piece.
+    aside = rf"\([^()]{{1,{max(width - len(indent) - 4, 1)}}}\)"
+    tied = re.sub(aside, lambda found: found[0].replace(" ", "\0"), _TIED_SPACE.sub("\0", line))
     lines = wrap(
-        _TIED_SPACE.sub("\0", line),
-        max(width, 20),
+        tied,
+        width,
         subsequent_indent=indent,
         break_long_words=False,
         break_on_hyphens=False,

@@ -16,7 +16,7 @@ def welcome(rules: Rules) -> list[str]:
     lines = [*differences(rules), f"{tricks} {scoring(rules)}"]
     if rules.scoring == "every-trick":
         lines.append(
-            _("The version in which only the last trick scores is `ghana`: spar play --rules ghana")
+            _("`ghana` is the version in which only the last trick scores (--rules ghana).")
         )
     return lines
 
