@@ -11,7 +11,7 @@ export class SparError extends Error {
 
 /** Bytes or values that the specification says to refuse. */
 export class Malformed extends SparError {
-  constructor(code = "wrong-shape", values: Readonly<Record<string, unknown>> = {}) {
+  constructor(code = "malformed", values: Readonly<Record<string, unknown>> = {}) {
     super(code, values);
   }
 }

@@ -7,12 +7,12 @@ import { maxSeats, packOf } from "../rules/game.ts";
 import { readPayout, scoreHand } from "../rules/scoring.ts";
 import { Tricks } from "../rules/tricks.ts";
 import { distinct, int, list, must, tuple, vector } from "../wire/shape.ts";
-import { gameFromJson } from "./presets.ts";
+import { presetOrGame } from "./presets.ts";
 
 const MOST = 10 ** 12;
 
 function readLine(line: Record<string, unknown>) {
-  const game = gameFromJson(line.rules);
+  const game = presetOrGame(line.rules);
   const cards = (value: unknown) => list(value, Infinity, parseCard);
   const [hands, plays] = [list(line.hands, Infinity, cards), cards(line.plays)];
   const stake = int(line.stake ?? 0, 0, MOST);

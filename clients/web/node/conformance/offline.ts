@@ -19,7 +19,7 @@ import { unpack, type Value } from "../wire/encoding.ts";
 import { int, list, oneOf, text, tuple } from "../wire/shape.ts";
 import { readTerms } from "../wire/terms.ts";
 import { judge } from "./judge.ts";
-import { gameFromJson } from "./presets.ts";
+import { presetOrGame } from "./presets.ts";
 
 export type Request = Record<string, unknown>;
 
@@ -45,7 +45,7 @@ export function answerOffline(request: Request, random: Random): object {
     case "card":
       return { number: parseCard(r.card) };
     case "deal":
-      return { order: dealOrder(gameFromJson(r.rules), int(r.seats), int(r.dealer)) };
+      return { order: dealOrder(presetOrGame(r.rules), int(r.seats), int(r.dealer)) };
     case "unpack":
       return parses(() => unpack(bytes(r.bytes)));
     case "digest":

@@ -1,8 +1,7 @@
-/** The named games (RULE-24), and a game written as JSON. Terms always spell a game out. */
+/** The named games (RULE-24). A node in play needs none, since terms spell a game out. */
 
-import { parseCard, parseRank } from "../rules/cards.ts";
-import { type Game, OPTIONS, readGame } from "../rules/game.ts";
-import { list, must } from "../wire/shape.ts";
+import type { Game } from "../rules/game.ts";
+import { gameFromJson } from "../rules/json.ts";
 
 const spar = {
   ranks: [..."6789TJQKA"],
@@ -38,23 +37,7 @@ const PRESETS = new Map<string, object>([
   ["fapfap", { ...leftwards, ...toTen, run: 2, target: 5 }],
 ]);
 
-export function object(value: unknown): Record<string, unknown> {
-  must(typeof value === "object" && value !== null && !Array.isArray(value));
-  return value as Record<string, unknown>;
-}
-
 /** From a preset's name, or an object with exactly the twelve options. */
-export function gameFromJson(value: unknown): Game {
-  const options = object(
-    typeof value === "string" ? { ...PRESETS.get(value), name: value } : value,
-  );
-  must(Object.keys(options).sort().join() === OPTIONS.join());
-  return readGame({
-    ...options,
-    ranks: list(options.ranks, Infinity, parseRank),
-    without: list(options.without, Infinity, parseCard),
-    bonus: Object.entries(object(options.bonus))
-      .map(([rank, points]) => [parseRank(rank), points] as const)
-      .sort(([a], [b]) => a - b),
-  });
+export function presetOrGame(value: unknown): Game {
+  return gameFromJson(typeof value === "string" ? { ...PRESETS.get(value), name: value } : value);
 }

@@ -1,9 +1,8 @@
 /** A game's options, and its deal (specs/rules.md). Here a seat is a place round the table. */
 
-import type { Rules } from "../../messages.ts";
 import { at, range } from "../bytes.ts";
 import { int, list, must, oneOf, text, tuple } from "../wire/shape.ts";
-import { type Card, CARDS, rankOf, writeCard, writeRank } from "./cards.ts";
+import { type Card, CARDS, rankOf } from "./cards.ts";
 
 /** The options, under their names and with their values as the terms have them. */
 export interface Game {
@@ -58,15 +57,6 @@ export function readGame(options: Readonly<Record<string, unknown>>): Game {
 
 function strictlyRising(values: readonly number[]): boolean {
   return values.slice(1).every((value, i) => value > at(values, i));
-}
-
-export function gameToJson(game: Game): Rules {
-  return {
-    ...game,
-    ranks: game.ranks.map(writeRank),
-    without: game.without.map(writeCard),
-    bonus: Object.fromEntries(game.bonus.map(([rank, points]) => [writeRank(rank), points])),
-  };
 }
 
 export function packOf(game: Game): Card[] {

@@ -51,10 +51,10 @@ function packInteger(value: number): Bytes {
 }
 
 export function unpack(bytes: Bytes): Value {
-  if (bytes.length > MAX_BYTES) throw new Malformed("bad-encoding");
+  if (bytes.length > MAX_BYTES) throw new Malformed();
   const value = new Reader(bytes).value(0);
   // Writing it again refuses every form but the shortest, and anything after the value.
-  if (!same(pack(value), bytes)) throw new Malformed("bad-encoding");
+  if (!same(pack(value), bytes)) throw new Malformed();
   return value;
 }
 
@@ -77,11 +77,11 @@ class Reader {
     if (tag >= 0xd0 && tag <= 0xd3) return this.integer(1 << (tag - 0xd0), true);
     if (tag === 0xd9 || tag === 0xda) return this.string(this.length(tag - 0xd8));
     if (tag === 0xdc) return this.array(this.length(2), depth);
-    throw new Malformed("bad-encoding");
+    throw new Malformed();
   }
 
   private take(length: number): Bytes {
-    if (this.offset + length > this.bytes.length) throw new Malformed("bad-encoding");
+    if (this.offset + length > this.bytes.length) throw new Malformed();
     this.offset += length;
     return this.bytes.subarray(this.offset - length, this.offset);
   }
@@ -93,7 +93,7 @@ class Reader {
   private integer(width: number, signed: boolean): number {
     const digits = toInteger(this.take(width));
     const value = Number(signed ? BigInt.asIntN(8 * width, digits) : digits);
-    if (!Number.isSafeInteger(value)) throw new Malformed("bad-encoding");
+    if (!Number.isSafeInteger(value)) throw new Malformed();
     return value;
   }
 
@@ -102,12 +102,12 @@ class Reader {
     try {
       return UTF8.decode(text);
     } catch {
-      throw new Malformed("bad-encoding");
+      throw new Malformed();
     }
   }
 
   private array(count: number, depth: number): Value[] {
-    if (count > MAX_ITEMS || depth >= MAX_DEPTH) throw new Malformed("bad-encoding");
+    if (count > MAX_ITEMS || depth >= MAX_DEPTH) throw new Malformed();
     return Array.from({ length: count }, () => this.value(depth + 1));
   }
 }

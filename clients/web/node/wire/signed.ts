@@ -91,7 +91,7 @@ export function readEnvelope(
     frame: pack([tag, body, signature]),
   };
   const { key } = at(terms.members, envelope.seat);
-  must(checked?.(envelope) || verifies(key, envelope.id, signature), "bad-signature");
+  must(checked?.(envelope) || verifies(key, envelope.id, signature), "wrong-signature");
   return [envelope, rest];
 }
 

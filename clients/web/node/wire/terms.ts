@@ -12,6 +12,7 @@ import { bin32, distinct, flag, int, list, must, oneOf, optional, text, tuple } 
 
 export const VERSION = 2;
 export const MAX_SEATS = 7;
+export const MAX_STAKE = 1_000_000;
 export const MAX_HANDS = 1000;
 export const MAX_GONE = 32;
 
@@ -67,7 +68,7 @@ export function readTerms(bytes: Bytes): Terms {
   const [absence, patience, payout, parent] = rest;
   must(version === VERSION);
   const game = readOptions(options);
-  const stake = int(stakeField, 0, 1_000_000);
+  const stake = int(stakeField, 0, MAX_STAKE);
   const timeout = int(timeoutField, 1, 86_400);
   const members = list(seated, maxSeats(game), (member) => readMember(member, game, stake));
   const last = members.length - 1;
@@ -90,11 +91,11 @@ export function readTerms(bytes: Bytes): Terms {
   };
 }
 
-function readOptions(value: unknown): Game {
+export function readOptions(value: unknown): Game {
   const pairs = list(value, Infinity, (pair) => tuple(pair, 2));
   const names = pairs.map(([name]) => text(name));
   const option = names.find((name) => !OPTIONS.some((known) => known === name));
-  if (option !== undefined) throw new Malformed("unknown-option-in-terms", { option });
+  if (option !== undefined) throw new Malformed("unknown-option-of-the-game", { option });
   must(names.join() === OPTIONS.join());
   return readGame(Object.fromEntries(pairs));
 }

@@ -1,0 +1,20 @@
+/** The adapter for `spar conform`, under Node.js: a request and an answer on each line. */
+
+import { randomBytes } from "node:crypto";
+import { createInterface } from "node:readline";
+
+import { loadGroup } from "../crypto/group.ts";
+import { VERSION } from "../wire/terms.ts";
+import { answerJoin } from "./live.ts";
+import { answerOffline, type Request } from "./offline.ts";
+
+await loadGroup();
+const lines = createInterface({ input: process.stdin });
+lines.on("close", () => process.stdout.write("", () => process.exit()));
+lines.on("line", (line) => {
+  const request = JSON.parse(line) as Request;
+  const reply = (answer: object) => console.log(JSON.stringify({ ...answer, id: request.id }));
+  if (request.op === "versions") reply({ versions: [VERSION], portless: true });
+  else if (request.op === "join") void answerJoin(request).then(reply);
+  else reply(answerOffline(request, randomBytes));
+});

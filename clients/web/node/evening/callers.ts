@@ -1,0 +1,162 @@
+/** The callers that other seats have told us of, and which of them may come in (EVE-4). */
+
+import { type Bytes, hex, same } from "../bytes.ts";
+import { readKey } from "../crypto/signing.ts";
+import type { Identity } from "../lobby/proposal.ts";
+import { howGone } from "../log/outcome.ts";
+import { noteAddresses, readAddresses } from "../net/addresses.ts";
+import { yesOrNo } from "../player.ts";
+import { maxSeats } from "../rules/game.ts";
+import type { Evening } from "../store/evening.ts";
+import { nameOf } from "../table/events.ts";
+import type { Table } from "../table/table.ts";
+import { pack } from "../wire/encoding.ts";
+import { likeness, readName } from "../wire/names.ts";
+import { bin32, optional, tuple } from "../wire/shape.ts";
+import type { Terms } from "../wire/terms.ts";
+
+const HELD_FOR = 10;
+const MAX_CALLERS = 7;
+const MAX_DECISIONS = 256;
+
+interface Caller {
+  readonly name: string;
+  readonly key: Bytes;
+  /** Null if they only watch. */
+  readonly nonce: Bytes | null;
+  readonly addresses: string[];
+  readonly heardAt: number;
+}
+
+/** By key and nonce: true if our player has admitted them, and false if anyone has declined. */
+export type Decisions = Map<string, boolean>;
+
+/** When someone could sit down: after this hand, after this match, or now. */
+export function whenSeated(terms: Terms, ended: boolean): string {
+  if (ended) return "now";
+  return terms.stake > 0 ? "hand" : "match";
+}
+
+function label({ key, nonce }: Pick<Identity, "key" | "nonce">): string {
+  return hex(key) + hex(nonce);
+}
+
+export class Callers {
+  private readonly heard = new Map<string, Caller>();
+
+  constructor(
+    private readonly table: Table,
+    private readonly evening: Evening,
+    private readonly decisions: Decisions,
+    private readonly sitsOut: (seat: number) => boolean,
+  ) {}
+
+  receiveCaller(frame: unknown): void {
+    const [, , name, key, nonce, addresses] = tuple(frame, 6);
+    const caller = {
+      name: readName(name),
+      key: readKey(key),
+      nonce: optional(nonce, bin32),
+      addresses: readAddresses(addresses),
+      heardAt: this.table.context.clock.now,
+    };
+    if (this.mayWait(caller)) this.heard.set(hex(caller.key), caller);
+  }
+
+  receiveDecline(by: number, frame: unknown): void {
+    const [, , key, nonce] = tuple(frame, 4);
+    const declined = label({ key: bin32(key), nonce: bin32(nonce) });
+    const caller = this.wanting.find((each) => label(each) === declined);
+    if (caller === undefined) return;
+    this.decide(caller, false);
+    const values = { by: nameOf(this.table.terms, by), player: caller.name };
+    this.table.context.player.notice("latecomer-declined", values);
+  }
+
+  /** Whether anyone waits, even just to watch. */
+  get any(): boolean {
+    return this.held.length > 0;
+  }
+
+  get admitted(): Identity[] {
+    return this.wanting.filter((caller) => this.decisions.get(label(caller)));
+  }
+
+  get undecided(): Identity[] {
+    return this.wanting.filter((caller) => !this.decisions.has(label(caller)));
+  }
+
+  /** Asks our player about each caller who is new. */
+  ask(): void {
+    const { terms, log, mesh, seat, context } = this.table;
+    for (const caller of this.undecided) {
+      const latecomer = {
+        event: "latecomer",
+        player: caller.name,
+        key: hex(caller.key),
+        returning: this.known.some(({ key }) => same(key, caller.key)),
+        when: whenSeated(terms, log.ended),
+        new_key: context.profile.hasNewKey(caller),
+      } as const;
+      const yes = context.player.ask(latecomer, yesOrNo);
+      if (yes !== undefined) this.decide(caller, yes);
+      if (yes === false) mesh.sendAll(pack(["decline", seat, caller.key, caller.nonce]));
+    }
+  }
+
+  /** Notes where those of them who have a seat at the next table listen. */
+  noteAddressesFor({ members }: Terms): void {
+    for (const { key } of members) {
+      noteAddresses(this.evening.book, key, this.heard.get(hex(key))?.addresses ?? []);
+    }
+  }
+
+  private get known() {
+    const { members, parent } = this.table.terms;
+    return [...members, ...(parent?.gone ?? [])];
+  }
+
+  private get held(): Caller[] {
+    const { clock } = this.table.context;
+    for (const [key, { heardAt }] of this.heard) {
+      if (clock.since(heardAt) > HELD_FOR) this.heard.delete(key);
+    }
+    return [...this.heard.values()];
+  }
+
+  /** Those who want a seat, have none in a hand under way, and have not been declined. */
+  private get wanting(): Identity[] {
+    const { log, terms } = this.table;
+    const isPlaying = (key: Bytes) =>
+      !log.ended && terms.members.some((m, seat) => same(m.key, key) && !howGone(log, seat));
+    return this.held
+      .flatMap(({ name, key, nonce }) => (nonce && !isPlaying(key) ? [{ name, key, nonce }] : []))
+      .filter((caller) => this.decisions.get(label(caller)) !== false);
+  }
+
+  /** Whether our own word to a knock would be `between` or `playing`. */
+  private mayWait({ name, key }: Caller): boolean {
+    const { log, terms, mesh } = this.table;
+    const isTheirs = (each: { key: Bytes }) => same(each.key, key);
+    const seat = terms.members.findIndex(isTheirs);
+    const unwelcome = terms.parent?.gone.some((entry) => isTheirs(entry) && !entry.welcome);
+    if (unwelcome || log.verdict?.seat === seat) return false;
+
+    const others = this.held.filter((each) => !isTheirs(each));
+    const misnamed = this.known.some((each) => isTheirs(each) && each.name !== name);
+    const alike = [...this.known, ...others].some(
+      (each) => !isTheirs(each) && likeness(each.name) === likeness(name),
+    );
+    const staying = mesh.seats.filter((s) => s !== seat && !howGone(log, s) && !this.sitsOut(s));
+    const taken = staying.length + this.wanting.filter((each) => !isTheirs(each)).length;
+    const full = taken >= Math.min(this.evening.seats, maxSeats(terms.game));
+    return !misnamed && !alike && !full && others.length < MAX_CALLERS;
+  }
+
+  private decide(caller: Identity, admitted: boolean): void {
+    const { decisions } = this;
+    decisions.set(label(caller), admitted);
+    for (const oldest of [...decisions.keys()].slice(0, -MAX_DECISIONS)) decisions.delete(oldest);
+    this.table.context.clock.rouse();
+  }
+}

@@ -1,0 +1,363 @@
+/**
+ * One table from `agree` to whatever follows it. Each round takes in what has come, and then does
+ * the first of these that applies:
+ *
+ * | when                        | it                                                   |
+ * | --------------------------- | ---------------------------------------------------- |
+ * | we have answered yes        | waits for the other answers, and makes the new terms |
+ * | the others have gone on     | becomes a caller                                     |
+ * | the log has ended           | tells the result, and talks of another table         |
+ * | we have folded              | watches the hand for a few seconds                   |
+ * | the table has stalled       | asks about playing on, or waits for it to move       |
+ * | otherwise                   | plays                                                |
+ */
+
+import type { PlayAgain } from "../../messages.ts";
+import { type Bytes, hex, present, same } from "../bytes.ts";
+import type { Context } from "../context.ts";
+import { howGone, outcomeOf } from "../log/outcome.ts";
+import { writeRecord } from "../log/record.ts";
+import type { Link } from "../net/link.ts";
+import { yesOrNo } from "../player.ts";
+import { type Evening, recordKey, saveEvening, type Seating } from "../store/evening.ts";
+import { Journal, journalPrefix } from "../store/journal.ts";
+import { namesOf, offerOf, resultOf } from "../table/events.ts";
+import { nonceOf } from "../table/secrets.ts";
+import { Speaker } from "../table/speaker.ts";
+import { Table } from "../table/table.ts";
+import { DECIDING, Vigil } from "../table/vigil.ts";
+import { readTerms, type Terms } from "../wire/terms.ts";
+import type { Changes } from "../world.ts";
+import { GONE_ON } from "./answers.ts";
+import type { Decisions } from "./callers.ts";
+import { Gossip } from "./gossip.ts";
+import { accountOf } from "./ledger.ts";
+import { type Plan, sameChange } from "./plan.ts";
+import { successorOf } from "./successor.ts";
+
+// All in seconds.
+const TO_ANSWER = 60;
+const [WATCHING, WATCHING_A_STILL_HAND] = [15, 5];
+const HANGING_UP = 15;
+const STALLED_FOR = 3600;
+
+/** How we came to this table. */
+export interface Entrance {
+  /** A link that is already up. */
+  readonly link?: Link;
+  /** Whether the journal may have entries. */
+  readonly resumed: boolean;
+  /** Unless our player has accepted these very terms: what to show beside them. */
+  readonly toAccept: { readonly after?: PlayAgain; readonly returning?: boolean } | null;
+}
+
+export type Exit =
+  | { readonly to: "table"; readonly seat: Seating; readonly entrance: Entrance }
+  | { readonly to: "door" }
+  | { readonly to: "home"; readonly resumable: boolean };
+
+export class Sitting {
+  private readonly journal: Journal;
+  private readonly table: Table;
+  private readonly gossip: Gossip;
+  private readonly speaker: Speaker;
+  private readonly vigil: Vigil;
+  private readonly startedAt: number;
+  private toAccept: Entrance["toAccept"];
+  private begun = false;
+  private stall: { at: number; awaited: number[]; question?: PlayAgain } | null = null;
+  private answeredAt = 0;
+  private lastResult = "";
+  private lastReach = "";
+  private lastSaved = "";
+
+  constructor(
+    private readonly context: Context,
+    private readonly evening: Evening,
+    private readonly seating: Seating,
+    private readonly entrance: Entrance,
+    decisions: Decisions,
+  ) {
+    const terms = readTerms(seating.terms);
+    this.journal = new Journal(context.world.store, journalPrefix(evening.id, terms.id));
+    const setup = { ...seating, terms, linkKey: present(evening.linkKey), book: evening.book };
+    this.table = new Table(context, { ...setup, journal: this.journal }, () => this.gossip);
+    this.gossip = new Gossip(this.table, evening, decisions);
+    this.speaker = new Speaker(this.table, entrance.resumed);
+    this.vigil = new Vigil(this.table);
+    [this.toAccept, this.startedAt] = [entrance.toAccept, context.clock.now];
+  }
+
+  async run(): Promise<Exit> {
+    const { table, context, seating } = this;
+    const { link } = this.entrance;
+    try {
+      await table.replay();
+      if (seating.answer) this.answer(seating.answer.frame);
+      if (link)
+        table.mesh.adopt(
+          table.terms.members.findIndex((m) => same(m.key, link.key)),
+          link,
+        );
+      const exit = await context.until(async () => {
+        table.mesh.poll();
+        const next = await this.round();
+        table.mesh.report();
+        return next;
+      });
+      if (exit.to !== "table") await this.hangUp(exit);
+      return exit;
+    } finally {
+      link?.close();
+      table.mesh.close();
+      context.player.sayOnline(true);
+    }
+  }
+
+  private async round(): Promise<Exit | undefined> {
+    const { table } = this;
+    const { log } = table;
+    const { answers, talk } = this.gossip;
+    const reconnected = this.vigil.watchLinks();
+    await this.keepHouse();
+    await this.speaker.keep();
+    if (log.ended || this.stall) await this.tellResult();
+    else answers.stoppedAt = null;
+
+    const goneOn = answers.goneOn;
+    const noYesOfOurs = log.ended && !talk.hasSaidYes && !answers.ours;
+    if (goneOn.length >= (noYesOfOurs ? 1 : 2)) return this.leftOut(goneOn);
+    if (answers.ours) return this.gather();
+    if (log.ended) return this.afterTheEnd();
+    if (log.folds.has(table.seat)) return this.afterFolding();
+    if (this.stall) return this.atAStall(this.stall, reconnected);
+    return this.play();
+  }
+
+  private async play(): Promise<undefined> {
+    const { table, speaker, vigil } = this;
+    const { player, clock } = this.context;
+    const { answers, callers } = this.gossip;
+    const accepted = this.askAboutTerms();
+    if (player.leaving || accepted === false) await speaker.fold();
+    if (accepted) await speaker.speak(callers.admitted.length > 0);
+    if (table.log.ended) return undefined;
+    if (table.maySign) callers.ask();
+    vigil.tellWaiting();
+    await vigil.vote();
+    // A seat that is out has no more to wait for than its player wants.
+    const impatient = player.leaving && !table.maySign && !table.log.folds.has(table.seat);
+    if (impatient || vigil.hasWaitedTooLong(answers.yeses.length > 0)) {
+      this.stall = { at: clock.now, awaited: vigil.awaited };
+      table.stalled = true;
+      clock.rouse();
+    }
+    return undefined;
+  }
+
+  /** Whether we may sign these terms, or undefined while our player has yet to say. */
+  private askAboutTerms(): boolean | undefined {
+    const { log, seat, terms } = this.table;
+    const { player, profile, clock } = this.context;
+    if (this.toAccept === null || log.steps[0]?.messages.has(seat)) return true;
+    if (player.leaving || clock.since(this.startedAt) > TO_ANSWER) return false;
+    const details = { ...this.toAccept, seconds: TO_ANSWER };
+    const yes = player.ask(offerOf(terms, seat, profile), yesOrNo, details);
+    if (yes) this.toAccept = null;
+    return yes;
+  }
+
+  private async afterFolding(): Promise<Exit | undefined> {
+    const { table, speaker } = this;
+    const { clock } = this.context;
+    const foldedAt = speaker.foldedAt ?? this.startedAt;
+    const still = clock.since(Math.max(foldedAt, table.movedAt)) > WATCHING_A_STILL_HAND;
+    if (clock.since(foldedAt) < WATCHING && !(still && table.foldCameBack)) return undefined;
+    await this.tellResult();
+    return { to: "home", resumable: false };
+  }
+
+  private async atAStall(stall: NonNullable<Sitting["stall"]>, reconnected: boolean) {
+    const { table } = this;
+    const { log, mesh, seat, terms } = table;
+    const { player, clock } = this.context;
+    const { answers } = this.gossip;
+    if (player.leaving || clock.since(stall.at) > STALLED_FOR) return this.goHome();
+    if ((reconnected || table.movedAt > stall.at) && answers.yeses.length === 0) {
+      [this.stall, table.stalled, this.lastResult] = [null, false, ""];
+      player.notice("stalled-table-carries-on");
+      clock.rouse();
+      return undefined;
+    }
+    await this.speaker.speak(false);
+    if (outcomeOf(log).decided) return this.goHome();
+
+    const seats = mesh.seats.filter((each) => !howGone(log, each) && !stall.awaited.includes(each));
+    const company = seats.some((each) => each !== seat && mesh.inReach(each));
+    if (!seats.includes(seat) || !(company || stall.question)) return undefined;
+    const players = namesOf(terms, seats);
+    stall.question = { event: "again", players, rematch: false, seconds: TO_ANSWER };
+    const yes = player.ask(stall.question, yesOrNo, { seconds: TO_ANSWER });
+    if (yes) await this.sayYes({ change: null, seats });
+    const unanswered = yes === undefined && clock.since(stall.at) > TO_ANSWER;
+    return yes === false || unanswered ? this.goHome() : undefined;
+  }
+
+  private async afterTheEnd(): Promise<Exit | undefined> {
+    const { log, mesh, seat } = this.table;
+    const { player } = this.context;
+    const { talk, callers } = this.gossip;
+    const how = howGone(log, seat);
+    if (how === "voted" && !player.leaving) return { to: "door" };
+    if (how !== null || player.leaving || log.verdict?.seat === seat) return this.goHome();
+    // Callers knock at a port, and two guests have no link to each other.
+    if (!talk.company.some((each) => mesh.hasPort(each))) {
+      const alone = talk.company.length === 0;
+      player.notice(alone ? "nobody-else-is-staying" : "only-guests-are-staying");
+      return this.goHome();
+    }
+    callers.ask();
+    const plan = talk.round(callers);
+    if (plan === "home") return this.goHome();
+    if (plan) await this.sayYes(plan);
+    return undefined;
+  }
+
+  private async sayYes(plan: Plan): Promise<void> {
+    const { answers, callers } = this.gossip;
+    const secret = this.context.world.random(32);
+    const frame = answers.signYes(nonceOf(secret), plan, this.stall ? [] : callers.admitted);
+    this.seating.answer = { frame, secret };
+    await this.save();
+    this.answer(frame);
+  }
+
+  private answer(frame: Bytes): void {
+    this.gossip.answers.give(frame);
+    this.gossip.answers.stoppedAt ??= this.table.log.open.number;
+    this.answeredAt = this.context.clock.now;
+    this.context.clock.rouse();
+  }
+
+  /** Waits for the answers of the seats that we asked among, and makes the new terms of them. */
+  private gather(): Exit | undefined {
+    const { log, mesh } = this.table;
+    const { player, clock } = this.context;
+    const { answers, callers, talk } = this.gossip;
+    const { seats, change } = present(answers.ours);
+    const pending = seats.filter((seat) => !answers.of(seat) && mesh.outOfReachFor(seat) < GONE_ON);
+    if (player.leaving) return this.goHome();
+    if (pending.length > 0 && clock.since(this.answeredAt) < DECIDING) {
+      this.vigil.tellWaiting(pending, "again");
+      return undefined;
+    }
+    const yeses = seats
+      .flatMap((seat) => answers.of(seat) ?? [])
+      .filter((answer) => answer.nonce !== null && sameChange(answer.change, change));
+    const terms = successorOf(log, change, yeses);
+    if (terms) callers.noteAddressesFor(terms);
+    if (terms === null || !this.hasAPort(terms)) {
+      player.notice(terms ? "only-guests-are-staying" : "nobody-else-is-staying");
+      return this.goHome();
+    }
+    answers.dismissAllBut(terms);
+    const asAgreed = yeses.length === seats.length && seats.length > 1;
+    const toAccept = asAgreed ? null : { after: this.stall?.question ?? talk.agreedTo };
+    const seat = { terms: terms.bytes, secret: present(this.seating.answer).secret };
+    return { to: "table", seat, entrance: { resumed: false, toAccept } };
+  }
+
+  private hasAPort({ members }: Terms): boolean {
+    return members.some(({ key }) => this.evening.book[hex(key)] !== undefined);
+  }
+
+  private async leftOut(goneOn: readonly number[]): Promise<Exit> {
+    const { log, terms, seat } = this.table;
+    const { player, clock } = this.context;
+    if (!log.ended) this.stall ??= { at: clock.now, awaited: log.awaited };
+    await this.tellResult();
+    if (this.gossip.talk.sitsOut(seat)) player.notice("you-sit-this-one-out");
+    else player.notice("others-played-on-without-you", { players: namesOf(terms, goneOn) });
+    return log.folds.has(seat) || player.leaving
+      ? { to: "home", resumable: false }
+      : { to: "door" };
+  }
+
+  private goHome(): Exit {
+    const { log, seat } = this.table;
+    const { answers } = this.gossip;
+    if (answers.ours === null && !howGone(log, seat)) answers.give(answers.signNo());
+    delete this.seating.answer;
+    return { to: "home", resumable: !log.ended && this.table.maySign };
+  }
+
+  /** Stays until the others are known to have our ending, or for a few seconds. */
+  private async hangUp(exit: Exit): Promise<void> {
+    const { mesh, log } = this.table;
+    const { clock } = this.context;
+    const since = clock.now;
+    await this.context.until(async () => {
+      mesh.poll();
+      if (log.ended) await this.tellResult();
+      mesh.report();
+      const waiting = exit.to === "home" && clock.since(since) < HANGING_UP ? mesh.uninformed : [];
+      this.vigil.tellWaiting(waiting, "end");
+      return waiting.length === 0 || undefined;
+    });
+  }
+
+  /** Tells the result if it is new, having first saved the record. */
+  private async tellResult(): Promise<void> {
+    const { log, terms } = this.table;
+    const { evening, context } = this;
+    const { answers, talk } = this.gossip;
+    answers.stoppedAt ??= log.open.number;
+    const result = resultOf(log, log.ended ? null : (this.stall?.awaited ?? null));
+    const news = JSON.stringify(result);
+    const grown = `${news} ${log.open.number} ${log.open.messages.size} ${log.folds.size}`;
+    if (grown === this.lastResult) return;
+    const isNew = !this.lastResult.startsWith(news);
+    this.lastResult = grown;
+    await this.journal.flush();
+    if (!result.agreed && terms.parent) {
+      const unsigned = this.table.mesh.seats.filter((seat) => !log.open.messages.has(seat));
+      const players = result.left.length > 0 ? result.left : namesOf(terms, unsigned);
+      if (isNew) context.player.notice("new-table-never-began", { players });
+      return;
+    }
+    const others = evening.accounts.filter(({ table }) => table !== result.table);
+    evening.accounts = [...others, accountOf(log)];
+    await this.save({ put: { [recordKey(evening, result.table)]: writeRecord(log) } });
+    if (!isNew) return;
+    talk.startAfresh();
+    context.player.tell(result);
+  }
+
+  private async keepHouse(): Promise<void> {
+    const { evening, table } = this;
+    const { stage } = evening;
+    if (!this.begun && table.log.open.number > 0 && stage.at === "table") {
+      this.begun = true;
+      const others = table.terms.members.filter((_, seat) => seat !== table.seat);
+      await this.context.profile.meet(others);
+      const erase = stage.before && [journalPrefix(evening.id, readTerms(stage.before.terms).id)];
+      evening.stage = { at: "table", seat: this.seating };
+      await this.save({ erase });
+    }
+    if (this.worthSaving !== this.lastSaved) await this.save();
+    // A relay keeps no wishes, so one that has a new link needs ours again.
+    const reach = table.mesh.seats.filter((seat) => table.mesh.inReach(seat)).join();
+    if (reach !== this.lastReach) this.gossip.talk.repeat();
+    this.lastReach = reach;
+  }
+
+  private get worthSaving(): string {
+    return JSON.stringify([this.evening.book, this.evening.guessed]);
+  }
+
+  private save(more?: Changes): Promise<void> {
+    const { world } = this.context;
+    this.lastSaved = this.worthSaving;
+    return saveEvening(world.store, this.evening, world.now(), more);
+  }
+}

@@ -1,0 +1,71 @@
+/** Where seats listen. Within the node an address is HOST:PORT, with an IPv6 host in brackets. */
+
+import { type Bytes, hex } from "../bytes.ts";
+import { SparError } from "../errors.ts";
+import { int, list, must, text, tuple } from "../wire/shape.ts";
+import type { Terms } from "../wire/terms.ts";
+
+const MAX_ADDRESSES = 8;
+const IPV4 = /^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(\.(?!$)|$)){4}$/;
+
+function isUrl(address: string): boolean {
+  try {
+    return new URL(`ws://${address}/`).hostname !== "";
+  } catch {
+    return false;
+  }
+}
+
+export function readAddresses(value: unknown): string[] {
+  return list(value, MAX_ADDRESSES, (pair) => {
+    const [hostField, port] = tuple(pair, 2);
+    const host = text(hostField);
+    const ipv6 = /^[0-9a-f:.]+$/i.test(host) && isUrl(`[${host}]`);
+    must(ipv6 || IPV4.test(host), "address-not-numeric");
+    return `${ipv6 ? `[${host}]` : host}:${int(port, 1, 65_535)}`;
+  });
+}
+
+export function readAddressesBySeat(value: unknown, terms: Terms): string[][] {
+  return tuple(value, terms.members.length).map(readAddresses);
+}
+
+/** What a person typed, which may be a name, or the whole URL of the opener's page. */
+export function parseAddress(typed: string): string {
+  const address = typed
+    .trim()
+    .replace(/^(https?|ws):\/\//i, "")
+    .replace(/[/#].*$/, "");
+  const port = /^(?:[\w.-]{1,253}|\[[0-9a-f:.]+\]):(\d{1,5})$/i.exec(address)?.[1];
+  if (!Number(port) || !isUrl(address)) {
+    throw new SparError("not-a-host-and-port", { typed: typed.slice(0, 100) });
+  }
+  return address;
+}
+
+function isLoopback(address: string): boolean {
+  return /^(127\.|\[::1\]|localhost:)/i.test(address);
+}
+
+/** By key in hex: what its seat last said, and where we last reached it. */
+export type AddressBook = Record<string, { told: string[]; reached?: string }>;
+
+export function noteAddresses(book: AddressBook, key: Bytes, told: string[]): void {
+  if (told.length > 0) book[hex(key)] = { ...book[hex(key)], told };
+}
+
+export function noteTable(book: AddressBook, terms: Terms, bySeat: readonly string[][]): void {
+  terms.members.forEach(({ key }, seat) => noteAddresses(book, key, bySeat[seat] ?? []));
+}
+
+export function noteReached(book: AddressBook, key: Bytes, reached: string): void {
+  book[hex(key)] = { told: book[hex(key)]?.told ?? [], reached };
+}
+
+/** Another machine's loopback is ours to us, so it is called only if a seat was reached there. */
+export function addressesOf(book: AddressBook, key: Bytes): string[] {
+  const { told = [], reached } = book[hex(key)] ?? {};
+  const local = Object.values(book).some((entry) => isLoopback(entry.reached ?? ""));
+  const usable = told.filter((address) => local || !isLoopback(address));
+  return [...new Set(reached === undefined ? usable : [reached, ...usable])];
+}

@@ -1,0 +1,52 @@
+/** A connection once its handshake is done: encrypted, kept alive, and closed on silence. */
+
+import type { Bytes } from "../bytes.ts";
+import type { Clock } from "../clock.ts";
+import type { Session } from "../crypto/noise.ts";
+import { unpack, type Value } from "../wire/encoding.ts";
+import type { Connection } from "./connection.ts";
+
+export const MAX_FRAME = 33_016;
+const KEEP_ALIVE = 1.5;
+const SILENCE = 15;
+
+export class Link {
+  /** True once it is closed and all that came has been read. */
+  down = false;
+  private heardAt: number;
+  private sentAt: number;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly connection: Connection,
+    private readonly session: Session,
+    /** The other side's, which it has proved. */
+    readonly key: Bytes,
+    readonly address: string,
+  ) {
+    this.heardAt = this.sentAt = clock.wall;
+  }
+
+  /** The next frame, or undefined if none has come. Call it on every round. */
+  read(): Value | undefined {
+    for (let frame; (frame = this.connection.read(MAX_FRAME));) {
+      this.heardAt = this.clock.wall;
+      const plain = this.session.receiving.decrypt(frame);
+      if (plain.length > 0) return unpack(plain);
+    }
+    // These also hold after the clock has been put back.
+    if (this.connection.closed || Math.abs(this.clock.wall - this.heardAt) > SILENCE) this.close();
+    else if (Math.abs(this.clock.wall - this.sentAt) >= KEEP_ALIVE) this.send(new Uint8Array());
+    return undefined;
+  }
+
+  send(frame: Bytes): void {
+    this.sentAt = this.clock.wall;
+    this.connection.send(this.session.sending.encrypt(frame));
+  }
+
+  close(): void {
+    if (!this.down) this.connection.close();
+    this.down = true;
+  }
+}

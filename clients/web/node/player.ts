@@ -1,0 +1,75 @@
+/**
+ * Whoever plays this seat, reached by the messages of ../messages.ts.
+ *
+ * The node asks a question by calling `ask` on every round of its loop until the answer is there.
+ * One that it stops asking is withdrawn, so no question outlives its reason.
+ */
+
+import type { Answer, Ask, FromNode, Question, TableEvent } from "../messages.ts";
+
+type Details = Pick<Ask, "seconds" | "after" | "returning">;
+
+interface Asked {
+  readonly id: number;
+  wanted: boolean;
+  answer?: Answer;
+}
+
+export function yesOrNo(answer: Answer): boolean | undefined {
+  return typeof answer === "boolean" ? answer : undefined;
+}
+
+export class Player {
+  leaving = false;
+  wantsLastHand = false;
+  private readonly asked = new Map<string, Asked>();
+  private lastId = 0;
+  private online = true;
+
+  constructor(readonly post: (message: FromNode) => void) {}
+
+  tell(event: TableEvent): void {
+    this.post({ type: "event", event });
+  }
+
+  notice(code: string, values: Record<string, unknown> = {}): void {
+    this.tell({ event: "notice", code, values });
+  }
+
+  sayOnline(online: boolean): void {
+    if (online !== this.online) this.post({ type: "online", online });
+    this.online = online;
+  }
+
+  /** The answer, once. If `read` cannot use it, the question is put again. */
+  ask<T>(about: Question, read: (answer: Answer) => T | undefined, details: Details = {}) {
+    const key = JSON.stringify(about);
+    const open = this.asked.get(key);
+    if (open !== undefined && open.answer === undefined) {
+      open.wanted = true;
+      return undefined;
+    }
+    this.asked.delete(key);
+    const value = open?.answer === undefined ? undefined : read(open.answer);
+    if (value === undefined) {
+      this.asked.set(key, { id: ++this.lastId, wanted: true });
+      this.post({ type: "ask", id: this.lastId, about, ...details });
+    }
+    return value;
+  }
+
+  answered(id: number, answer: Answer): void {
+    for (const open of this.asked.values()) if (open.id === id) open.answer ??= answer;
+  }
+
+  /** Ends a round: withdraws each question that was not asked in it. */
+  withdrawStale(): void {
+    for (const [key, open] of this.asked) {
+      if (!open.wanted) {
+        this.asked.delete(key);
+        this.post({ type: "withdraw", id: open.id });
+      }
+      open.wanted = false;
+    }
+  }
+}

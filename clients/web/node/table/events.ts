@@ -1,0 +1,153 @@
+/** The events and views that a player is shown, with players by name (docs/scripting.md). */
+
+import type { ByName, Offer, Result, Seated, View } from "../../messages.ts";
+import { at, hex, present, range, same } from "../bytes.ts";
+import { pick } from "../crypto/hashing.ts";
+import { WORDS } from "../lobby/words.ts";
+import type { Log } from "../log/log.ts";
+import { outcomeOf } from "../log/outcome.ts";
+import type { Position } from "../log/position.ts";
+import { writeCard } from "../rules/cards.ts";
+import { gameToJson } from "../rules/json.ts";
+import { mostCost } from "../rules/scoring.ts";
+import type { Profile } from "../store/profile.ts";
+import { type Terms, VERSION } from "../wire/terms.ts";
+import type { Secrets } from "./secrets.ts";
+
+export function nameOf(terms: Terms, seat: number): string {
+  return at(terms.members, seat).name;
+}
+
+export function namesOf(terms: Terms, seats: readonly number[]): string[] {
+  return seats.map((seat) => nameOf(terms, seat));
+}
+
+/** A value for each of these seats, or for all. */
+export function byName<T>(terms: Terms, value: (seat: number) => T, seats?: readonly number[]) {
+  const chosen = seats ?? range(terms.members.length);
+  return Object.fromEntries(chosen.map((seat) => [nameOf(terms, seat), value(seat)])) as ByName<T>;
+}
+
+export function totalsByName(terms: Terms, totals: readonly number[]): ByName<number> {
+  return byName(terms, (seat) => at(totals, seat));
+}
+
+function shared({ game, stake, hands, timeout, payout, absence, patience }: Terms) {
+  const rules = gameToJson(game);
+  return { rules, stake, hands, timeout, protocol: VERSION, payout, absence, patience };
+}
+
+export function offerOf(terms: Terms, seat: number, profile: Profile): Offer {
+  const { members, dealer } = terms;
+  const all = range(members.length);
+  const bots = all.filter((each) => at(members, each).runner !== null);
+  const strangers = all.filter((each) => each !== seat && profile.hasNewKey(at(members, each)));
+  return {
+    event: "terms",
+    ...shared(terms),
+    you: nameOf(terms, seat),
+    players: namesOf(terms, all),
+    dealer: dealer === null ? null : nameOf(terms, dealer),
+    totals: byName(terms, (each) => at(members, each).opening),
+    run_by: byName(terms, (bot) => nameOf(terms, present(at(members, bot).runner)), bots),
+    new_keys: namesOf(terms, strangers),
+    most_cost: mostCost(terms),
+  };
+}
+
+export function seatedOf({ terms, lot, places, hand }: Position, seat: number): Seated {
+  const words = range(4).map((i) => at(WORDS, pick(256, present(lot), "fingerprint", i)));
+  return {
+    event: "seated",
+    ...shared(terms),
+    you: nameOf(terms, seat),
+    table: hex(terms.id),
+    players: namesOf(terms, places),
+    fingerprint: words.join(" "),
+    totals: totalsByName(terms, present(hand).before.totals),
+  };
+}
+
+/** Once the deal has closed. */
+export function viewOf(position: Position, seat: number, secrets: Secrets): View {
+  const { terms, places, kind, speakers } = position;
+  const hand = present(position.hand);
+  const tricks = present(hand.tricks);
+  const held = secrets.held(hand);
+  const faceDown = hand.plays.filter((play) => play.seat === seat && play.card === null);
+  return {
+    players: namesOf(terms, places),
+    seat: places.indexOf(seat),
+    turn: tricks.turn,
+    cards: held.map(writeCard),
+    legal: kind === "play" && speakers.includes(seat) ? tricks.legal(held).map(writeCard) : [],
+    discarded: faceDown.map(({ slot }) => writeCard(secrets.cardIn(hand, slot))),
+  };
+}
+
+export function votersOn(log: Log, seat: number): string[] {
+  return namesOf(log.terms, (log.wentOutAt(seat) ?? log.open).voters(seat));
+}
+
+/** `awaited` is given at a stall. */
+export function resultOf(log: Log, awaited: readonly number[] | null): Result {
+  const { terms, verdict, position } = log;
+  const { members, parent } = terms;
+  const outcome = outcomeOf(log);
+  const agreed = log.open.number > 0;
+  const those = (test: (seat: number) => unknown) => range(members.length).filter(test);
+  const keyOf = (seat: number) => hex(at(members, seat).key);
+  const openingOf = (seat: number) => at(members, seat).opening;
+  const departed = (parent?.gone ?? []).filter(
+    (entry) => entry.carried && !members.some(({ key }) => same(key, entry.key)),
+  );
+  const forfeiters = verdict && outcome.void ? [] : (position.hand?.forfeiters ?? []);
+  return {
+    event: "result",
+    status: awaited === null || outcome.status === "finished" ? outcome.status : "stalled",
+    table: hex(terms.id),
+    hands: outcome.hands,
+    totals: totalsByName(terms, outcome.totals),
+    winner: outcome.winner === null ? null : nameOf(terms, outcome.winner),
+    stake: terms.stake,
+    left: namesOf(terms, outcome.left),
+    awaited: namesOf(terms, awaited ?? []),
+    cheat: verdict && {
+      player: nameOf(terms, verdict.seat),
+      key: keyOf(verdict.seat),
+      step: verdict.step,
+      fault: verdict.fault,
+    },
+    keys: byName(terms, keyOf),
+    agreed,
+    openings: byName(
+      terms,
+      openingOf,
+      those((seat) => agreed && openingOf(seat)),
+    ),
+    unaudited: namesOf(terms, unaudited(log)),
+    parent: parent && hex(parent.table),
+    departed: Object.fromEntries(departed.map(({ name, total }) => [name, total])),
+    protocol: VERSION,
+    out: byName(
+      terms,
+      (seat) => present(outcome.out[seat]),
+      those((seat) => outcome.out[seat]),
+    ),
+    voters: byName(
+      terms,
+      (seat) => votersOn(log, seat),
+      those((s) => outcome.out[s] === "voted"),
+    ),
+    forfeits: byName(terms, () => mostCost(terms), forfeiters),
+    void: outcome.void,
+    unsettled: outcome.unsettled ? terms.stake : 0,
+  };
+}
+
+/** In a game played face up, those who have not opened their seed for a hand that counts. */
+function unaudited({ terms, position, steps }: Log): number[] {
+  if (terms.game.discards === "down" || position.hand?.fate !== "counts") return [];
+  const opening = steps.slice(-2).find(({ kind }) => kind === "open");
+  return range(terms.members.length).filter((seat) => !opening?.messages.has(seat));
+}

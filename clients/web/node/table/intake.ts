@@ -1,0 +1,157 @@
+/**
+ * The way into a live log. It keeps the messages that cannot join yet, and tries them when they
+ * can: early ones (LINK-12), ones of an unknown `prev`, and one that we have voted against.
+ */
+
+import { hex, type Random, same } from "../bytes.ts";
+import { SparError } from "../errors.ts";
+import { check } from "../log/checks.ts";
+import { type Log, WINDOW } from "../log/log.ts";
+import { fork, type Item, readItem } from "../log/verdict.ts";
+import type { Journal } from "../store/journal.ts";
+import { unpack } from "../wire/encoding.ts";
+import type { Ballot, Envelope, Message, Signed } from "../wire/signed.ts";
+
+export interface Listener {
+  joined(signed: Signed): void;
+  /** A complete drop has undone what followed a message (OUT-19). */
+  wentBack(): void;
+}
+
+export class Intake {
+  /** The valid message of the seat that we have dropped, kept out of the log by OUT-17. */
+  heldBack: Message | null = null;
+  private readonly early = new Map<string, Message>();
+  private readonly astray = new Map<string, Message>();
+  /** The ids of all that we have signed, even what a drop has undone. */
+  private readonly ours = new Set<string>();
+
+  constructor(
+    private readonly log: Log,
+    private readonly seat: number,
+    private readonly journal: Journal,
+    private readonly random: Random,
+    private readonly listener: Listener,
+  ) {}
+
+  /** Makes the log again from its journal. What joined it was verified when it came. */
+  async replay(): Promise<void> {
+    for (const { frame, valid } of await this.journal.read()) {
+      const item = readItem(unpack(frame), this.log.terms, () => valid);
+      if (item.tag !== "verdict" && item.seat === this.seat) this.ours.add(hex(item.id));
+      this.log.take(item, valid ? "already verified" : this.random);
+    }
+  }
+
+  /** A copy, signature and all, of what the log holds needs no second check. */
+  read(frame: unknown): Item {
+    const isCopy = (envelope: Envelope) => {
+      const held = this.log.held(envelope)?.signature;
+      return held !== undefined && same(held, envelope.signature);
+    };
+    const item = readItem(frame, this.log.terms, isCopy);
+    return item.tag === "verdict" ? item : (this.log.held(item) ?? item);
+  }
+
+  /** Our drop in the open step, unless we have been released from it. */
+  get binding(): Ballot | undefined {
+    const { open } = this.log;
+    const drop = open.ballots.find(({ tag, seat }) => tag === "drop" && seat === this.seat);
+    return drop && !this.log.released(open, drop.target) ? drop : undefined;
+  }
+
+  offer(item: Item): void {
+    if (item.seat === this.seat && !this.remembers(item)) {
+      throw new SparError("journal-is-an-old-copy");
+    }
+    this.admit(item);
+    this.retry();
+  }
+
+  /** Something that we have just signed. It is in the journal before it is anywhere else. */
+  async offerOwn(signed: Signed): Promise<void> {
+    await this.journal.writeOwn(signed);
+    this.ours.add(hex(signed.id));
+    this.log.take(signed, "already verified");
+    this.listener.joined(signed);
+    this.retry();
+  }
+
+  private remembers(item: Item): boolean {
+    return item.tag === "verdict" || this.ours.has(hex(item.id));
+  }
+
+  private admit(item: Item): void {
+    const { log } = this;
+    if (item.tag === "message" && this.holdsBack(item)) return;
+    const [verdict, open] = [log.verdict, log.open];
+    const taken = log.take(item, this.random);
+    if (taken === "joined" || log.verdict !== verdict) {
+      this.journal.note({ frame: item.frame, valid: taken === "joined" });
+    }
+    if (log.steps[open.number] !== open) this.goBack();
+    if (item.tag === "verdict") return;
+    if (taken === "joined") this.listener.joined(item);
+    if (item.tag !== "message") return;
+    if (taken === "early" && item.step <= log.open.number + WINDOW) this.keepEarly(item);
+    if (taken === "unknown-prev") this.astray.set(placeOf(item), item);
+  }
+
+  private holdsBack(message: Message): boolean {
+    if (!this.isBoundAgainst(message)) return false;
+    if (this.heldBack === null) {
+      if (typeof check(this.log.position, message, this.random) === "string") return false;
+      this.heldBack = message;
+    }
+    this.admitFork(this.heldBack, message);
+    return true;
+  }
+
+  private isBoundAgainst({ seat, step, prev }: Message): boolean {
+    const { binding, log } = this;
+    const against = binding?.target === seat && binding.step === step && same(binding.prev, prev);
+    return against && log.verdict === null && !log.open.dropped(seat) && !log.folds.has(this.seat);
+  }
+
+  private keepEarly(message: Message): void {
+    const first = this.early.get(placeOf(message));
+    if (first === undefined) this.early.set(placeOf(message), message);
+    else this.admitFork(first, message);
+  }
+
+  private admitFork(a: Message, b: Message): void {
+    const proof = fork(a, b);
+    if (proof) this.admit(proof);
+  }
+
+  private goBack(): void {
+    for (const [place, message] of this.astray) {
+      if (!this.early.has(place)) this.early.set(place, message);
+    }
+    this.astray.clear();
+    this.listener.wentBack();
+  }
+
+  private retry(): void {
+    for (let message; (message = this.takeRipe());) this.admit(message);
+    for (const [place, { step }] of this.astray) {
+      if (step < this.log.open.number - WINDOW) this.astray.delete(place);
+    }
+  }
+
+  /** Takes out a kept message that the log can now judge. */
+  private takeRipe(): Message | undefined {
+    const { heldBack } = this;
+    if (heldBack && !this.isBoundAgainst(heldBack)) {
+      this.heldBack = null;
+      return heldBack;
+    }
+    const ripe = [...this.early.values()].find(({ step }) => step <= this.log.open.number);
+    if (ripe) this.early.delete(placeOf(ripe));
+    return ripe;
+  }
+}
+
+function placeOf({ step, seat }: Message): string {
+  return `${step} ${seat}`;
+}
