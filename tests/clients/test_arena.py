@@ -13,6 +13,7 @@ from spar_clients import run_arena
 from spar_clients.arena.standings import Mean
 from spar_clients.cli import run
 from spar_protocol import PRESETS, BadInput, Dealt, Played, Scored, TrickWon
+from tests.released.copies import ROOT, Copy
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FORGETFUL = """
@@ -149,23 +150,6 @@ def test_a_function_repeats_and_leaves_the_callers_random_alone():
         run_arena([whim, "steady"], jobs=2)
 
 
-def test_a_dask_cluster_gives_the_same_result(arena):
-    distributed = pytest.importorskip("distributed", reason="needs the dask extra")
-    contest = ("search:2", "random", "--hands", 20)
-    with distributed.LocalCluster(
-        n_workers=1,
-        threads_per_worker=2,
-        processes=False,
-        protocol="tcp",
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-    ) as cluster:
-        assert arena(*contest, "--scheduler", cluster.scheduler_address)[-1] == arena(*contest)[-1]
-        [worker] = cluster.workers.values()
-        assert worker.state.executed_count == 4
-
-
 def test_a_failure_forfeits_the_hand_and_the_bot_is_started_again():
     def fragile(view):
         if not view.tricks and view.cards[0].rank == 6 and view.dealer:
@@ -220,3 +204,61 @@ def test_a_person_is_told_who_is_better(capsys):
     shown = capsys.readouterr().out.splitlines()
     assert shown[-1] == "steady scores more than the other bot."
     assert max(map(len, shown)) <= 60
+
+
+def test_the_summary_says_that_a_bot_failed(command, tmp_path):
+    (bot := tmp_path / "bot.py").write_text("import time\ndef choose(view): time.sleep(99)")
+    ran = command("arena", bot, "random", "--seconds=0.05", "--jobs=1", "--hands=2")
+    assert f"{bot} failed in 2 of 2 hands." in ran.out
+    assert "Too close" not in ran.out
+
+
+def test_a_bot_that_cannot_start_spares_the_saved_file(arena, tmp_path):
+    (saved := tmp_path / "kept").write_text("kept")
+    (bot := tmp_path / "bot.py").write_text("def choose(")
+    arena(bot, "random", "--save", saved, status=5)
+    assert saved.read_text() == "kept"
+
+
+def test_whole_matches_are_played_to_the_score(command, tmp_path):
+    saved = tmp_path / "hands"
+    options = ("--rules=ghana", "--matches=19", "--jobs=1", "--json", "--save", saved)
+    result = command("arena", "steady", "random", *options).lines[-1]
+    hands = [json.loads(line) for line in saved.read_text().splitlines()]
+    assert (result["matches"], result["hands"]) == (20, len(hands))
+    wins, totals, dealer, openings = Counter(), [0, 0], None, []
+    for hand, score in zip(hands, command("judge", saved).lines, strict=True):
+        assert hand["totals"] == totals
+        assert dealer in (None, hand["dealer"])
+        openings += [hand["hands"]] * (dealer is None)
+        totals = [sum(each) for each in zip(totals, score["points"], strict=True)]
+        dealer = score["next_dealer"]
+        if score["match_winner"] is not None:
+            wins[hand["bots"][score["match_winner"]]] += 1
+            totals, dealer = [0, 0], None
+    assert openings[::2] == openings[1::2]
+    assert [bot["win_rate"] for bot in result["bots"]] == [wins["steady"] / 20, wins["random"] / 20]
+
+
+def test_a_bot_sees_the_score_and_a_failure_forfeits_the_match():
+    def nervous(view):
+        assert view.totals[view.seat] < 3
+        return view.legal[0]
+
+    ours, theirs = run_arena([nervous, "random"], rules=PRESETS["ghana"], matches=4)
+    assert ours.failures["crash"] > 0
+    assert (ours.matches, ours.win_rate.mean, theirs.win_rate.mean) == (4, 0, 1)
+
+
+def test_defaults_deals_and_results_are_those_of_release_1(tmp_path):
+    old = Copy.of_commit("d0bb2fc", tmp_path / "old")
+    (bot := tmp_path / "bot.py").write_text(FORGETFUL)
+    three = (bot, "search:2", "random", "--rules=sipa", "--hands=156", "--seed=7")
+    for arguments in (("steady", "random"), three):
+        outputs = []
+        for copy in old, Copy(ROOT):
+            options = ("--json", "--jobs=1", "--save", tmp_path / "hands")
+            with copy.python("-m", "spar_clients", "arena", *arguments, *options) as process:
+                *_, result = process.stdout
+            outputs.append((result, (tmp_path / "hands").read_text()))
+        assert outputs[0] == outputs[1]

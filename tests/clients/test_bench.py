@@ -1,6 +1,10 @@
 """That the benchmarks run and count the right things. How fast they come out is not tested."""
 
-from spar_clients.bench import offline, table
+from importlib.util import find_spec
+
+import pytest
+
+from spar_clients.bench import bots, offline, table
 from spar_clients.bench.figures import Figure
 
 
@@ -23,3 +27,12 @@ def test_a_target_is_met_from_the_right_side():
     assert Figure("cost", 9, "ms", 10).met
     assert not Figure("rate", 9, "times", 10, more_is_better=True).met
     assert Figure("unknown", None, "MB", 10).met is None
+
+
+def test_the_arena_and_the_research_tools_are_measured():
+    engine, file = bots.arena(1, hands=20)
+    assert 0 < file.value < engine.value
+    assert file.target == pytest.approx(0.06 * engine.value, abs=1)
+    theirs, ours = bots.research(1, hands=20)
+    assert (ours.value is None) == (find_spec("pettingzoo") is None)
+    assert ours.target == (theirs.value and theirs.value // 2)

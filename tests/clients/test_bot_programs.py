@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 
-from spar_clients.bots import program
+from spar_clients.bots import pipes, program
 from spar_clients.bots.errors import BotCrashed, BotPlayedIllegally, BotTimedOut
 from spar_clients.bots.loading import start
 from spar_clients.bots.spec import Command, absolute, parse
@@ -95,7 +95,7 @@ def test_a_flood_of_standard_error_is_drained_and_its_end_kept(play):
     card, runner = play(turn="sys.stderr.write('noise\\n' * 10**6 + 'end\\n'); say(answer)")
     assert card == VIEW.legal[-1]
     assert runner.standard_error()[-1] == "end"
-    assert len("".join(runner.standard_error())) <= program.KEPT_STDERR
+    assert len("".join(runner.standard_error())) <= pipes.KEPT_STDERR
 
 
 def test_a_crash_gives_its_status_and_standard_error(play):
@@ -112,7 +112,7 @@ def test_an_illegal_card_gives_the_legal_ones_and_standard_error(play, wrong):
 def test_a_bot_that_stops_reading_blocks_nothing(tmp_path):
     bot = script(tmp_path / "bot.py", hello="say(dict(type='ready')); time.sleep(600)")
     with closing(start(bot, 0.1)) as runner:
-        for _ in range(2 * program.MAX_UNREAD):
+        for _ in range(2 * pipes.MAX_UNREAD):
             runner.notice(Played("Ama", None))
         with pytest.raises(BotTimedOut):
             runner.choose(VIEW)

@@ -77,7 +77,7 @@ def test_the_bot_in_a_file_is_found(tmp_path, source, name):
         ("def choose(:", "", BotCrashed, "SyntaxError"),
         ("def choose(v):\n  print('hm')\n  1/0", "", BotCrashed, "(?s)hm.*line 3.*ZeroDivision"),
         ("import os\ndef choose(v): os._exit(7)", "", BotCrashed, "status 7"),
-        ("def choose(v): input()", "", BotCrashed, "EOFError"),
+        ("def choose(v): input()", "", BotCrashed, "no keyboard"),
         ("def choose(v): pass", "", BotPlayedIllegally, "None is not a card"),
         ("def choose(v): return v.unseen[0]", "", BotPlayedIllegally, "does not hold"),
     ],
@@ -156,7 +156,7 @@ async def test_a_function_fails_in_three_ways():
     release = threading.Event()
     for bot, seconds, error in (
         (lambda view: sys.exit(3), 30, BotCrashed),
-        (lambda view: int(view.legal[0]), 30, BotPlayedIllegally),
+        (lambda view: int(view.unseen[0]), 30, BotPlayedIllegally),
         (lambda view: release.wait(), 0.05, BotTimedOut),
     ):
         async with BotPlayer(bot, seconds=seconds) as player:

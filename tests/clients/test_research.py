@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from spar_clients import run_arena
+from spar_clients import BotError, run_arena
 from spar_clients.research import episode
 from spar_protocol import PRESETS, BadInput, Hand, IllegalPlay
 
@@ -106,3 +106,70 @@ def test_the_ismcts_example_takes_a_seat_in_the_arena(pyspiel):
     example = str(Path(__file__).parents[2] / "examples" / "ismcts.py")
     [ours, _] = run_arena([example, "random"], rules=PRESETS["sipa"], hands=4, seconds=60)
     assert (ours.hands, ours.reports) == (4, {})
+
+
+@pytest.mark.parametrize(("rules", "players"), TABLES)
+@pytest.mark.parametrize("opponents", [None, "steady"])
+def test_pettingzoo_observes_what_the_view_holds(env, rules, players, opponents):
+    table, rng = env(rules, players, opponents=opponents), Random(1)
+    for seed in range(4):
+        table.reset(seed=seed)
+        for agent in table.agent_iter():
+            for each in table.possible_agents:
+                ones = table.observe(each)["observation"].nonzero()[0]
+                assert list(ones) == sorted(episode.observed(table.unwrapped.view(each)))
+            table.observe(agent)["observation"].fill(1)  # the caller's own copy
+            legal = table.unwrapped.view(agent).legal
+            table.step(rng.choice(legal) if legal else None)
+
+
+def test_pettingzoo_still_insists_on_a_reset(env):
+    with pytest.raises(AttributeError, match="before reset"):
+        _ = env().agents
+    assert str(env()) == "spar_v1"
+
+
+def test_our_bots_are_opponents_in_pettingzoo(env, capsys):
+    from pettingzoo.test import api_test, seed_test
+
+    api_test(env("sipa", 3, opponents=["search:2", "random"]), num_cycles=20)
+    seed_test(lambda: env(opponents="random"))
+    table, seats, total = env(opponents="steady"), set(), 0
+    for seed in range(200):
+        table.reset(seed=seed)
+        for agent in table.agent_iter():
+            seats.add((agent, table.unwrapped.view(agent).seat))
+            seen, reward, done, _, _ = table.last()
+            table.step(None if done else seen["action_mask"].argmax())
+            total += reward
+    assert seats == {("player_0", 0), ("player_0", 1)}
+    assert total < -50
+    with pytest.raises(BadInput, match="a list of 2"):
+        env(players=3, opponents=["steady"])
+
+
+def test_an_opponents_failure_is_raised_and_the_next_episode_works(env, tmp_path):
+    (bot := tmp_path / "bot.py").write_text("def choose(v): return v.legal[len(v.cards) == 1]")
+    table = env(opponents=str(bot))
+    for seed in range(2):
+        table.reset(seed=seed)
+        with pytest.raises(BotError, match="IndexError"):
+            for _ in table.agent_iter():
+                table.step(table.last()[0]["action_mask"].argmax())
+    table.close()
+
+
+def test_our_bots_are_opponents_in_openspiel(pyspiel):
+    import numpy as np
+    from open_spiel.python.algorithms.evaluate_bots import evaluate_bots
+
+    from spar_clients.research.openspiel import bot
+
+    game, rng = pyspiel.load_game("python_spar"), np.random.RandomState(1)
+    ours, theirs = bot("search:10", seed=1), pyspiel.make_uniform_random_bot(1, 1)
+    assert (
+        sum(evaluate_bots(game.new_initial_state(), [ours, theirs], rng)[0] for _ in range(30)) > 0
+    )
+    assert sum(pyspiel.evaluate_bots(game.new_initial_state(), [ours, bot("steady")], 1)) == 0
+    with pytest.raises(BadInput, match="turn"):
+        ours.step(game.new_initial_state())

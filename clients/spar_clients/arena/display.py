@@ -11,27 +11,32 @@ from spar_protocol import Rules, printable
 
 
 @contextmanager
-def progress_bar(hands: int, wanted: bool) -> Iterator[Callable[[], None]]:
-    """Yields a function to call after each hand. The bar is drawn only on a terminal."""
+def progress_bar(total: int, matches: bool, wanted: bool) -> Iterator[Callable[[int], None] | None]:
+    """Yields a function to tell how many hands or matches are done; None but on a terminal."""
     if not wanted or not sys.stderr.isatty():
-        yield lambda: None
+        yield None
         return
 
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = (text.progress_label(), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    columns = (
+        text.progress_label(matches),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+    )
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=hands)
-        yield lambda: bar.advance(task)
+        task = bar.add_task("", total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def fields(estimate: Estimate, *keys: str) -> dict[str, float]:
+    return {key: round(value, 6) for key, value in zip(keys, estimate, strict=True)}
 
 
 def json_lines(standings: Sequence[Standing], rules: Rules, seed: int) -> list[dict[str, Any]]:
     """Times have a line of their own, so that one seed gives one `result` line."""
-
-    def fields(estimate: Estimate, *keys: str) -> dict[str, float]:
-        return {key: round(value, 6) for key, value in zip(keys, estimate, strict=True)}
-
     failures = [
         {"event": "failure", "bot": standing.bot, "kind": kind, "message": report}
         for standing in standings
@@ -52,6 +57,8 @@ def json_lines(standings: Sequence[Standing], rules: Rules, seed: int) -> list[d
         for standing in standings
     ]
     contest = {"rules": rules.title, "hands": standings[0].hands, "seed": seed}
+    if standings[0].matches:
+        contest["matches"] = standings[0].matches
     return [
         *failures,
         {"event": "timing", "bots": times},
@@ -60,14 +67,26 @@ def json_lines(standings: Sequence[Standing], rules: Rules, seed: int) -> list[d
 
 
 def text_lines(standings: Sequence[Standing], rules: Rules, seed: int) -> Iterator[str]:
-    hands, seats = standings[0].hands, len(standings)
-    yield from text.heading(rules, seed, hands, seats)
+    hands, matches, seats = standings[0].hands, standings[0].matches, len(standings)
+    yield from text.heading(rules, seed, matches or hands, seats, bool(matches))
     for standing in standings:
         yield from ("", printable(standing.bot))
-        yield from text.estimates(standing.win_rate, standing.points, standing.lead)
+        yield from text.estimates(standing.win_rate, standing.points, standing.lead, bool(matches))
         yield from text.conduct(standing.mean_ms, standing.max_ms, standing.failures)
+    yield from ("", *_verdict(standings))
+
+
+def _verdict(standings: Sequence[Standing]) -> list[str]:
+    """Where a bot failed, the figures measure that as much as anyone's play."""
+    seats, matches = len(standings), standings[0].matches
+    games = matches or standings[0].hands
+    if failed := [(s.bot, sum(s.failures.values())) for s in standings if s.reports]:
+        return [*(text.failed(*each, games, bool(matches)) for each in failed), text.no_verdict()]
+    if matches:
+        best = max(standings, key=lambda standing: standing.win_rate.mean)
+        return [text.match_verdict(best.bot if best.win_rate.low > 1 / seats else None)]
     best = max(standings, key=lambda standing: standing.lead.mean)
-    yield from ("", text.verdict(best.bot if best.lead.low > 0 else None, seats))
+    return [text.verdict(best.bot if best.lead.low > 0 else None, seats)]
 
 
 def complaints(standings: Sequence[Standing]) -> Iterator[str]:

@@ -1,19 +1,30 @@
-"""Where batches are played: in worker processes here, or on a Dask cluster."""
+"""Where batches are played: in this process, in worker processes, or on an executor."""
 
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import Any, TypeVar
 
-from spar_clients.text.errors import bad_input
+from spar_clients.bots.errors import BotCrashed
+from spar_clients.text.catalogue import language, speaking
+from spar_clients.text.errors import failure
 
 MAX_JOBS = 61  # the most that Windows allows a pool
-CONNECT_SECONDS = 10
+MAX_IN_FLIGHT = 256
+Task = TypeVar("Task")
 T = TypeVar("T")
 
 
@@ -55,31 +66,58 @@ def _hold(lifeline: Any) -> None:
     threading.Thread(target=exit_when_cut, daemon=True).start()
 
 
-@contextmanager
-def cluster(address: str) -> Iterator[Executor]:
-    try:
-        import distributed
-    except ImportError:
-        raise bad_input("dask-missing") from None
+def _in_language(chosen: str, work: Callable[[Task], T], item: Task) -> T:
+    with speaking(chosen):
+        return work(item)
 
-    dask: Any = distributed
-    try:
-        # A Client that fails on a misspelt address hangs later, in its finaliser.
-        host, port = dask.comm.get_address_host_port(address)
-    except (ValueError, NotImplementedError):
-        host, port = "", 0
-    if not host or not 0 < port < 65536:
-        raise bad_input("bad-scheduler-address", address=address)
-    try:
-        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise bad_input("no-scheduler", address=address, reason=str(error)) from None
-    with client:
+
+class Workers:
+    """Applies a function to many items, on an executor or else in this process."""
+
+    def __init__(self, executor: Executor | None, at_once: int) -> None:
+        self._executor, self._at_once = executor, at_once
+        self.waiting: list[Future[Any]] = []
+
+    def in_order(self, work: Callable[[Task], T], items: Iterable[Task]) -> Iterator[T]:
+        return self._results(work, iter(items), ordered=True)
+
+    def as_finished(self, work: Callable[[Task], T], items: Iterable[Task]) -> Iterator[T]:
+        """An item is taken only when a worker will soon be free, so it can depend on results."""
+        return self._results(work, iter(items), ordered=False)
+
+    def _results(
+        self, work: Callable[[Task], T], items: Iterator[Task], ordered: bool
+    ) -> Iterator[T]:
+        if not self._executor:
+            yield from map(work, items)
+            return
+        waiting, most = self.waiting, MAX_IN_FLIGHT if ordered else self._at_once
         try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except TimeoutError:
-            raise bad_input("no-workers", address=address) from None
+            while True:
+                for item in islice(items, most - len(waiting)):
+                    waiting.append(self._executor.submit(_in_language, language(), work, item))
+                if not waiting:
+                    return
+                first = waiting[0] if ordered else wait(waiting, None, FIRST_COMPLETED).done.pop()
+                waiting.remove(first)
+                yield first.result()
+        except BrokenExecutor:
+            raise failure(BotCrashed, "worker-died") from None
+
+
+@contextmanager
+def workers_for(jobs: int, executor: Executor | None = None) -> Iterator[Workers]:
+    """`executor` if there is one, else `jobs` processes; one job means this process."""
+    if executor:
+        workers = Workers(executor, MAX_IN_FLIGHT)
         try:
-            yield client.get_executor(pure=False)
-        except (ImportError, dask.KilledWorker) as error:
-            raise bad_input("cluster-failed", reason=str(error)) from None
+            yield workers
+        finally:
+            for future in reversed(workers.waiting):
+                future.cancel()
+    elif jobs > 1:
+        # Our own pool is stopped whole instead: before Python 3.12 it trips on cancelled work.
+        with processes(jobs) as pool:
+            yield Workers(pool, jobs + 1)
+    else:
+        yield Workers(None, 1)

@@ -19,7 +19,10 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
-    """One bot's figures. A hand in which it failed gives it no win and no points."""
+    """One bot's figures. A hand in which it failed gives it no win and no points.
+
+    If whole matches were played, the estimates are for each match rather than each hand.
+    """
 
     bot: str
     hands: int
@@ -36,30 +39,47 @@ class Standing:
     """Its first lines on standard output that were no answer."""
     mean_ms: float
     max_ms: float
+    matches: int = 0
+    """0 if single hands were played."""
 
 
 class Mean:
     """A running mean, with its interval."""
 
     def __init__(self) -> None:
-        self._count = 0
+        self.count = 0
         self._sum = self._squares = 0.0
 
     def add(self, value: float) -> None:
-        self._count += 1
+        self.count += 1
         self._sum += value
         self._squares += value * value
 
     def estimate(self, least: float, most: float) -> Estimate:
         """Student's interval, within the values that a deal can have."""
-        count, mean = self._count, self._sum / self._count
-        if count == 1:
-            return Estimate(mean, least, most)
+        return average([self], 1, least, most)
+
+    @property
+    def value(self) -> float:
+        return self._sum / self.count
+
+    @property
+    def variance(self) -> float:
+        """Of the mean itself. It needs two values."""
         # A few deals that happen to agree must not look certain, so the spread is taken as if
         # one more deal had come out a whole win or point away from the rest.
-        variance = (max(self._squares - count * mean * mean, 0) + 1) / (count - 1)
-        half = _student(count - 1) * math.sqrt(variance / count)
-        return Estimate(mean, max(least, mean - half), min(most, mean + half))
+        spread = max(self._squares - self.count * self.value * self.value, 0) + 1
+        return spread / (self.count - 1) / self.count
+
+
+def average(means: Sequence[Mean], parts: int, least: float, most: float) -> Estimate:
+    """The sum of independent means, divided by `parts`, with its interval."""
+    mean = sum(each.value for each in means) / parts
+    fewest = min((each.count for each in means), default=1)
+    if fewest == 1:
+        return Estimate(mean, least, most)
+    half = _student(fewest - 1) * math.sqrt(sum(each.variance for each in means)) / parts
+    return Estimate(mean, max(least, mean - half), min(most, mean + half))
 
 
 def _student(freedom: int) -> float:
@@ -72,9 +92,9 @@ def _student(freedom: int) -> float:
 class Scorer:
     """Adds up one bot's hands into its `Standing`."""
 
-    def __init__(self, number: int, name: str, most_points: int) -> None:
+    def __init__(self, number: int, name: str, most_points: int, matches: bool) -> None:
         self._number, self._name, self._most = number, name, most_points
-        self._hands = 0
+        self._hands, self._games, self._matches = 0, 0, matches
         self._wins, self._points, self._lead = Mean(), Mean(), Mean()
         self._stats = BotStats()
         self._failures: Counter[str] = Counter()
@@ -83,6 +103,7 @@ class Scorer:
     def add_deal(self, replays: Sequence[Outcome]) -> None:
         wins = own = everyone = 0
         for hand in replays:
+            self._hands += len(hand.deals)
             seat = hand.bots.index(self._number)
             everyone += sum(
                 p for p, failed in zip(hand.points, hand.failed, strict=True) if not failed
@@ -91,7 +112,7 @@ class Scorer:
                 wins += hand.winner == seat
                 own += hand.points[seat]
         seats = len(replays)
-        self._hands += seats
+        self._games += seats
         self._wins.add(wins / seats)
         self._points.add(own / seats)
         self._lead.add((own - (everyone - own) / (seats - 1)) / seats)
@@ -117,4 +138,5 @@ class Scorer:
             stray_output=tuple(self._stats.stray_output),
             mean_ms=1000 * self._stats.seconds / max(self._stats.moves, 1),
             max_ms=1000 * self._stats.slowest,
+            matches=self._games if self._matches else 0,
         )

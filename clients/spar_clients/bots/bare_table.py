@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from spar_clients.bots.errors import BotError
 from spar_clients.bots.runner import Runner
-from spar_protocol import Dealt, Event, Hand, Out, Played, Scored, TrickWon
+from spar_protocol import Card, Dealt, Event, Hand, Out, Played, Scored, TrickWon
+from spar_protocol.rules.tricks import goes_face_down
 
 
 @dataclass
@@ -24,6 +25,88 @@ def derived_seed(*parts: object) -> int:
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=16).digest())
 
 
+class BareTable:
+    """Asks the bots for their cards, and tells them what happens. The caller plays for a seat
+    whose runner is None. Once a bot has failed, its first legal card is played for it."""
+
+    def __init__(
+        self,
+        hand: Hand,
+        runners: Sequence[Runner | None],
+        seed: int,
+        totals: Sequence[int] | None = None,
+        stake: int = 0,
+        number: int = 1,
+    ) -> None:
+        self.hand = hand
+        self.conduct = [Conduct() for _ in runners]
+        self._runners, self._number = runners, number
+        self._seeds = hashlib.blake2b(b"(%d, " % seed, digest_size=16)
+        self._totals, self._stake = totals or [0] * hand.seats, stake
+        self._listeners = {seat: bot for seat, bot in enumerate(runners) if bot and bot.listens}
+        self._names = hand.view(0).players if self._listeners else ()
+        for seat in self._listeners:
+            self._tell(Dealt(number, self._names[hand.dealer], hand.cards(seat)), seat)
+
+    def chosen(self) -> Card:
+        """The card of the bot on turn."""
+        hand = self.hand
+        runner, conduct = self._runners[hand.turn], self.conduct[hand.turn]
+        if runner and not conduct.failure:
+            if runner.skips_forced_moves and len(legal := hand.legal()) == 1:
+                conduct.seconds.append(0)
+                return legal[0]
+            # The low 32 bits of `derived_seed(seed, plays)`, in a third of the time.
+            digest = self._seeds.copy()
+            digest.update(b"%d)" % len(hand.plays))
+            seed = int.from_bytes(digest.digest()[-4:])
+            began = time.perf_counter()
+            try:
+                card = runner.move(hand, self._totals, self._stake, seed)
+            except BotError as error:
+                conduct.failure = error
+            else:
+                conduct.seconds.append(time.perf_counter() - began)
+                return card
+        return hand.legal()[0]
+
+    def play(self, card: Card) -> None:
+        hand = self.hand
+        if not self._listeners:
+            hand.play(card)
+            return
+        seat, led, finished = hand.turn, hand.led, len(hand.taken)
+        hand.play(card)
+        hidden = goes_face_down(hand.rules, led, card)
+        self._tell(Played(self._names[seat], None if hidden else card))
+        self._tell_outcome(finished)
+
+    def fold(self) -> None:
+        seat, finished = self.hand.turn, len(self.hand.taken)
+        self.hand.go_out(seat)
+        if self._listeners:
+            self._tell(Out(self._names[seat], "folded", forfeits=True, cost=self._stake))
+            self._tell_outcome(finished)
+
+    def _tell_outcome(self, finished: int) -> None:
+        hand, names = self.hand, self._names
+        if len(hand.taken) > finished:
+            self._tell(TrickWon(len(hand.taken), names[hand.turn], hand.taken[-1][1]))
+        if hand.over:
+            score = hand.score(self._totals, self._stake)
+            points = dict(zip(names, score.points, strict=True))
+            totals = dict(zip(names, score.totals, strict=True))
+            self._tell(Scored(self._number, points, totals, names[score.winner]))
+
+    def _tell(self, event: Event, only: int | None = None) -> None:
+        for seat, runner in self._listeners.items():
+            if only in (None, seat) and not self.conduct[seat].failure:
+                try:
+                    runner.notice(event)
+                except BotError as error:
+                    self.conduct[seat].failure = error
+
+
 def play_hand(
     hand: Hand,
     runners: Sequence[Runner],
@@ -31,54 +114,16 @@ def play_hand(
     totals: Sequence[int] | None = None,
     stake: int = 0,
     fold: tuple[int, int] | None = None,
+    number: int = 1,
 ) -> list[Conduct]:
-    """Play `hand` to its end. Once a bot has failed, its first legal card is played for it.
+    """Play `hand` to its end.
 
     `fold` is a seat and a number of tricks: it goes out at its turn once that many are finished.
     """
-    conduct = [Conduct() for _ in runners]
-    listeners = [seat for seat, runner in enumerate(runners) if runner.listens]
-    names = hand.view(0).players if listeners else ()
-
-    def tell(event: Event, seats: Sequence[int] = listeners) -> None:
-        for seat in seats:
-            try:
-                if not conduct[seat].failure:
-                    runners[seat].notice(event)
-            except BotError as error:
-                conduct[seat].failure = error
-
-    def move(seat: int) -> None:
-        card = hand.legal()[0]
-        if not conduct[seat].failure:
-            view = hand.view(seat, totals, stake)
-            turn_seed = derived_seed(seed, len(hand.plays)) % 2**32
-            began = time.perf_counter()
-            try:
-                card = runners[seat].choose(view, turn_seed)
-                conduct[seat].seconds.append(time.perf_counter() - began)
-            except BotError as error:
-                conduct[seat].failure = error
-        hand.play(card)
-        if listeners:
-            seen = hand.view(seat)  # which hides a face-down card as it does for everyone
-            tell(Played(names[seat], seen.plays[-1].card))
-
-    for seat in listeners:
-        tell(Dealt(1, names[hand.dealer], hand.cards(seat)), [seat])
+    table = BareTable(hand, runners, seed, totals, stake, number)
     while not hand.over:
-        finished = len(hand.taken)
-        if fold == (hand.turn, finished):
-            leaver = hand.turn
-            hand.go_out(leaver)
-            if listeners:
-                tell(Out(names[leaver], "folded", forfeits=True, cost=stake))
+        if fold and fold == (hand.turn, len(hand.taken)):
+            table.fold()
         else:
-            move(hand.turn)
-        if listeners and len(hand.taken) > finished:
-            tell(TrickWon(len(hand.taken), names[hand.turn], hand.taken[-1][1]))
-    if listeners:
-        score = hand.score(totals, stake)
-        points, after = (dict(zip(names, by, strict=True)) for by in (score.points, score.totals))
-        tell(Scored(1, points, after, names[score.winner]))
-    return conduct
+            table.play(table.chosen())
+    return table.conduct

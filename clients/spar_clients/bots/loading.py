@@ -1,14 +1,30 @@
 """Start the bot that an argument names."""
 
-import sys
 from functools import partial
+from typing import TYPE_CHECKING
 
-from spar_clients.bots.runner import Bot, BuiltInRunner, ObjectRunner, Runner, check_seconds
+from spar_clients.bots.runner import (
+    Bot,
+    BuiltInRunner,
+    ObjectRunner,
+    RandomRunner,
+    Runner,
+    check_seconds,
+)
 from spar_clients.bots.spec import BuiltIn, PythonFile, parse
 
+if TYPE_CHECKING:
+    from spar_clients.bots.sandbox import Sandbox
 
-def start(bot: Bot, seconds: float, *, repeatable: bool = False) -> Runner:
-    """Blocks until the bot is ready. `repeatable` takes the clock off the default `search`."""
+
+def start(
+    bot: Bot, seconds: float, *, repeatable: bool = False, sandbox: "Sandbox | None" = None
+) -> Runner:
+    """Blocks until the bot is ready.
+
+    `repeatable` is for a contest on the bare engine. It takes the clock off the default `search`,
+    and promises that one thread will use the runner, with no long wait between calls.
+    """
     check_seconds(seconds)
     if not isinstance(bot, str):
         return ObjectRunner(bot)
@@ -16,18 +32,25 @@ def start(bot: Bot, seconds: float, *, repeatable: bool = False) -> Runner:
     if isinstance(spec, BuiltIn):
         return _built_in(bot, spec, repeatable)
 
+    from spar_clients.bots.fork_server import CAN_FORK, fork_server
+    from spar_clients.bots.hosted import HostedRunner, host_command
+    from spar_clients.bots.process import Launch, run_command
     from spar_clients.bots.program import ProgramRunner
 
-    if isinstance(spec, PythonFile):
-        # In its own process a file can print, hang or crash without harming ours.
-        host = (sys.executable, "-P", "-m", "spar_clients.bots.host", spec.path, spec.name)
-        return ProgramRunner(bot, host, seconds, hosted=True)
-    return ProgramRunner(bot, spec.words, seconds)
+    # In its own process a file can print, hang or crash without harming ours.
+    words = host_command(spec.path, spec.name) if isinstance(spec, PythonFile) else spec.words
+    launch: Launch = partial(run_command, words)
+    if sandbox:
+        launch = partial(sandbox.launch, bot)
+    elif repeatable and CAN_FORK and isinstance(spec, PythonFile):
+        launch = partial(fork_server.fork, spec.path, spec.name)
+    runner = HostedRunner if isinstance(spec, PythonFile) else ProgramRunner
+    return runner(bot, launch, seconds, attended=repeatable)
 
 
 def _built_in(name: str, spec: BuiltIn, repeatable: bool) -> Runner:
     if spec.name == "random":
-        return BuiltInRunner(name, lambda view, rng: rng.choice(view.legal))
+        return RandomRunner(name)
     if spec.name == "steady":
         from spar_clients.bots.strategies.steady import choose
 

@@ -4,8 +4,9 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import Any, Protocol
 
 from spar_clients.text.errors import bad_input, failure
 from spar_protocol import SparError
@@ -14,10 +15,40 @@ from spar_protocol import SparError
 _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL 0")
 
 
+class Process(Protocol):
+    """A `subprocess.Popen` with three pipes, or a `Forked`."""
+
+    @property
+    def pid(self) -> int: ...
+    @property
+    def stdin(self) -> Any: ...
+    @property
+    def stdout(self) -> Any: ...
+    @property
+    def stderr(self) -> Any: ...
+    def poll(self) -> int | None: ...
+    def wait(self, timeout: float = ...) -> int: ...
+    def kill(self) -> None: ...
+
+
+Launch = Callable[[int | None], Process]
+"""Starts a process in the given process group, where the system has them."""
+
+
+def run_command(words: Sequence[str], group: int | None, files: Sequence[int] = ()) -> Process:
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            words, stdin=pipe, stdout=pipe, stderr=pipe, process_group=group, pass_fds=files
+        )
+    except OSError as error:
+        raise bad_input("cannot-run-bot", program=words[0], reason=error.strerror) from None
+
+
 class Child:
     """A bot's process, in a process group that a guard kills when we end."""
 
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, launch: Launch) -> None:
         self._guard: subprocess.Popen[bytes] | None = None
         pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
         if sys.platform != "win32":
@@ -26,16 +57,10 @@ class Child:
                     _GUARD, stdin=pipe, stdout=nowhere, stderr=nowhere, process_group=0
                 )
         try:
-            self.process = subprocess.Popen(
-                words,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                process_group=self._guard.pid if self._guard else None,
-            )
-        except OSError as error:
+            self.process = launch(self._guard.pid if self._guard else None)
+        except BaseException:
             self._kill_group()
-            raise bad_input("cannot-run-bot", program=words[0], reason=error.strerror) from None
+            raise
 
     def kill(self) -> None:
         self._kill_group()

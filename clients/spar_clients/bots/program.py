@@ -1,23 +1,18 @@
-"""Our side of the conversation with a bot in another process (specs/bots.md).
-
-Each pipe has a thread, as the one way to put a time limit on a pipe on every system. So a bot
-that never reads, or never stops writing, holds up nothing but itself.
-"""
+"""Our side of the conversation with a bot in another process (specs/bots.md)."""
 
 import json
 import logging
 import subprocess
+import sys
 import threading
 import time
-from collections.abc import Sequence
 from contextlib import suppress
-from queue import Empty, SimpleQueue
 from typing import Any
 
-from spar_clients.bots.errors import BotCrashed, BotTimedOut
-from spar_clients.bots.process import Child
+from spar_clients.bots.errors import BotCrashed, BotError, BotTimedOut
+from spar_clients.bots.pipes import MAX_UNREAD, PolledPipes, ThreadedPipes
+from spar_clients.bots.process import Child, Launch
 from spar_clients.bots.runner import Runner
-from spar_clients.text.errors import bad_input
 from spar_clients.text.events import json_line
 from spar_protocol import Card, Event, View
 
@@ -25,8 +20,6 @@ PROTOCOL = 1
 START_SECONDS = 10.0
 EXIT_SECONDS = 1.0
 MAX_LINE = 65_536
-MAX_UNREAD = 10_000
-KEPT_STDERR = 4096
 KEPT_STRAY_LINES = 3
 _POLL_SECONDS = 0.25
 
@@ -35,60 +28,53 @@ logger = logging.getLogger(__name__)
 BotMessage = dict[str, Any]
 
 
+def line_of(message: BotMessage) -> bytes:
+    return json.dumps(message, separators=(",", ":")).encode() + b"\n"
+
+
 class ProgramRunner(Runner):
-    """A bot in another process: a program, or a Python file that `host` runs."""
+    """A bot in another process. `attended` says that one thread uses it, without long pauses."""
 
     listens = True
 
-    def __init__(
-        self, name: str, words: Sequence[str], seconds: float, *, hosted: bool = False
-    ) -> None:
+    def __init__(self, name: str, launch: Launch, seconds: float, *, attended: bool) -> None:
         self.name = name
         self.lingered = False
         """Whether `close` had to kill a bot that did not exit at the end of its input."""
         self._seconds = seconds
-        self._hosted = hosted
         self._turns = 0
         self._awaited: tuple[str, object] | None = ("type", "ready")
-        self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
-        self._answers: SimpleQueue[BotMessage | None] = SimpleQueue()
+        self._reply: BotMessage | None = None
+        self._line = b""
+        """The line so far; of one that is too long, just enough to show that."""
         self._stray: list[str] = []
-        self._stderr = b""
         self._stopping = threading.Lock()
-        self._child = Child(words)
+        self._child = Child(launch)
         logger.debug("started a bot as process %d", self._child.process.pid)
-        self._threads = [
-            threading.Thread(target=work, daemon=True)
-            for work in (self._write, self._read, self._drain)
-        ]
-        for thread in self._threads:
-            thread.start()
+        pipes = PolledPipes if attended and sys.platform != "win32" else ThreadedPipes
+        self._pipes = pipes(self._child.process, self._read)
         try:
             hello = {"type": "hello", "protocol": PROTOCOL, "seconds": seconds}
-            ready = self._ask(hello, max(seconds, START_SECONDS))
-            if hosted:
-                if "unusable" in ready:
-                    raise bad_input(ready["unusable"], bot=self.name, **ready["values"])
-                self.listens = ready["listens"]
+            self._greeted(self._ask(line_of(hello), max(seconds, START_SECONDS)))
         except BaseException:
             self._stop(0)
             raise
 
     def choose(self, view: View, seed: int | None = None) -> Card:
-        self._turns += 1
         seen = view.to_json()
-        turn = {"type": "turn", "id": self._turns, "legal": seen["legal"], "view": seen}
+        turn = {"type": "turn", "id": self._turns + 1, "legal": seen["legal"], "view": seen}
         turn |= {"seconds": self._seconds} | ({} if seed is None else {"seed": seed})
-        self._awaited = ("id", self._turns)
-        play = self._ask(turn, self._seconds)["play"]
-        if play not in seen["legal"]:
+        return self.checked(self._play(line_of(turn)), view)
+
+    def checked(self, answer: object, view: View) -> Card:
+        if answer not in [str(card) for card in view.legal]:
             self._stop(EXIT_SECONDS)  # so that the report has all of its standard error
-        return self.checked(play, view)
+        return super().checked(answer, view)
 
     def notice(self, event: Event) -> None:
         # A bot this far behind is not reading, and its next turn will report that.
-        if self.listens and self._outbox.qsize() < MAX_UNREAD:
-            self._send({"type": "event", **json_line(event)})
+        if self.listens and self._pipes.unread < MAX_UNREAD:
+            self._pipes.send(line_of({"type": "event", **json_line(event)}))
 
     def close(self) -> None:
         self._stop(0 if self._awaited else EXIT_SECONDS)
@@ -97,97 +83,87 @@ class ProgramRunner(Runner):
         return self._stray[:]
 
     def standard_error(self) -> list[str]:
-        return self._stderr.decode(errors="replace").splitlines()
+        return self._pipes.stderr.decode(errors="replace").splitlines()
 
-    def _send(self, message: BotMessage) -> None:
-        self._outbox.put(json.dumps(message, separators=(",", ":")).encode() + b"\n")
+    def _greeted(self, ready: BotMessage) -> None:
+        pass
 
-    def _ask(self, message: BotMessage, seconds: float) -> BotMessage:
-        self._send(message)
-        turn, deadline = message.get("id"), time.monotonic() + seconds
+    def _silent(self, seconds: float) -> BotError:
+        if not self._turns:
+            return self.failure(BotTimedOut, "program-silent-at-hello", seconds=seconds)
+        return self.failure(
+            BotTimedOut, "program-silent-on-turn", turn=self._turns, seconds=seconds
+        )
+
+    def _play(self, turn: bytes) -> object:
+        self._turns += 1
+        self._awaited = ("id", self._turns)
+        return self._ask(turn, self._seconds)["play"]
+
+    def _ask(self, line: bytes, seconds: float) -> BotMessage:
+        self._pipes.send(line)
+        deadline, exited = time.monotonic() + seconds, False
         while (left := deadline - time.monotonic()) > 0:
+            if not self._pipes.ended:
+                self._pipes.wait(min(left, _POLL_SECONDS))
+            ended = self._pipes.ended  # read first: an answer comes before the end does
+            if reply := self._reply:
+                self._reply = None
+                return reply
+            if ended or exited:
+                raise self._crashed()
             # Its children may keep the pipe open, so look at the process as well.
             exited = self._child.process.poll() is not None
-            try:
-                if (reply := self._answers.get(timeout=min(left, _POLL_SECONDS))) is not None:
-                    return reply
-            except Empty:
-                if not exited:
-                    continue
-            with suppress(subprocess.TimeoutExpired):
-                self._child.process.wait(EXIT_SECONDS)
-            ending = self._child.ending()
-            self._stop(0)
-            if turn is None:
-                raise self.failure(BotCrashed, "bot-crashed-at-hello", ending=ending)
-            raise self.failure(BotCrashed, "bot-crashed-on-turn", turn=turn, ending=ending)
         self._stop(0)
-        # Only the author of a program writes the answers, and so needs to hear their form.
-        if turn is None:
-            raise self.failure(
-                BotTimedOut,
-                "bot-silent-at-hello" if self._hosted else "program-silent-at-hello",
-                seconds=seconds,
-            )
-        raise self.failure(
-            BotTimedOut,
-            "bot-silent-on-turn" if self._hosted else "program-silent-on-turn",
-            turn=turn,
-            seconds=seconds,
-        )
+        raise self._silent(seconds)
+
+    def _crashed(self) -> BotError:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.process.wait(EXIT_SECONDS)
+        ending = self._child.ending()
+        self._stop(0)
+        if not self._turns:
+            return self.failure(BotCrashed, "bot-crashed-at-hello", ending=ending)
+        return self.failure(BotCrashed, "bot-crashed-on-turn", turn=self._turns, ending=ending)
 
     def _stop(self, grace: float) -> None:
         with self._stopping:
-            self._outbox.put(None)
+            self._pipes.end_input()
             if grace:
-                self._threads[1].join(grace)  # wakes at once, where `wait` would poll
+                deadline = time.monotonic() + grace
+                # The pipe wakes us at once, where waiting for the process would poll.
+                while not self._pipes.ended and (left := deadline - time.monotonic()) > 0:
+                    self._pipes.wait(left)
                 try:
-                    self._child.process.wait(0 if self._threads[1].is_alive() else grace)
+                    self._child.process.wait(grace if self._pipes.ended else 0)
                 except subprocess.TimeoutExpired:
                     self.lingered = True
             self._child.kill()
-            for thread in self._threads:
-                thread.join(EXIT_SECONDS)
+            self._pipes.close(EXIT_SECONDS)
 
-    def _write(self) -> None:
-        assert self._child.process.stdin
-        with suppress(OSError), self._child.process.stdin as pipe:
-            while (line := self._outbox.get()) is not None:
-                pipe.write(line)
-                if self._outbox.empty():
-                    pipe.flush()
-
-    def _read(self) -> None:
-        assert self._child.process.stdout
-        with self._child.process.stdout as pipe:
-            whole = True
-            while line := pipe.readline(MAX_LINE):
-                began, whole = whole, line.endswith(b"\n") or len(line) < MAX_LINE
-                if not began or not line.strip():
-                    continue
-                if not (whole and self._heard(line)) and len(self._stray) < KEPT_STRAY_LINES:
-                    self._stray.append(line[:400].decode(errors="replace").rstrip("\r\n"))
-        self._answers.put(None)
+    def _read(self, chunk: bytes) -> bool:
+        """Takes a piece of standard output. True if the awaited answer has come."""
+        *lines, rest = (self._line + (chunk or b"\n")).split(b"\n")
+        self._line = rest[:MAX_LINE]
+        for line in lines:
+            expected = len(line) < MAX_LINE and (not line.strip() or self._heard(line))
+            if not expected and len(self._stray) < KEPT_STRAY_LINES:
+                self._stray.append(line[:400].decode(errors="replace").rstrip("\r"))
+        return self._reply is not None
 
     def _heard(self, line: bytes) -> bool:
-        """Pass the line on if it is the awaited answer. False if it is no part of the protocol."""
+        """False if the line is no part of the protocol."""
         try:
             reply = json.loads(line)
         except (ValueError, RecursionError):
             return False
-        if not isinstance(reply, dict):
-            return False
+        return isinstance(reply, dict) and self._take(reply)
+
+    def _take(self, reply: BotMessage) -> bool:
         if awaited := self._awaited:
             key, value = awaited
             matches = reply.get(key) == value and not isinstance(reply[key], bool)
             if matches and (key == "type" or "play" in reply):
-                self._awaited = None
-                self._answers.put(reply)
+                self._awaited, self._reply = None, reply
                 return True
         return False
-
-    def _drain(self) -> None:
-        pipe: Any = self._child.process.stderr
-        with pipe:
-            while chunk := pipe.read1(MAX_LINE):
-                self._stderr = (self._stderr + chunk)[-KEPT_STDERR:]

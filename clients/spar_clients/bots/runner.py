@@ -3,25 +3,25 @@
 import inspect
 import random
 import reprlib
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, SupportsIndex, TypeVar
 
+from spar_clients.bots.answers import as_card, own_traceback
 from spar_clients.bots.errors import BotCrashed, BotError, BotPlayedIllegally
 from spar_clients.text.bots import quotations
 from spar_clients.text.errors import bad_input, sentence
-from spar_protocol import Card, Event, View
+from spar_protocol import Card, Event, Hand, View
 
 MAX_SECONDS = 3600
 AnyBotError = TypeVar("AnyBotError", bound=BotError)
 
 
 class Chooser(Protocol):
-    def choose(self, view: View, /) -> Card | str: ...
+    def choose(self, view: View, /) -> SupportsIndex | str: ...
 
 
-Bot = str | Callable[[View], Card | str] | Chooser | type[Any]
+Bot = str | Callable[[View], SupportsIndex | str] | Chooser | type[Any]
 """A BOT argument, a function of the view, or a class or object with `choose`."""
 
 
@@ -31,10 +31,18 @@ class Runner(ABC):
     name: str
     listens = False
     """Whether `notice` does anything, so that callers can skip making events."""
+    skips_forced_moves = False
+    """Whether it need not be asked where only one card is legal."""
+    hints: Sequence[str] = ()
+    """Why a file that works as a script may have failed: `keyboard` or `main`."""
 
     @abstractmethod
     def choose(self, view: View, seed: int | None = None) -> Card:
         """`seed` is given where the choice should repeat."""
+
+    def move(self, hand: Hand, totals: Sequence[int], stake: int, seed: int) -> Card:
+        """`choose` for the seat on turn. Some runners can do without making its view."""
+        return self.choose(hand.view(hand.turn, totals, stake), seed)
 
     def notice(self, event: Event) -> None:  # noqa: B027
         pass
@@ -74,12 +82,15 @@ class Runner(ABC):
     ) -> AnyBotError:
         """The error to raise: its sentence, then whatever the bot wrote or raised."""
         quotes = {"stray": self.stray_output(), "stderr": self.standard_error(), "raised": frames}
+        quotes |= {"hints": self.hints} if self.hints else {}
         lines = [sentence(code, bot=self.name, **values), *quotations(quotes)]
         return kind("\n".join(lines), code=code, bot=self.name, quotes=quotes, **values)
 
 
 class BuiltInRunner(Runner):
     """One of our own strategies."""
+
+    skips_forced_moves = True
 
     def __init__(self, name: str, choose: Callable[[View, random.Random], Card]) -> None:
         self.name = name
@@ -92,6 +103,17 @@ class BuiltInRunner(Runner):
         if seed is not None:
             self._rng.seed(seed)
         return self._choose(view, self._rng)
+
+
+class RandomRunner(BuiltInRunner):
+    """`random`, which needs to know nothing but its legal cards."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, lambda view, rng: rng.choice(view.legal))
+
+    def move(self, hand: Hand, totals: Sequence[int], stake: int, seed: int) -> Card:
+        self._rng.seed(seed)
+        return self._rng.choice(hand.legal())
 
 
 class ObjectRunner(Runner):
@@ -113,7 +135,7 @@ class ObjectRunner(Runner):
     def choose(self, view: View, seed: int | None = None) -> Card:
         if seed is not None:
             random.seed(seed)
-        return self.checked(self._call(self._choose, view), view)
+        return self.checked(as_card(self._call(self._choose, view)), view)
 
     def notice(self, event: Event) -> None:
         if callable(self._notice):
@@ -125,17 +147,6 @@ class ObjectRunner(Runner):
         except (Exception, SystemExit) as error:
             *frames, cause = own_traceback(error)
             raise self.failure(BotCrashed, "bot-raised", frames, cause=cause) from error
-
-
-def own_traceback(error: BaseException) -> list[str]:
-    """Where a bot raised and what, without our own frames."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)[1:]
-        if not frame.filename.startswith("<frozen") and not frame.filename.endswith("host.py")
-    ]
-    lines = [*traceback.format_list(frames), *traceback.format_exception_only(error)]
-    return "".join(lines).splitlines()
 
 
 def name_of(bot: object) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from dataclasses import dataclass
+from pathlib import Path
 
 from spar_clients.reading.notation import closest
 from spar_clients.text.errors import bad_input
@@ -69,6 +70,23 @@ def absolute(spec: str) -> str:
             )
         case _:
             return spec
+
+
+def files_of(spec: str) -> list[Path]:
+    """The bot's own files and folders, as far as its name shows them."""
+    match parse(spec):
+        case PythonFile(path):
+            return [Path(path)]
+        case Command([program, *arguments]):
+            own = _is_file(program, 0) and Path(program).parent.name not in ("bin", "shims")
+            named = [program] * own + [word for word in arguments if _is_content(word)]
+            return [Path(os.path.abspath(word)) for word in named]
+        case _:
+            return []
+
+
+def _is_content(word: str) -> bool:
+    return os.path.isfile(word) or os.path.isdir(word)
 
 
 def _is_file(word: str, position: int) -> bool:

@@ -17,6 +17,7 @@ from spar_clients.cli import (
     network,
     records,
     tables,
+    tournament,
 )
 from spar_clients.cli.exits import Exit
 from spar_clients.text import helps
@@ -61,7 +62,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for group in (tables, network, records, games, bots, implementers):
+    for group in (tables, network, records, games, bots, tournament, implementers):
         app.add_typer(group.app)
     return app
 

@@ -1,7 +1,6 @@
 """`spar arena` and `spar bot check`."""
 
 from contextlib import ExitStack
-from json import dumps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,79 +16,92 @@ app = typer.Typer()
 _bot = typer.Typer(help=helps.BOT_GROUP)
 app.add_typer(_bot, name="bot")
 
-_Seconds = Annotated[float, Option(metavar="T", help=helps.BOT_SECONDS)]
+DEFAULT_HANDS = 1000
+
+BotSeconds = Annotated[float, Option(metavar="T", help=helps.BOT_SECONDS)]
+Matches = Annotated[int | None, Option(metavar="N", help=helps.ARENA_MATCHES)]
+Jobs = Annotated[int | None, Option(metavar="J", help=helps.ARENA_JOBS)]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help=helps.ARENA_SCHEDULER)]
+
+
+def check_length(hands: int | None, matches: int | None) -> int:
+    """Returns `hands`, or its default."""
+    from spar_clients.text.errors import bad_input
+
+    if hands is not None and matches is not None:
+        raise bad_input("hands-and-matches")
+    return DEFAULT_HANDS if hands is None else hands
 
 
 @app.command(help=helps.ARENA)
 def arena(
     bots: Annotated[list[str], Argument(metavar="BOT BOT...", help=helps.ARENA_BOTS)],
     rules: Game = "spar",
-    hands: Annotated[int, Option(metavar="N", help=helps.ARENA_HANDS)] = 1000,
+    hands: Annotated[int | None, Option(metavar="N", help=helps.ARENA_HANDS)] = None,
+    matches: Matches = None,
     seed: Annotated[int, Option(metavar="S", help=helps.ARENA_SEED)] = 0,
-    jobs: Annotated[int | None, Option(metavar="J", help=helps.ARENA_JOBS)] = None,
-    seconds: _Seconds = 5,
+    jobs: Jobs = None,
+    seconds: BotSeconds = 5,
     save: Annotated[Path | None, Option(metavar="FILE", help=helps.ARENA_SAVE)] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help=helps.ARENA_SCHEDULER)] = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> Exit:
     from dataclasses import replace
 
     from spar_clients.arena import display
-    from spar_clients.arena.contest import check_contest, run_arena
-    from spar_clients.arena.executors import cluster, usable_cores
+    from spar_clients.arena.cluster import cluster
+    from spar_clients.arena.contest import Contest
+    from spar_clients.arena.executors import usable_cores
+    from spar_clients.arena.outputs import check_writable, hand_file
     from spar_clients.bots.spec import absolute
     from spar_clients.reading.house_rules import load_rules
     from spar_clients.text.arena import stopped_early
     from spar_protocol import SparError
 
     game, jobs = load_rules(rules), usable_cores() if jobs is None else jobs
-    check_contest(bots, game, hands, jobs, seconds)  # before --save empties its file
     # A cluster's workers have a working directory of their own.
     specs = bots if scheduler is None else [absolute(bot) for bot in bots]
     typed = dict(zip(specs, bots, strict=True))
-    with ExitStack() as stack:
-        executor = None if scheduler is None else stack.enter_context(cluster(scheduler))
-        file = stack.enter_context(save.open("w", encoding="ascii")) if save else None
-        advance = stack.enter_context(display.progress_bar(hands + -hands % len(bots), not json))
+    contest = Contest(specs, game, check_length(hands, matches), matches, seed, seconds, jobs)
+    check_writable(save)
 
-        def on_hand(line: dict[str, Any]) -> None:
-            advance()
-            if file:
-                line["bots"] = [typed[spec] for spec in line["bots"]]
-                file.write(dumps(line, separators=(",", ":")) + "\n")
+    def on_hand(line: dict[str, Any]) -> None:
+        write({**line, "bots": [typed[spec] for spec in line["bots"]]})
 
-        try:
-            standings = run_arena(
-                specs,
-                rules=game,
-                hands=hands,
-                seed=seed,
-                jobs=jobs,
-                seconds=seconds,
-                executor=executor,
-                on_hand=on_hand,
-            )
-        except SparError as error:
-            if error.values.get("bot") in typed:
-                error.values = {**error.values, "bot": typed[error.values["bot"]]}
-            raise
-    standings = [replace(s, bot=bot) for s, bot in zip(standings, bots, strict=True)]
-    for complaint in display.complaints(standings):
-        warn(complaint)
-    if standings[0].hands < hands:
+    def report() -> bool:
+        """Whether a bot failed."""
+        standings = [replace(s, bot=bot) for s, bot in zip(contest.standings(), bots, strict=True)]
+        for complaint in display.complaints(standings):
+            warn(complaint)
+        if json:
+            for line in display.json_lines(standings, game, seed):
+                emit(line)
+        else:
+            say("\n".join(display.text_lines(standings, game, seed)))
+        return any(standing.reports for standing in standings)
+
+    try:
+        with ExitStack() as stack:
+            executor = None if scheduler is None else stack.enter_context(cluster(scheduler))
+            if save:
+                write = stack.enter_context(hand_file(save))
+            bar = stack.enter_context(display.progress_bar(contest.games, bool(matches), not json))
+            contest.play(executor, on_hand if save else None, bar)
+    except SparError as error:
+        if error.values.get("bot") in typed:
+            error.values = {**error.values, "bot": typed[error.values["bot"]]}
+        if contest.played:
+            report()
+        raise
+    if contest.played < contest.games:
         warn(stopped_early())
-    if json:
-        for line in display.json_lines(standings, game, seed):
-            emit(line)
-    else:
-        say("\n".join(display.text_lines(standings, game, seed)))
-    return Exit.BOT_FAILED if any(standing.reports for standing in standings) else Exit.DONE
+    return Exit.BOT_FAILED if report() else Exit.DONE
 
 
 @_bot.command(help=helps.CHECK)
 def check(
     bot: Annotated[str, Argument(metavar="BOT", help=helps.CHECK_BOT)],
-    seconds: _Seconds = 5,
+    seconds: BotSeconds = 5,
     json: Json = False,
 ) -> Exit:
     from spar_clients.bots.check import Problem, check

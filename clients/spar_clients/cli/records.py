@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from spar_clients.cli.bots import BotSeconds, Jobs
 from spar_clients.cli.exits import Exit, exit_for
 from spar_clients.cli.options import Json
 from spar_clients.terminal.output import emit, say, warn
@@ -20,7 +21,8 @@ app = typer.Typer()
 
 MAX_RECORDS = 64
 
-Record = Annotated[Path, Argument(metavar="FILE", help=helps.RECORD_OPTION)]
+_Played = Annotated[Path, Argument(metavar="FILE", help=helps.PLAYED_FILE)]
+_Hands = Annotated[str | None, Option("--hand", metavar="N", help=helps.HAND_OPTION)]
 Records = Annotated[list[Path], Argument(metavar="FILE...", help=helps.RECORD_OPTION)]
 
 
@@ -58,22 +60,21 @@ def verify(file: Records, json: Json = False) -> Exit:
 
 @app.command(help=helps.REPLAY)
 def replay(
-    file: Record,
+    file: _Played,
+    hand: _Hands = None,
     no_pause: Annotated[bool, Option("--no-pause", help=helps.REPLAY_NO_PAUSE)] = False,
     json: Json = False,
 ) -> Exit:
+    from spar_clients.cli.review import shown_events
     from spar_clients.reading.notation import meaning
-    from spar_clients.terminal.printer import printer
     from spar_clients.text import commands
-    from spar_node import read_record
     from spar_protocol import Result, TrickWon
 
-    show, status = printer(json, from_record=True), Exit.DONE
+    status = Exit.DONE
     pausing = not (no_pause or json) and sys.stdin.isatty() and sys.stdout.isatty()
     if pausing:
         say(commands.replay_keys())
-    for event in read_record(_located(file)):
-        show(event)
+    for event in shown_events(_located(file), hand, json):
         if isinstance(event, Result):
             status = exit_for(event.status)
         elif pausing and isinstance(event, TrickWon):
@@ -82,6 +83,28 @@ def replay(
                 break
             pausing = bool(typed) and not typed.startswith("a") and meaning(typed) != "all"
     return status
+
+
+@app.command(help=helps.REVIEW)
+def review(
+    file: _Played,
+    bot: Annotated[str | None, Option("--bot", metavar="BOT", help=helps.REVIEW_BOT)] = None,
+    player: Annotated[str | None, Option(metavar="NAME", help=helps.REVIEW_PLAYER)] = None,
+    hand: _Hands = None,
+    top: Annotated[int, Option(metavar="N", min=0, help=helps.REVIEW_TOP)] = 10,
+    list_all: Annotated[bool, Option("--all", help=helps.REVIEW_ALL)] = False,
+    samples: Annotated[
+        int, Option(metavar="N", min=20, max=100_000, help=helps.REVIEW_SAMPLES)
+    ] = 400,
+    seconds: BotSeconds = 5,
+    jobs: Jobs = None,
+    json: Json = False,
+) -> Exit:
+    from spar_clients.cli.review import read_review, run_review, show_review
+
+    found = read_review(_located(file), hand, player)
+    run_review(found, samples, jobs, bot, seconds, json)
+    return show_review(found, bot, top, list_all, json)
 
 
 @app.command(help=helps.LEDGER)

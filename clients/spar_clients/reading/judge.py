@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Generator
-from typing import Any
+from typing import Any, NamedTuple
 
 from spar_clients.reading.house_rules import OPTIONS, check_keys, preset
 from spar_clients.reading.notation import encoding_of, plain_punctuation, read_card
@@ -13,6 +13,17 @@ from spar_protocol import BadInput, Card, Hand, IllegalPlay, Rules, most_cost
 
 MAX_LINE = 65536
 MAX_NUMBER = 10**12
+
+
+class WrittenHand(NamedTuple):
+    rules: Rules
+    hands: list[list[Card]]
+    dealer: int
+    plays: list[Card]
+    totals: list[int]
+    stake: int
+    payout: str
+    out: dict[int, int]
 
 
 def judge(case: object) -> dict[str, Any]:
@@ -59,7 +70,8 @@ def _judge_line(line: str) -> dict[str, Any]:
     return _refusal("bad-input", problem)
 
 
-def _judge(case: object) -> dict[str, Any]:
+def read_case(case: object) -> WrittenHand:
+    """Raises `BadInput`. The cards are read, but not yet held to the rules."""
     if not isinstance(case, dict):
         raise bad_input("hand-not-an-object")
     if missing := [key for key in ("rules", "dealer", "hands", "plays") if key not in case]:
@@ -75,7 +87,11 @@ def _judge(case: object) -> dict[str, Any]:
     payout = "pot" if case.get("payout") is None else case["payout"]
     most_cost(rules, stake, payout)  # refuses a payout that does not suit the game
     out = _out(case.get("out"), len(hands), len(plays))
+    return WrittenHand(rules, hands, dealer, plays, totals, stake, payout, out)
 
+
+def _judge(case: object) -> dict[str, Any]:
+    rules, hands, dealer, plays, totals, stake, payout, out = read_case(case)
     hand = Hand(rules, hands, dealer)
     try:
         for card in hand.replaying(plays, out):

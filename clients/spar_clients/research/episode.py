@@ -2,9 +2,9 @@
 
 from spar_clients.reading.house_rules import load_rules
 from spar_clients.text.errors import in_words, sentence
-from spar_protocol import Hand, IllegalPlay, Rules, View
-from spar_protocol.rules.cards import CARDS, SUITS
-from spar_protocol.rules.tricks import by_trick
+from spar_protocol import Card, Hand, IllegalPlay, Rules, View
+from spar_protocol.rules.cards import CARDS, SUIT_MASKS, SUITS
+from spar_protocol.rules.tricks import by_trick, goes_face_down, off_suit
 
 ACTIONS = len(CARDS)
 _FACE_DOWN, _LEADS, _SLOT = ACTIONS, ACTIONS + 1, ACTIONS + 2
@@ -62,3 +62,31 @@ def observed(view: View) -> list[int]:
         for trick in range(sum(play.seat == seat for play in view.plays), view.rules.cards):
             ones += [slot(trick, seat) + _FACE_DOWN, slot(trick, seat) + _LEADS]
     return ones
+
+
+class Observations:
+    """The same observations as `observed` gives, kept up card by card, which is far quicker.
+
+    No seat may go out.
+    """
+
+    def __init__(self, hand: Hand, seats: list[int]) -> None:
+        self._rules, self._seats = hand.rules, hand.seats
+        size = observation_size(hand.rules, hand.seats)
+        self.of = {seat: bytearray(size) for seat in seats}
+        for seat, marks in self.of.items():
+            for card in hand.cards(seat):
+                marks[card] = 1
+
+    def note(self, player: int, card: Card, led: int, trick: int) -> None:
+        """`led` is the mask of the suit that `player` had to follow, and `trick` counts from 0."""
+        seats, lacks = self._seats, off_suit(led, card)
+        hidden = lacks and goes_face_down(self._rules, led, card)
+        for seat, marks in self.of.items():
+            place = (player - seat) * self._rules.step % seats
+            slot = ACTIONS + seats * len(SUITS) + (trick * seats + place) * _SLOT
+            marks[card] = 0
+            marks[slot + card] = seat == player or not hidden
+            marks[slot + _FACE_DOWN], marks[slot + _LEADS] = hidden, not led
+            if lacks:
+                marks[ACTIONS + place * len(SUITS) + SUIT_MASKS.index(led)] = 1

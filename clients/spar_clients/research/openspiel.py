@@ -13,13 +13,15 @@ except ModuleNotFoundError as error:
     error.add_note(sentence("extra-missing", package="open-spiel"))
     raise
 
+from spar_clients.bots.runner import Bot
 from spar_clients.research import episode
+from spar_clients.research.opponents import Opponents
 from spar_protocol import Card, Hand, IllegalPlay, Rules, View
 from spar_protocol.rules.cards import CARDS, cards_of, mask_of
 from spar_protocol.rules.games import MAX_SEATS
 from spar_protocol.rules.tricks import by_trick
 
-__all__ = ["state_from_view"]
+__all__ = ["bot", "state_from_view"]
 
 _DEFAULTS: dict[str, Any] = {"rules": "spar", "players": 2}
 _TYPE = pyspiel.GameType(
@@ -38,6 +40,11 @@ _TYPE = pyspiel.GameType(
     provides_observation_tensor=True,
     parameter_specification=_DEFAULTS,
 )
+
+
+def bot(name: Bot, seed: int | None = None) -> Any:
+    """One of Spar's bots, or any other BOT, as a `pyspiel.Bot`. It plays for whoever is on turn."""
+    return _SpielBot(name, seed)
 
 
 def state_from_view(game: Any, view: View, rng: Random) -> Any:
@@ -61,6 +68,27 @@ def state_from_view(game: Any, view: View, rng: Random) -> Any:
     for card in state.table.hand.replaying([card for _, card in plays], out):
         state.apply_action(card)
     return state
+
+
+class _SpielBot(pyspiel.Bot):  # type: ignore[misc]
+    """It chooses from the view alone, so it needs to be told of no action."""
+
+    def __init__(self, name: Bot, seed: int | None) -> None:
+        super().__init__()
+        self._opponents, self._rng = Opponents([name]), Random(seed)
+
+    def step(self, state: Any) -> int:
+        if not isinstance(state, _State) or state.current_player() < 0:
+            raise bad_input("not-a-turn-of-spar")
+        [runner], view = self._opponents.runners(), state.table.view(state.current_player())
+        with self._opponents.playing():
+            return int(runner.choose(view, self._rng.getrandbits(32)))
+
+    def restart(self) -> None:
+        pass
+
+    def restart_at(self, state: Any) -> None:
+        pass
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]

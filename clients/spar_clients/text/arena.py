@@ -11,31 +11,37 @@ Interval = tuple[float, float, float]
 """Mean, low and high."""
 
 
-def progress_label() -> str:
-    return _("hands")
+def progress_label(matches: bool) -> str:
+    return _("matches") if matches else _("hands")
 
 
-def heading(rules: Rules, seed: int, hands: int, seats: int) -> list[str]:
+def games(number: int, matches: bool) -> str:
+    if matches:
+        return ngettext("{n} match", "{n} matches", number)
+    return ngettext("{n} hand", "{n} hands", number)
+
+
+def heading(rules: Rules, seed: int, number: int, seats: int, matches: bool) -> list[str]:
     return [
         _(
             "{game}, seed {seed}: {hands}, {replays}",
             game=game_title(rules),
             seed=seed,
-            hands=ngettext("{n} hand", "{n} hands", hands),
+            hands=games(number, matches),
             replays=ngettext("each deal played {n} time", "each deal played {n} times", seats),
         ),
         _("In brackets: 95% intervals."),
     ]
 
 
-def estimates(win_rate: Interval, points: Interval, lead: Interval) -> list[str]:
+def estimates(win_rate: Interval, points: Interval, lead: Interval, matches: bool) -> list[str]:
     def row(label: str, interval: Interval, form: str) -> str:
         mean, low, high = (format(value, form) for value in interval)
         return _row(label, mean, _("({low} to {high})", low=low, high=high))
 
     return [
-        row(_("hands won"), win_rate, ".1%"),
-        row(_("points a hand"), points, ".2f"),
+        row(_("matches won") if matches else _("hands won"), win_rate, ".1%"),
+        row(_("points a match") if matches else _("points a hand"), points, ".2f"),
         row(_("lead in points"), lead, "+.2f"),
     ]
 
@@ -54,6 +60,25 @@ def verdict(clear_winner: str | None, seats: int) -> str:
     if seats == 2:
         return _("{bot} scores more than the other bot.", bot=printable(clear_winner))
     return _("{bot} scores more than the others' average.", bot=printable(clear_winner))
+
+
+def match_verdict(clear_winner: str | None) -> str:
+    if clear_winner is None:
+        return _("Too close to call: more --matches would narrow the intervals.")
+    return _("{bot} wins more than its share of matches.", bot=printable(clear_winner))
+
+
+def failed(bot: str, times: int, played: int, matches: bool) -> str:
+    return _(
+        "{bot} failed in {times} of {games}.",
+        bot=printable(bot),
+        times=times,
+        games=games(played, matches),
+    )
+
+
+def no_verdict() -> str:
+    return _("A failure scores nothing, so these figures do not show who plays better.")
 
 
 def stray_output(bot: str, lines: Sequence[str]) -> list[str]:

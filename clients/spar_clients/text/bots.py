@@ -32,7 +32,24 @@ def quoted(source: str, lines: Sequence[str]) -> list[str]:
 
 
 def quotations(by_source: Mapping[str, Sequence[str]]) -> list[str]:
-    return [line for source, lines in by_source.items() for line in quoted(source, lines)]
+    """What the bot wrote or raised, and then advice for any `hints`."""
+    lines = [line for key in _SOURCES for line in quoted(key, by_source.get(key, ()))]
+    return lines + [line for cause in by_source.get("hints", ()) for line in _hint(cause)]
+
+
+def _hint(cause: str) -> list[str]:
+    """Why a file that works as a script failed as a bot."""
+    if cause == "keyboard":
+        return [
+            _("A bot has no keyboard, so input() and breakpoint() cannot work in it."),
+            _(
+                "To debug it, use print(), which `spar bot check` shows, or run it in a script of "
+                "your own: spar_clients.run_arena([choose, 'random'])"
+            ),
+        ]
+    if cause == "main":
+        return [_("A bot's file is imported, so the code under its __main__ test does not run.")]
+    return []
 
 
 def wrote_stray_lines(lines: Sequence[str]) -> str:

@@ -136,6 +136,14 @@ MISTAKES: dict[str, str | Plural] = {
         "the bot in {file} must be a function, or have a method choose"
     ),
     "async-bot-in-file": N_("the bot in {file} must use plain def, not async def"),
+    "sandbox-missing": N_(
+        "--isolate needs bubblewrap (bwrap), which runs only on Linux and was not found; install "
+        "it, as with `apt install bubblewrap`. No bot was run without it"
+    ),
+    "sandbox-fails": N_(
+        "--isolate cannot make a sandbox here ({reason}); bubblewrap needs user namespaces, which "
+        "a container or the system's settings may forbid. No bot was run without it"
+    ),
     # A bot's failures
     "bot-raised": N_("bot {bot} crashed: {cause:whole}"),
     "bot-crashed-at-hello": N_("bot {bot} crashed before it answered hello: {ending}"),
@@ -175,7 +183,36 @@ MISTAKES: dict[str, str | Plural] = {
     "no-scheduler": N_("no Dask scheduler at {address}: {reason}"),
     "no-workers": N_("the Dask scheduler at {address} has no workers"),
     "cluster-failed": N_("the cluster could not play (is Spar on every worker?): {reason}"),
+    "cluster-lost": N_("the Dask scheduler at {address} has stopped, or has lost all its workers"),
+    "hands-and-matches": N_("give --hands or --matches, not both"),
+    "cannot-write-file": N_(
+        "cannot write {path:whole}: give a file in a folder that you can write to"
+    ),
+    # Tournaments
+    "wrong-number-of-entrants": N_("a tournament takes from 2 to {most} bots"),
+    "tournament-is-running": N_("this same tournament is already running"),
+    "unusable-progress": N_(
+        "cannot use {path:whole}, which holds this tournament's games so far ({reason}); "
+        "--fresh starts again"
+    ),
+    "progress-of-a-newer-spar": N_(
+        "a newer Spar began this tournament, in {path:whole}; --fresh starts again"
+    ),
+    # Reviews
+    "bad-hand-numbers": N_("--hand takes a number or a range, as in 7 or 7-12, not {given:quoted}"),
+    "bad-saved-hand": N_("{path:whole}, line {number}: {problem:whole}"),
+    "no-finished-hand": N_("{path:whole} holds no such finished hand"),
+    "no-such-player": N_("nobody in these hands is called {name:quoted}; give {players:or}"),
+    "too-many-hands-to-review": N_(
+        "a review takes at most {most} hands; choose some, as with --hand 1-1000"
+    ),
+    "hands-of-different-kinds": N_(
+        "{path:whole} mixes single hands, matches or stakes, whose values cannot be compared; "
+        "choose some with --hand"
+    ),
     # Research tools
+    "wrong-number-of-opponents": N_("opponents must be one bot, or a list of {wanted}"),
+    "not-a-turn-of-spar": N_("this bot plays only python_spar, and only on a player's turn"),
     "extra-missing": N_("Install it with: pip install {package}"),
     "game-unlike-view": N_("the game must have the view's rules and number of players"),
     "unsupported-observation": N_(

@@ -1,0 +1,98 @@
+"""How fast bots can be tried and trained: a Python file in the arena, and PettingZoo."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from spar_clients.arena.contest import run_arena
+from spar_clients.bench.figures import Figure
+from spar_protocol import PRESETS, Hand
+
+TRIVIAL_BOT = "def choose(view):\n    return view.legal[0]\n"
+ARENA_TARGET = 0.06
+"""As a share of the bare engine's speed. Release 1 reached 0.015."""
+
+
+def _rate(work: Callable[[], int], clock: Callable[[], float] = time.perf_counter) -> float:
+    """The default clock counts a bot's own process, which our CPU time would not."""
+    before = clock()
+    return work() / max(clock() - before, 1e-9)
+
+
+def arena(rounds: int, hands: int = 6000) -> Iterator[Figure]:
+    rng = Random(0)
+
+    def bare() -> int:
+        for _ in range(hands):
+            hand = Hand.deal(PRESETS["spar"], 2, rng)
+            while not hand.over:
+                hand.play(rng.choice(hand.legal()))
+        return hands
+
+    with tempfile.TemporaryDirectory(prefix="spar-bench-") as folder:
+        (bot := Path(folder) / "trivial.py").write_text(TRIVIAL_BOT)
+
+        def hosted() -> int:
+            return run_arena([str(bot), "random"], hands=hands)[0].hands
+
+        engine, file = map(
+            median, zip(*[(_rate(bare), _rate(hosted)) for _ in range(rounds)], strict=True)
+        )
+    yield Figure("bare engine, two seats", round(engine), "hands/s")
+    target = round(ARENA_TARGET * engine)
+    yield Figure("arena, a trivial Python file", round(file), "hands/s", target, True)
+
+
+def _pettingzoo_steps(rng: Random, hands: int) -> float | None:
+    """A step is an observation, a random legal card and `step`. An agent's exit is not counted."""
+    try:
+        from spar_clients.research.pettingzoo import env
+    except ImportError:
+        return None
+    table = env("spar", 4)
+
+    def play() -> int:
+        steps = 0
+        for _ in range(hands):
+            table.reset()
+            for _agent in table.agent_iter():
+                seen, _, done, _, _ = table.last()
+                table.step(None if done else rng.choice(seen["action_mask"].nonzero()[0]))
+                steps += not done
+        return steps
+
+    return _rate(play, time.process_time)
+
+
+def _openspiel_steps(rng: Random, hands: int) -> float | None:
+    """A step is a tensor, a random legal action and `apply_action`. The deal is not counted."""
+    try:
+        import pyspiel
+    except ImportError:
+        return None
+    options = {"players": 4, "num_suits": 4, "num_cards_per_suit": 9, "num_tricks_fixed": 5}
+    game = pyspiel.load_game("oh_hell", options)
+
+    def play() -> int:
+        steps = 0
+        for _ in range(hands):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                if not state.is_chance_node():
+                    state.information_state_tensor()
+                    steps += 1
+                state.apply_action(rng.choice(state.legal_actions()))
+        return steps
+
+    return _rate(play, time.process_time)
+
+
+def research(rounds: int, hands: int = 500) -> Iterator[Figure]:
+    rng = Random(0)
+    rates = [(_openspiel_steps(rng, hands), _pettingzoo_steps(rng, hands)) for _ in range(rounds)]
+    theirs, ours = (round(median(each)) if all(each) else None for each in zip(*rates, strict=True))
+    yield Figure("OpenSpiel oh_hell, with tensors", theirs, "steps/s")
+    yield Figure("PettingZoo environment", ours, "steps/s", theirs and theirs // 2, True)

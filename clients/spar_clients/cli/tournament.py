@@ -1,0 +1,137 @@
+"""`spar tournament`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from spar_clients.cli.bots import BotSeconds, Jobs, Matches, Scheduler, check_length
+from spar_clients.cli.options import Game, Json
+from spar_clients.terminal.output import emit, say, warn
+from spar_clients.text import helps
+
+if TYPE_CHECKING:
+    from spar_clients.tournament.running import Tournament
+
+app = typer.Typer()
+
+
+@app.command(help=helps.TOURNAMENT)
+def tournament(
+    bots: Annotated[list[str], Argument(metavar="BOT BOT...", help=helps.TOURNAMENT_BOTS)],
+    rules: Game = "spar",
+    players: Annotated[int, Option(metavar="N", help=helps.TOURNAMENT_PLAYERS)] = 2,
+    hands: Annotated[int | None, Option(metavar="N", help=helps.TOURNAMENT_HANDS)] = None,
+    matches: Matches = None,
+    seed: Annotated[int | None, Option(metavar="S", help=helps.TOURNAMENT_SEED)] = None,
+    seconds: BotSeconds = 5,
+    jobs: Jobs = None,
+    isolate: Annotated[bool, Option("--isolate", help=helps.TOURNAMENT_ISOLATE)] = False,
+    csv: Annotated[Path | None, Option(metavar="FILE", help=helps.TOURNAMENT_CSV)] = None,
+    save: Annotated[Path | None, Option(metavar="FILE", help=helps.ARENA_SAVE)] = None,
+    fresh: Annotated[bool, Option("--fresh", help=helps.TOURNAMENT_FRESH)] = False,
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> None:
+    from spar_clients.arena.contest import check_contest
+    from spar_clients.arena.executors import usable_cores
+    from spar_clients.arena.outputs import check_writable
+    from spar_clients.reading.house_rules import load_rules
+    from spar_clients.text.errors import bad_input
+    from spar_clients.tournament.plan import Plan
+    from spar_clients.tournament.progress import path_for, progress_in
+    from spar_clients.tournament.running import MAX_ENTRANTS, Tournament
+    from spar_node import Home
+
+    game, jobs = load_rules(rules), usable_cores() if jobs is None else jobs
+    hands = check_length(hands, matches)
+    if not 2 <= len(bots) <= MAX_ENTRANTS:
+        raise bad_input("wrong-number-of-entrants", most=MAX_ENTRANTS)
+    check_contest(bots, game, players, hands, matches, jobs, seconds)
+    for path in (csv, save):
+        check_writable(path)
+    plan = Plan(
+        entrants=tuple(bots),
+        rules=game,
+        seats=players,
+        games=matches or hands,
+        matches=matches is not None,
+        seconds=seconds,
+        isolate=isolate,
+        seed=seed,
+        keeps_hands=save is not None,
+    )
+    data_folder = Home().path
+    with progress_in(path_for(plan, data_folder), fresh) as progress:
+        run = Tournament(plan, progress, data_folder)
+        _play(run, jobs, scheduler, json)
+        _report(run, csv, save, json)
+        progress.finished = True
+
+
+def _play(run: "Tournament", jobs: int, scheduler: str | None, json: bool) -> None:
+    from spar_clients.arena.cluster import cluster
+    from spar_clients.arena.display import progress_bar
+    from spar_clients.arena.executors import workers_for
+    from spar_clients.text import tournament as text
+
+    plan, tenths = run.plan, 0
+    total = len(plan.pairings) * plan.games_a_pairing
+    for applies, notice in (
+        (plan.seed is not None and run.has_outsiders, text.chosen_seed()),
+        (run.changed, text.changed(run.changed)),
+        (run.resumed, text.resuming(run.resumed, plan.matches)),
+        (not run.progress.path, text.not_kept()),
+    ):
+        if applies:
+            warn(notice)
+
+    def on_progress(done: int) -> None:
+        nonlocal tenths
+        if bar:
+            bar(done)
+        elif 10 * done // total > tenths:
+            tenths = 10 * done // total
+            if json:
+                emit({"event": "progress", "done": done, "total": total})
+            else:
+                warn(text.progress(done, total, plan.matches))
+
+    try:
+        with ExitStack() as stack:
+            executor = None if scheduler is None else stack.enter_context(cluster(scheduler))
+            workers = stack.enter_context(workers_for(jobs, executor))
+            bar = stack.enter_context(progress_bar(total, plan.matches, not json))
+            run.play(workers, on_progress)
+    except BaseException:
+        if run.progress.path and not run.progress.is_empty():
+            warn(text.how_to_resume())
+        raise
+
+
+def _report(run: "Tournament", csv: Path | None, save: Path | None, json: bool) -> None:
+    from shutil import get_terminal_size
+
+    from spar_clients.arena.outputs import hand_file
+    from spar_clients.tournament import display
+    from spar_clients.tournament.ratings import ranking
+
+    ranked = ranking(run)
+    for entrant in ranked:
+        for report in entrant.reports.values():
+            warn(report)
+    if json:
+        for line in display.json_lines(run, ranked):
+            emit(line)
+    else:
+        say("\n".join(display.text_lines(run, ranked, get_terminal_size().columns)))
+    if csv:
+        csv.write_bytes(display.csv_bytes(ranked))
+    if save:
+        with hand_file(save) as write:
+            for pairing in run.plan.pairings:
+                for result in run.results(pairing):
+                    for hand in result.hands:
+                        write(hand)

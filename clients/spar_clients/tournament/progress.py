@@ -1,0 +1,127 @@
+"""The legs played so far, in the data folder, so that an interrupted tournament can go on."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spar_clients.text.errors import bad_input
+from spar_clients.tournament.plan import Leg, Plan
+
+VERSION = 1
+_TABLES = """
+    CREATE TABLE IF NOT EXISTS legs (
+        first, second, number, result, PRIMARY KEY (first, second, number)
+    );
+    CREATE TABLE IF NOT EXISTS notes (name PRIMARY KEY, value);
+"""
+
+
+class LegResult(NamedTuple):
+    """Lists of two run by the pairing's entrants."""
+
+    margins: list[int]
+    """For each game, the first entrant's lead over the second."""
+    failed: list[list[int]]
+    """The games that each failed, by their positions in `margins`."""
+    given_up: list[bool]
+    reports: list[dict[str, str]]
+    """The first failure of each kind, in words."""
+    hands: list[dict[str, Any]]
+    """Only if they are to be saved."""
+
+
+class Progress:
+    """A SQLite file: a kill cannot leave half a leg in it, and only one run can have it open."""
+
+    def __init__(self, database: sqlite3.Connection, path: Path | None) -> None:
+        self._database, self.path = database, path
+        self.finished = False
+        """Set it to have the file removed."""
+
+    def add(self, leg: Leg, result: LegResult) -> None:
+        row = (*leg.pairing, leg.number, json.dumps(result, separators=(",", ":")))
+        self._database.execute("INSERT INTO legs VALUES (?, ?, ?, ?)", row)
+
+    def get(self, leg: Leg) -> LegResult | None:
+        query = "SELECT result FROM legs WHERE (first, second, number) = (?, ?, ?)"
+        row = self._database.execute(query, (*leg.pairing, leg.number)).fetchone()
+        return LegResult(*json.loads(row[0])) if row else None
+
+    def is_empty(self) -> bool:
+        return not self._database.execute("SELECT 1 FROM legs LIMIT 1").fetchone()
+
+    def forget(self, entrant: int) -> int:
+        """Returns how many legs it had played."""
+        query = "DELETE FROM legs WHERE ? IN (first, second)"
+        return self._database.execute(query, (entrant,)).rowcount
+
+    def noted(self, name: str) -> str | None:
+        row = self._database.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+        return str(row[0]) if row else None
+
+    def note(self, name: str, value: str) -> None:
+        self._database.execute("REPLACE INTO notes VALUES (?, ?)", (name, value))
+
+
+def path_for(plan: Plan, data_folder: Path) -> Path:
+    """The same command in the same working directory has the same file."""
+    name = hashlib.blake2b(ascii((os.getcwd(), plan)).encode(), digest_size=8).hexdigest()
+    return data_folder / "tournaments" / f"{name}.sqlite"
+
+
+@contextmanager
+def progress_in(path: Path, fresh: bool) -> Iterator[Progress]:
+    """Where the file cannot be made, the progress is kept in memory and has no `path`."""
+    kept: Path | None = path
+    spent = False
+    try:
+        path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, exist_ok=True)
+        path.touch(0o600)
+    except OSError:
+        kept = None
+    try:
+        with closing(_opened(kept, fresh)) as database:
+            progress = Progress(database, kept)
+            try:
+                yield progress
+            finally:
+                spent = progress.finished or progress.is_empty()
+    except sqlite3.Error as error:
+        if _code(error) == sqlite3.SQLITE_BUSY:
+            raise bad_input("tournament-is-running") from None
+        raise bad_input("unusable-progress", path=str(path), reason=str(error)) from None
+    finally:
+        if spent and kept:
+            with suppress(OSError):
+                kept.unlink()
+
+
+def _opened(path: Path | None, fresh: bool) -> sqlite3.Connection:
+    database = sqlite3.connect(path or ":memory:", timeout=0, isolation_level=None)
+    try:
+        database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        database.execute("PRAGMA journal_mode = WAL")  # a commit then waits for no disk
+        database.execute("PRAGMA synchronous = NORMAL")
+        [version] = database.execute("PRAGMA user_version").fetchone()
+        if fresh:
+            database.executescript("DROP TABLE IF EXISTS legs; DROP TABLE IF EXISTS notes")
+        elif version > VERSION:
+            raise bad_input("progress-of-a-newer-spar", path=str(path))
+        database.executescript(f"{_TABLES} PRAGMA user_version = {VERSION}")
+    except BaseException as error:
+        database.close()
+        if not (fresh and path and _code(error) in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)):
+            raise
+        path.write_bytes(b"")
+        return _opened(path, False)
+    return database
+
+
+def _code(error: BaseException) -> int | None:
+    return getattr(error, "sqlite_errorcode", None)

@@ -1,0 +1,428 @@
+"""`spar tournament`: a whole and fair ranking, whatever the entrants do."""
+
+import csv
+import json
+import shutil
+import socket
+import statistics
+import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from spar_clients.arena.standings import Mean, average
+from spar_clients.bots.sandbox import Sandbox
+from spar_clients.tournament import plan, progress, running
+from spar_protocol import BadInput
+
+BOTS = {
+    "first.py": "def choose(view): return view.legal[0]",
+    "last.py": "def choose(view): return view.legal[-1]",
+    "hangs.py": "import time\ndef choose(view): time.sleep(99)",
+    "crashes.py": "def choose(view): 1 / 0",
+    "syntax.py": "def choose(view)",
+    "empty.py": "",
+    # It fails the hand if it has met these cards before, so a forfeit is a deal met twice.
+    "notes.py": """
+import pathlib
+NOTES = pathlib.Path(__file__).with_name("notes.txt")
+def choose(view):
+    if len(view.cards) == 1:
+        seen = {card for _, card in view.plays} | set(view.cards)
+        with NOTES.open("a+") as notes:
+            notes.seek(0)
+            for line in notes:
+                assert len(seen & {*map(int, line.split())}) < 9
+            print(*map(int, seen), file=notes)
+    return view.legal[0]
+""",
+}
+
+
+@pytest.fixture(autouse=True)
+def entrants(tmp_path, monkeypatch):
+    for name, source in BOTS.items():
+        (tmp_path / name).write_text(source)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def tournament(command):
+    def result(line, *more):
+        ran = command("tournament", "--json", "--jobs=1", *line.split(), *more)
+        assert ran.status == 0, ran.err
+        return ran.lines[-1]
+
+    return result
+
+
+@pytest.fixture(scope="module")
+def bubblewrap():
+    try:
+        Sandbox(frozenset(), Path("/nowhere")).check()
+    except BadInput as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def interrupted(command, monkeypatch):
+    def after(legs, line):
+        def play_leg(errand, real=running._play_leg, count=iter(range(legs))):  # noqa: B008
+            result = real(errand)
+            if next(count, None) is None:
+                raise KeyboardInterrupt
+            return result
+
+        with monkeypatch.context() as patch:
+            patch.setattr(running, "_play_leg", play_leg)
+            ran = command("tournament", "--jobs=1", *line.split())
+        assert ran.status == 130
+        assert ("Run the same command" in ran.err) == bool(legs)
+        return ran
+
+    return after
+
+
+def by_name(result):
+    return {bot["bot"]: bot for bot in result["bots"]}
+
+
+def figures(bot):
+    return [bot[key] for key in ("bot", "rating", "low", "high", "forfeits")]
+
+
+def saved(path="hands"):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def kept_files():
+    from spar_node import Home
+
+    return [path for path in Home().path.rglob("*") if path.is_file()]
+
+
+def test_ten_bots_get_a_whole_ranking_that_the_broken_ones_do_not_touch(tournament, monkeypatch):
+    monkeypatch.setattr(running, "TOLERANCE", running.TOLERANCE._replace(in_a_row=2))
+    real = running.Batch
+
+    def batch(**fields):  # only the bot that hangs is hurried, so that no other can time out
+        hurried = any("hangs" in bot for bot in fields["bots"])
+        return real(**fields | {"seconds": 0.05 if hurried else 60})
+
+    monkeypatch.setattr(running, "Batch", batch)
+    sound = "steady random search:2 first.py last.py notes.py"
+    whole = tournament(f"syntax.py hangs.py crashes.py empty.py {sound} --hands 10 --seed 3")
+    Path("notes.txt").unlink()
+    alone = tournament(" ".join(reversed(sound.split())) + " --hands 10 --seed 3")
+    assert [figures(bot)[:4] for bot in whole["bots"][:6]] == [
+        figures(bot)[:4] for bot in alone["bots"]
+    ]
+    assert [bot["forfeits"] for bot in alone["bots"]] == [0] * 6
+    assert {bot["bot"] for bot in whole["bots"][6:8]} == {"hangs.py", "crashes.py"}
+    assert [bot["bot"] for bot in whole["bots"][8:]] == ["empty.py", "syntax.py"]
+    assert [bot["forfeits"] for bot in whole["bots"][8:]] == [90, 90]
+    assert [bot["started"] for bot in whole["bots"]] == [True] * 8 + [False] * 2
+    assert all(bot["low"] <= bot["rating"] <= bot["high"] for bot in whole["bots"])
+    assert kept_files() == []
+
+
+def test_ratings_follow_from_the_saved_hands(tournament, command):
+    result = tournament("steady random search:2 --hands 120 --seed 1 --save hands")
+    leads = {}
+    for hand, score in zip(saved(), command("judge", "hands").lines, strict=True):
+        for seat, bot in enumerate(hand["bots"]):
+            lead = score["points"][seat] - score["points"][1 - seat]
+            leads.setdefault((bot, hand["bots"][1 - seat]), []).append(lead)
+    assert {len(each) for each in leads.values()} == {120}
+    names = [bot["bot"] for bot in result["bots"]]
+    assert names[-1] == "random"
+    for bot in result["bots"]:
+        means = [statistics.mean(leads.get((bot["bot"], other), [0])) for other in names]
+        assert bot["rating"] == pytest.approx(statistics.mean(means), abs=1e-6)
+        assert [cell["lead"] if cell else 0 for cell in bot["against"]] == pytest.approx(
+            means, abs=1e-6
+        )
+
+
+def test_a_ratings_interval_covers_the_truth():
+    rng, covered, widths = Random(1), 0, []
+    for _ in range(400):
+        means = [Mean(), Mean(), Mean()]
+        for centre, mean in enumerate(means):
+            for _ in range(30):
+                mean.add(rng.gauss(centre, 3))
+        _, low, high = average(means, 4, -15, 15)
+        covered += low <= 0.75 <= high
+        widths.append(high - low)
+    assert 372 <= covered <= 394
+    assert statistics.mean(widths) == pytest.approx(2 * 2.045 * (3 * 9 / 30) ** 0.5 / 4, rel=0.05)
+
+
+@pytest.mark.parametrize("length", ["--hands 30", "--matches 4"])
+def test_without_a_sandbox_no_deal_is_dealt_twice(tournament, length):
+    tournament(f"steady random random search:1 --players 3 {length} --save hands")
+    deals = [frozenset(map(tuple, hand["hands"])) for hand in saved()]
+    assert len(set(deals)) == len(deals) >= 100
+    seats = Counter(
+        hand["bots"].index("search:1") for hand in saved() if "search:1" in hand["bots"]
+    )
+    assert len(seats) == 3
+    assert "matches" in length or set(seats.values()) == {30}
+
+
+def test_the_seed_is_secret_until_the_end_and_then_repeats_it(tournament, command, monkeypatch):
+    on_disk, real = [], running._play_leg
+
+    def play_leg(errand):
+        on_disk.extend([repr(errand).encode(), *(path.read_bytes() for path in kept_files())])
+        return real(errand)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(running, "_play_leg", play_leg)
+        ran = command("tournament", "steady", "random", "--hands=40", "--jobs=1", "--json")
+    *earlier, result = ran.lines
+    seed = result["seed"]
+    assert len(on_disk) > 2
+    assert str(seed).encode() not in b"".join(on_disk) + f"{earlier}{ran.err}".encode()
+    assert {line["event"] for line in earlier} == {"progress"}
+    assert tournament("steady random --hands 40")["seed"] != seed > 2**20
+    assert tournament(f"steady random --hands 40 --seed {seed} --jobs 2") == result
+
+
+def test_a_bot_that_recomputes_the_arenas_deals_gains_nothing(command, tournament):
+    Path("seer.py").write_text("""
+from random import Random
+from spar_clients.bots.bare_table import derived_seed
+from spar_protocol import PRESETS, Hand
+deals = (Hand.deal(PRESETS["spar"], 2, Random(derived_seed("deal", 0, n))) for n in range(10))
+known = {hand.cards(seat) for hand in deals for seat in (0, 1)}
+def choose(view):
+    if not view.tricks and view.cards in known:
+        print(file=open("foreseen", "a"))
+    return view.legal[0]
+""")
+    tournament("seer.py random --hands 20 --seed 0")
+    assert not Path("foreseen").exists()
+    command("arena", "seer.py", "random", "--hands=20", "--jobs=1")
+    assert len(Path("foreseen").read_text()) == 20
+
+
+def test_the_note_keeper_does_meet_deals_again_in_the_arena(command):
+    assert command("arena", "notes.py", "random", "--hands=40", "--jobs=1").status == 5
+
+
+def test_a_forfeit_costs_the_most_that_a_hand_can(tournament):
+    Path("rare.py").write_text(
+        "def choose(v):\n    assert v.tricks or v.cards[0].rank < 13\n    return v.legal[0]"
+    )
+    result = tournament("rare.py steady --rules ghana --hands 200 --seed 2 --save hands")
+    rare, failed = by_name(result)["rare.py"], [hand for hand in saved() if hand["failed"]]
+    assert 0 < rare["forfeits"] == len(failed) < 40
+    crash = by_name(tournament("crashes.py steady --rules ghana --hands 400"))["crashes.py"]
+    assert (crash["rating"], crash["forfeits"], crash["counted"]) == (-3, 400, False)
+
+
+def test_a_bot_that_gives_up_does_so_at_one_point_for_any_jobs(tournament):
+    Path("tires.py").write_text(
+        "def choose(v):\n    assert len(v.cards) < 5 or v.cards[0].rank > 11\n    return v.legal[0]"
+    )
+    line = "tires.py steady --hands 600 --seed 1"
+    result = tournament(line)
+    assert 560 < by_name(result)["tires.py"]["forfeits"] < 600
+    assert tournament(line, "--jobs=2") == result
+
+
+def test_a_bot_that_stops_starting_only_forfeits(tournament):
+    Path("once.py").write_text(
+        "import os\nos.mkdir('started')\ndef choose(view): return view.legal[0]"
+    )
+    result = tournament("once.py steady random --hands 4")
+    assert [bot["forfeits"] for bot in result["bots"]] == [0, 0, 8]
+
+
+def test_whole_matches_are_rated_by_who_wins_them(tournament, command):
+    result = tournament("steady random --matches 30 --seed 1 --save hands")
+    ends = zip(saved(), command("judge", "hands").lines, strict=True)
+    wins = Counter(h["bots"][s["match_winner"]] for h, s in ends if s["match_winner"] is not None)
+    assert (result["matches"], wins.total()) == (30, 30)
+    lead = (wins["steady"] - wins["random"]) / 30
+    assert by_name(result)["steady"]["rating"] == pytest.approx(lead / 2, abs=1e-6)
+
+
+def test_it_resumes_to_the_same_result(tournament, interrupted, monkeypatch):
+    line = "steady random first.py --hands 20 --seed 5"
+    whole = tournament(line)
+    interrupted(4, line)
+    played, real = [], running._play_leg
+    monkeypatch.setattr(running, "_play_leg", lambda errand: played.append(1) or real(errand))
+    assert tournament(line) == whole
+    assert len(played) == 2
+    interrupted(4, line)
+    played.clear()
+    assert tournament(line, "--fresh") == whole
+    assert len(played) == 6
+
+
+def test_a_resumed_tournament_does_not_deal_the_lost_games_again(tournament, interrupted):
+    interrupted(1, "notes.py random --hands 20")
+    result = tournament("notes.py random --hands 20")
+    assert len(Path("notes.txt").read_text().splitlines()) == 30
+    assert (by_name(result)["notes.py"]["forfeits"], result["repeatable"]) == (0, False)
+
+
+def test_a_bot_that_was_edited_plays_its_games_anew(tournament, interrupted, command):
+    line = "steady random first.py --hands 20 --seed 5"
+    interrupted(4, line)
+    shutil.copy("last.py", "first.py")
+    ran = command("tournament", "--json", "--jobs=1", *line.split())
+    assert "played anew: first.py" in ran.err
+    assert ran.lines[-1] == tournament(line)
+
+
+def test_a_damaged_newer_or_busy_progress_file_is_explained(command, interrupted, monkeypatch):
+    line = "steady random --hands 4"
+    arguments = ("tournament", "--jobs=1", "--json", *line.split())
+    with monkeypatch.context() as patch:
+        patch.setattr(progress, "VERSION", 2)
+        interrupted(1, line)
+    [path] = kept_files()
+    assert command(*arguments).lines[-1]["code"] == "progress-of-a-newer-spar"
+    with progress.progress_in(path, fresh=True):
+        assert command(*arguments, "--fresh").lines[-1]["code"] == "tournament-is-running"
+        assert path.exists()
+    path.write_bytes(b"damaged" * 1000)
+    assert command(*arguments).lines[-1]["code"] == "unusable-progress"
+    assert command(*arguments, "--fresh").status == 0
+
+
+def test_it_runs_without_a_data_folder(command, monkeypatch):
+    monkeypatch.setenv("SPAR_HOME", "first.py/home")
+    ran = command("tournament", "steady", "random", "--hands=4", "--jobs=1")
+    assert ran.status == 0
+    assert "cannot be resumed" in ran.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs odd file names")
+def test_names_stay_text_on_the_screen_and_in_a_spreadsheet(command):
+    names = ["=1+1.py", "@a.py", "+b.py", "c;=d.py", ' "=e,.py', "Ɛsi\x1b[2J\n.py"]
+    for name in names:
+        shutil.copy("first.py", name)
+    ran = command("tournament", *names, "syntax.py", "--hands=2", "--jobs=1", "--csv=out.csv")
+    assert "\x1b" not in ran.out + ran.err
+    with open("out.csv", encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    assert header[:6] == ["rank", "bot", "rating", "low", "high", "forfeits"]
+    assert header[7:] == [row[1] for row in rows]
+    assert set(header[7:]) == {
+        *("'=1+1.py", "'@a.py", "'+b.py", "c;'=d.py", "' \"=e,.py"),
+        *(r"Ɛsi\x1b[2J\n.py", "syntax.py"),
+    }
+    assert float(rows[0][8]) == -float(rows[1][7])
+
+
+def test_a_person_gets_the_ranking_the_cross_table_and_the_causes(command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    ran = command(
+        "tournament", "steady", "random", "crashes.py", "syntax.py", "--hands=20", "--jobs=1"
+    )
+    rows = [line.split() for line in ran.out.splitlines()]
+    assert ["4", "syntax.py", "did", "not", "start", "60"] in rows
+    assert ["1", "2"] in rows
+    assert ["3", "-15.00", "-15.00"] in rows
+    for words in ("100% of 120 hands", "bot crashes.py crashed", "SyntaxError"):
+        assert words in ran.err
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("random", "wrong-number-of-entrants"),
+        ("random missing.py", "no-bot-file"),
+        ("random steady --players 8", "wrong-number-of-seats"),
+        ("random steady --hands 0", "out-of-range"),
+        ("random steady --matches 0", "out-of-range"),
+        ("random steady --hands 2 --matches 2", "hands-and-matches"),
+        ("random steady --csv no/such.csv", "cannot-write-file"),
+        ("random steady --save .", "cannot-write-file"),
+    ],
+)
+def test_wrong_use_is_explained(command, line, code):
+    ran = command("tournament", "--json", *line.split())
+    assert (ran.status, ran.lines[-1]["code"]) == (2, code)
+
+
+def test_legs_cover_every_round_once_in_each_rotation():
+    settings = {"matches": False, "seconds": 1, "isolate": False, "seed": 0, "rules": None}
+    made = plan.Plan(entrants=("b", "a", "c"), seats=3, games=700, **settings)
+    games = [(leg.pairing, leg.number % 3, n) for leg in made.legs() for n in made.rounds_of(leg)]
+    assert len(set(games)) == len(games) == 3 * 702
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell")
+@pytest.mark.parametrize("code", ["sandbox-missing", "sandbox-fails"])
+def test_without_a_working_sandbox_no_bot_is_run(command, monkeypatch, tmp_path, code):
+    if code == "sandbox-fails":
+        Path("bwrap").write_text("#!/bin/sh\necho 'bwrap: no permission' >&2; exit 1")
+        Path("bwrap").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    Path("marks.py").write_text("open('ran', 'w').close()\nchoose = min")
+    ran = command("tournament", "marks.py", "random", "--isolate", "--jobs=1", "--json")
+    assert (ran.status, ran.lines[-1]["code"]) == (2, code)
+    assert ("no permission" in ran.err) == (code == "sandbox-fails")
+    assert not Path("ran").exists()
+
+
+def test_a_sandbox_replays_each_deal_and_keeps_no_notes(bubblewrap, tournament, interrupted):
+    Path("notes.txt").write_text("0\n")
+    line = "notes.py random --hands 20 --isolate --save hands"
+    interrupted(1, line)
+    result = tournament(line)
+    assert [bot["forfeits"] for bot in result["bots"]] == [0, 0]
+    assert Path("notes.txt").read_text() == "0\n"
+    assert set(Counter(str(hand["hands"]) for hand in saved()).values()) == {2}
+    assert result["repeatable"]
+    assert tournament(line, "--seed", result["seed"]) == result
+
+
+def test_a_sandbox_hides_the_network_the_others_and_the_data_folder(
+    bubblewrap, tournament, monkeypatch, tmp_path, tmp_path_factory
+):
+    (home := tmp_path / "data" / "spar").mkdir(parents=True)
+    (elsewhere := tmp_path_factory.mktemp("elsewhere") / "file").write_text("private")
+    Path("link").symlink_to(elsewhere)
+    Path("data/weights").write_text("mine")
+    Path("helper.py").write_text("PLACE = 0")
+    monkeypatch.setenv("SPAR_HOME", str(home))
+    monkeypatch.setenv("TOKEN", "private")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        Path("curious.py").write_text(f"""
+import os, socket, helper
+with socket.socket() as link:
+    found = dict(
+        network=not link.connect_ex({server.getsockname()}),
+        rival=os.path.exists("first.py"),
+        data=os.listdir({str(home)!r}),
+        file=os.path.exists({str(elsewhere)!r}),
+        link=os.path.exists("link"),
+        variable="TOKEN" in os.environ,
+        processes=sum(map(str.isdigit, os.listdir("/proc"))) > 3,
+        writing=os.access("data", os.W_OK),
+    )
+assert open("data/weights").read() == "mine"
+assert all(found.values()) or not any(found.values()), found
+def choose(view):
+    assert not any(found.values())
+    return view.legal[helper.PLACE]
+""")
+        for option, forfeits in (["--isolate"], 0), ([], 2):
+            curious = by_name(tournament("curious.py first.py --hands 2", *option))["curious.py"]
+            assert (curious["started"], curious["forfeits"]) == (True, forfeits)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_a_program_runs_in_a_sandbox(bubblewrap, tournament):
+    shutil.copy(Path(__file__).parents[2] / "examples/lowest.js", ".")
+    result = tournament("random --hands 2 --isolate", "cmd:node lowest.js")
+    assert [bot["forfeits"] for bot in result["bots"]] == [0, 0]
