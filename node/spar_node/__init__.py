@@ -5,7 +5,7 @@ Only the names in `__all__` are public.
 
 from spar_node.api import join_table, open_table, resume_table
 from spar_node.errors import StorageError
-from spar_node.events import Offer, Opened
+from spar_node.events import Offer, Opened, Welcome
 from spar_node.history import read_history
 from spar_node.net.survey import Interface, OpenTable, check_network, find_tables
 from spar_node.player import Player
@@ -13,28 +13,47 @@ from spar_node.records import read_ledger, read_record, verify_records
 from spar_node.store.home import Home, Saved
 from spar_protocol.errors import Unreachable
 from spar_protocol.ledger.summary import Ledger
-from spar_protocol.notices import ComeBack, Lobby, Notice, PlayAgain, Returning, Silence, Waiting
+from spar_protocol.notices import (
+    ComeBack,
+    Conditions,
+    Gathering,
+    Intent,
+    Latecomer,
+    Lobby,
+    NextTable,
+    Notice,
+    PlayAgain,
+    Silence,
+    Underway,
+    Waiting,
+)
 from spar_protocol.table.comparison import Comparison
 
 __all__ = [
     "ComeBack",
     "Comparison",
+    "Conditions",
+    "Gathering",
     "Home",
+    "Intent",
     "Interface",
+    "Latecomer",
     "Ledger",
     "Lobby",
+    "NextTable",
     "Notice",
     "Offer",
     "OpenTable",
     "Opened",
     "PlayAgain",
     "Player",
-    "Returning",
     "Saved",
     "Silence",
     "StorageError",
+    "Underway",
     "Unreachable",
     "Waiting",
+    "Welcome",
     "check_network",
     "find_tables",
     "join_table",

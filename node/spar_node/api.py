@@ -18,10 +18,10 @@ from spar_node.node import running_node
 from spar_node.player import Player
 from spar_node.store.home import Home, journal_path, name_of
 from spar_node.store.journal import Journal, Options
-from spar_node.table.chain import play_tables
+from spar_node.table.chain import TableChain
 from spar_protocol import PRESETS, BadInput, Result, Rules
+from spar_protocol.lobby.booking import Applicant, Lead
 from spar_protocol.lobby.codes import Code
-from spar_protocol.lobby.joiner import Applicant
 from spar_protocol.lobby.opener import Invitation, Opener
 from spar_protocol.names import check_name
 from spar_protocol.versions import drafts, hello, spoken
@@ -56,6 +56,7 @@ async def open_table(
 ) -> Result:
     """Open a table and play at it. The player hears the code in an `Opened` event.
 
+    `players` is the most: see `Player.until_starting`.
     `hosted` keeps seats for these keys, and tells everyone that they are bots which we run.
     `note` is any JSON to keep with the seat; `Home.saved` gives it back before a resume.
     The table runs the highest version that all its players speak, or `protocol`. It needs version
@@ -84,7 +85,7 @@ async def open_table(
         node.door.versions = tuple(wanted)
         invitation = Invitation(wanted, players, name, node.signer.key, dealer, frozenset(hosted))
         opener = Opener(invitation, node.door.addresses(), os.urandom, trio.current_time())
-        return await play_tables(node, await Hosting(node, opener).run(hosted))
+        return await TableChain(node).play(await Hosting(node, opener).run(hosted))
 
 
 async def join_table(
@@ -102,6 +103,7 @@ async def join_table(
 ) -> Result:
     """Join the table with this code and play at it. With `at` (HOST:PORT) mDNS is never used.
 
+    If its tables have begun, this asks for a seat at the next, or resumes the one that we have.
     Terms that call this seat a bot which the opener runs are refused, unless it is `hosted` or
     the opener is in this same process.
     """
@@ -116,7 +118,10 @@ async def join_table(
         me = Applicant(
             name, node.signer.key, node.door.addresses(), chosen, hosted, spoken(protocol)
         )
-        return await play_tables(node, await apply_for_a_seat(node, link, address, me))
+        seated = await apply_for_a_seat(node, link, address, me, parsed)
+        if isinstance(seated, Lead):
+            return await TableChain(node).arrive_late(me, seated)
+        return await TableChain(node).play(seated)
 
 
 async def resume_table(
@@ -146,6 +151,6 @@ async def resume_table(
             listener = _listener(None, before.host if is_loopback(before.host) else "", page)
         async with running_node(player, home, listener, discover, note, page) as node:
             node.journal = journal
-            return await play_tables(node, [], hints)
+            return await TableChain(node).play(hints=hints)
     finally:
         journal.close()

@@ -4,6 +4,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,10 +12,10 @@ import trio
 
 from spar_node.node import Node
 from spar_protocol import Event, IllegalPlay, View
-from spar_protocol.effects import Ask, LastHand, Machine, Withdraw
+from spar_protocol.effects import Ask, LastHand, Machine, Starting, Withdraw
 from spar_protocol.limits import TICK
 from spar_protocol.match.terms import Terms
-from spar_protocol.notices import ComeBack, PlayAgain, Returning, Silence
+from spar_protocol.notices import ComeBack, Gathering, Latecomer, PlayAgain, Silence
 
 Action = Callable[[], object]
 """A call on the machine."""
@@ -111,12 +112,21 @@ class Driver(ABC):
             case Terms():
                 return await self.node.consider(about)
             case PlayAgain():
-                return await player.play_again(about)
+                puzzling = about.conditions and self.node.puzzling(about.conditions)
+                return not puzzling and await player.play_again(about)
+            case Gathering():
+                return await player.reconsider(about)
             case Silence():
                 return await player.vote_out(about)
             case ComeBack():
                 return await player.come_back(about)
-            case Returning():
-                return await player.admit(about)
-        await (player.until_last_hand if isinstance(about, LastHand) else player.until_leaving)()
+            case Latecomer(name, key):
+                new_key = self.node.home.knows(name, key) is False
+                return await player.admit(replace(about, new_key=new_key))
+            case Starting():
+                await player.until_starting()
+            case LastHand():
+                await player.until_last_hand()
+            case _:
+                await player.until_leaving()
         return True

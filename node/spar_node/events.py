@@ -25,6 +25,18 @@ class Opened(Event):
         return {key: value for key, value in super().to_json().items() if value is not None}
 
 
+@dataclass(frozen=True)
+class Welcome(Event):
+    """A table has begun, and a latecomer who gives this seat the code can ask to join."""
+
+    event = "door"
+    code: str
+    address: str
+    announced: bool
+    free: int
+    """Seats that the evening and the game still have room for."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Offer(Event):
     """The terms that this node is about to sign."""
@@ -50,3 +62,5 @@ class Offer(Event):
     patience: int = 0
     most_cost: int = 0
     """The most that one hand can cost. With a stake and no `hands`, there is no last hand yet."""
+    left_with: int | None = None
+    """If we come back by these terms: the total that they say we left with, which we then sign."""

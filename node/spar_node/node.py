@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from socket import socket
@@ -21,8 +21,9 @@ from spar_protocol.crypto.signing import Signer
 from spar_protocol.errors import Unreachable
 from spar_protocol.lobby.booking import Booking
 from spar_protocol.match.terms import Member, Terms
+from spar_protocol.notices import Conditions
+from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.journal import Moved, Start
-from spar_protocol.table.successor import Lineage
 
 MAX_NOTE = 16_384
 
@@ -42,6 +43,9 @@ class Node:
     note: Mapping[str, Any]
     nursery: trio.Nursery
     journal: Journal | None = None
+    evening: Evening = field(default_factory=Evening)
+    _used_to: set[str] = field(default_factory=set)
+    """The unusual terms that our player has chosen, or already sits under."""
     _links: set[Link] = field(default_factory=set)
 
     def keep(self, link: Link) -> Link:
@@ -51,6 +55,23 @@ class Node:
         self.nursery.start_soon(link.write_out)
         return link
 
+    def say_and_hang_up(self, link: Link, frames: Iterable[bytes]) -> Link:
+        for frame in frames:
+            link.send(frame)
+        self.nursery.start_soon(self.keep(link).finish)
+        return link
+
+    def get_used_to(self, terms: Terms) -> None:
+        self._used_to.update(_unusual_in(terms))
+
+    def puzzling(self, terms: Terms | Conditions) -> list[str]:
+        known = {*self.player.understands, *self._used_to}
+        return [term for term in _unusual_in(terms) if term not in known]
+
+    def check_understood(self, terms: Terms) -> None:
+        if puzzling := self.puzzling(terms):
+            raise Unreachable(code="terms-not-understood", term=puzzling[0])
+
     def _others(self, terms: Terms) -> list[Member]:
         """All but us and the bots that we run. Anyone can call a seat a bot, so the rest count."""
         me = terms.seat_of(self.signer.key)
@@ -59,10 +80,8 @@ class Node:
     async def consider(self, terms: Terms) -> bool:
         """Show the player the terms, and ask."""
         names, members = terms.names(), terms.members
-        chose_them = members[0].key == self.signer.key or terms.parent
-        for term in () if chose_them else _unusual_in(terms):
-            if term not in self.player.understands:
-                raise Unreachable(code="terms-not-understood", term=term)
+        if members[0].key != self.signer.key or terms.parent:  # or we chose them ourselves
+            self.check_understood(terms)
         offer = Offer(
             you=names[terms.seat_of(self.signer.key)],
             players=names,
@@ -79,24 +98,28 @@ class Node:
             absence=terms.absence,
             patience=terms.patience,
             most_cost=terms.most_cost,
+            left_with=entry.total if (entry := terms.departure(self.signer.key)) else None,
         )
         self.player.notice(offer)
         return await self.player.accept(offer)
 
-    async def book(self, booking: Booking, lineage: Lineage | None = None) -> None:
+    async def book(self, booking: Booking) -> None:
         """From here on the seat can be resumed."""
         terms, seat = booking.terms, booking.terms.seat_of(self.signer.key)
-        options = Options(self.door.bound, self.discover, dict(self.note), lineage or Lineage())
+        options = Options(self.door.bound, self.discover, dict(self.note), booking.lineage)
         start = Start(terms, seat, booking.secret, booking.link_key, options.write())
         entries = [Moved(*each) for each in booking.addresses.items() if each[0] != seat]
 
         def write() -> None:
             self.journal = Journal.create(new_journal_path(self.home, terms.table), start, entries)
 
-        if options.lineage.parent is None:  # a successor has no new keys
-            await trio.to_thread.run_sync(remember, self.home, self._others(terms))
+        if booking.lineage.accepted:  # or else `consider` has yet to warn of new keys
+            await self.remember(terms)
         await trio.to_thread.run_sync(write)
         _log.info("booked seat %d of table %s", seat, terms.table.hex()[:16])
+
+    async def remember(self, terms: Terms) -> None:
+        await trio.to_thread.run_sync(remember, self.home, self._others(terms))
 
     def close(self) -> None:
         for link in self._links:
@@ -105,7 +128,7 @@ class Node:
             self.journal.close()
 
 
-def _unusual_in(terms: Terms) -> list[str]:
+def _unusual_in(terms: Terms | Conditions) -> list[str]:
     """What a player written for pots and fixed lengths would get wrong."""
     present = {"points": terms.payout == "points", "open-ended": terms.stake and not terms.hands}
     return [term for term in present if present[term]]
@@ -127,6 +150,7 @@ async def running_node(
         async with trio.open_nursery() as nursery:
             door = Door(listener, page)
             node = Node(player, home, signer_of(home), door, discover, note, nursery)
+            node.evening.stays = player.stays
             _log.info("listening on %s", node.door.bound)
             nursery.start_soon(node.door.serve)
             yield node

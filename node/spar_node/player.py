@@ -7,7 +7,7 @@ import trio
 
 from spar_node.events import Offer
 from spar_protocol import Card, Event, View
-from spar_protocol.notices import ComeBack, PlayAgain, Returning, Silence
+from spar_protocol.notices import ComeBack, Gathering, Latecomer, NextTable, PlayAgain, Silence
 
 
 class Player(ABC):
@@ -19,6 +19,9 @@ class Player(ABC):
 
     understands: Collection[str] = ()
     """What it can be seated at, beyond a pot and a fixed length: `points`, `open-ended`."""
+
+    stays: bool = False
+    """Whether it is here for the evening: it keeps the code good, and is asked to `admit`."""
 
     @abstractmethod
     async def choose(self, view: View) -> Card:
@@ -37,9 +40,16 @@ class Player(ABC):
         """
         return True
 
-    async def play_again(self, proposal: PlayAgain) -> bool:
-        """Whether to sit at a new table with those who also say yes."""
+    async def play_again(self, proposal: PlayAgain) -> NextTable:
+        """Whether to sit at a new table. Asked afresh if its players or its game change.
+
+        Where the proposal has `conditions`, it can also be an `Intent`, or `Conditions` to propose.
+        """
         return False
+
+    async def until_starting(self) -> None:
+        """Runs while our lobby has a free seat. Return to start with those who are there."""
+        await trio.sleep_forever()
 
     async def until_leaving(self) -> None:
         """Runs while a table is in play. Return to leave it now, which forfeits a hand in play."""
@@ -56,9 +66,13 @@ class Player(ABC):
         return False
 
     async def come_back(self, offer: ComeBack) -> bool:
-        """Whether, having been left behind, to wait for a seat at a later table."""
+        """Whether, having sat out or been left behind, to wait for a seat at a later table."""
         return False
 
-    async def admit(self, request: Returning) -> bool:
-        """Whether to have a former player back: after this hand for a stake, or else this match."""
+    async def admit(self, latecomer: Latecomer) -> bool:
+        """Whether to seat them at the next table. It takes everyone's yes; a no sends them away."""
         return False
+
+    async def reconsider(self, gathering: Gathering) -> NextTable:
+        """Runs between tables while no question is open. Return to answer as `play_again` does."""
+        await trio.sleep_forever()

@@ -28,9 +28,8 @@ from spar_node.store.home import Home
 from spar_protocol import Card, Event, View
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.errors import Unreachable
-from spar_protocol.lobby.booking import Booking
+from spar_protocol.lobby.booking import Applicant, Booking
 from spar_protocol.lobby.codes import Code
-from spar_protocol.lobby.joiner import Applicant
 from spar_protocol.lobby.opener import Invitation, Opener
 from spar_protocol.match.terms import Terms
 from spar_protocol.match.version import Version
@@ -115,7 +114,12 @@ class Puppet(Player):
     async def join(self, code: Code, address: Address) -> list[Link]:
         me = Applicant(self.name, self.node.signer.key, self.node.door.addresses())
         me = replace(me, versions=(self.version.number,))
-        return await apply_for_a_seat(self.node, await self.enter(code, address), address, me)
+        seated = await apply_for_a_seat(
+            self.node, await self.enter(code, address), address, me, code
+        )
+        if not isinstance(seated, list):
+            raise Unreachable(code="table-is-full")
+        return seated
 
     @property
     def start(self) -> Start:

@@ -33,7 +33,10 @@ class Ask:
     """Put a question to the player, and pass the answer to the machine's `reply`."""
 
     about: object
-    """A `View` wants a card; `Leaving` and `LastHand` any answer at all; the rest a yes or no."""
+    """A `View` wants a card; `Leaving`, `LastHand` and `Starting` any answer at all.
+
+    `PlayAgain` and `Gathering` want a `NextTable`, and the rest a yes or no.
+    """
 
 
 class Withdraw(NamedTuple):
@@ -48,6 +51,10 @@ class Leaving(NamedTuple):
 
 class LastHand(NamedTuple):
     """Stands beside `Leaving`. To answer it is to end the table after the hand in play."""
+
+
+class Starting(NamedTuple):
+    """Stands in the opener's lobby while it could begin with those who are there."""
 
 
 class Outbox(Generic[E]):
@@ -68,6 +75,12 @@ class Outbox(Generic[E]):
         self.withdraw(type(about))
         self._questions[type(about)] = question = Ask(about)
         self._effects.append(question)
+
+    def keep_asking(self, about: object) -> None:
+        """Ask, unless this very question is open."""
+        question = self._questions.get(type(about))
+        if not question or question.about != about:
+            self.ask(about)
 
     def is_asking(self, kind: type) -> bool:
         return kind in self._questions

@@ -1,7 +1,7 @@
 """What happens at a table, as its players are told. Players are given by name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, ClassVar
 
 from spar_protocol.rules.cards import Card
@@ -24,6 +24,8 @@ def _plain(value: object) -> object:
         return str(value)
     if isinstance(value, Rules):
         return value.to_json()
+    if is_dataclass(value):
+        return {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
     if isinstance(value, Mapping):

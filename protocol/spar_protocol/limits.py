@@ -21,7 +21,13 @@ ABSENCE = 10
 """After which a seat that agreed to play again, and has been out of reach since, has gone."""
 NEW_TABLE = ALL_ANSWERS + LINGER
 """For everyone to sign the terms of a table that follows another."""
+
+EVENING = 12 * 3600
+"""For the talk between two tables, and for watching an evening with no seat."""
+HELD_SEAT = 600
+"""For which a lobby keeps the seat of a phone whose link has failed."""
+KNOCK_AGAIN = 2
 KNOCK = 10
-"""For which a former member's wish to come back counts, unless it is said again."""
+"""For which a caller counts, unless it knocks again."""
 CONTACT = 20
-"""For which such a member waits with no word from the others."""
+"""For which a caller waits with no word from the table."""

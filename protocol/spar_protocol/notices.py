@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 from spar_protocol.events import Event
 from spar_protocol.printing import spelled_out
+from spar_protocol.rules.games import Rules
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,30 @@ class Waiting(Event):
 
 
 @dataclass(frozen=True)
+class Conditions:
+    """What can change between two tables. With a stake, no `hands` means until someone calls."""
+
+    rules: Rules
+    stake: int = 0
+    hands: int = 0
+    payout: str = "pot"
+
+
+class Intent(Enum):
+    """What a player can say between tables, beyond yes and going home."""
+
+    SIT_OUT = auto()
+    START = auto()
+    """Propose not to wait for those who have not answered."""
+    SAME = auto()
+    """Propose the same again, or playing on, in place of a change."""
+
+
+NextTable = bool | Intent | Conditions
+"""True to play, False to go home, an `Intent`, or other `Conditions` to propose."""
+
+
+@dataclass(frozen=True)
 class PlayAgain(Event):
     """A new table is possible among `players`: a rematch, or playing on with the totals."""
 
@@ -40,6 +66,24 @@ class PlayAgain(Event):
     rematch: bool
     seconds: float
     """How long the others wait for an answer."""
+    conditions: Conditions | None = None
+    """What would be played. None if only yes or no can be said: at a stall, or in version 1."""
+    instead_of: Conditions | None = None
+    """If that is a change, and so a fresh start: what the same again would be."""
+    proposer: str | None = None
+    without: tuple[str, ...] = ()
+    """Those who have not answered, and for whom the proposer would not wait."""
+
+
+@dataclass(frozen=True)
+class Gathering(Event):
+    """Between tables, while no question is put to us. Told again whenever it changes."""
+
+    event = "gathering"
+    conditions: Conditions
+    playing: tuple[str, ...]
+    sitting_out: tuple[str, ...]
+    deciding: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -57,18 +101,41 @@ class Silence(Event):
 
 @dataclass(frozen=True)
 class ComeBack(Event):
-    """We have been left behind, and can wait for a seat at a later table of `players`."""
+    """We sit out or were left behind, and can wait for a seat at a later table of `players`."""
 
     event = "come-back"
     players: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Returning(Event):
-    """Someone who was left behind at an earlier table would like a seat at the next."""
+class Latecomer(Event):
+    """Someone who has the code, or sat at an earlier table, would like a seat at the next."""
 
-    event = "returning"
+    event = "latecomer"
     player: str
+    key: str
+    """In hex. The seat that they called has seen it proved, and so will all before they play."""
+    returning: bool
+    """Whether they have sat at a table of this evening."""
+    when: str
+    """When they would sit down: after this `hand`, after the `match`, or `now`."""
+    new_key: bool = False
+    """Whether we have met that name under another key."""
+
+
+@dataclass(frozen=True)
+class Underway(Event):
+    """What is going on at the table where we have no seat. Told again when it changes."""
+
+    event = "underway"
+    players: tuple[str, ...]
+    conditions: Conditions
+    when: str
+    """When we could sit down, as for a `Latecomer`."""
+    knocking: bool
+    """False while we only watch."""
+    seconds: int
+    """How long we will wait in all."""
 
 
 @dataclass(frozen=True)

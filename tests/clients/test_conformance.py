@@ -13,7 +13,8 @@ from spar_clients.conformance.leaving import fold, keep
 from spar_clients.conformance.runner import select
 from spar_clients.conformance.specification import FOLDER, REQUIREMENT, requirements
 from spar_protocol.match.faults import FAULTS
-from spar_protocol.wire.voting import Conflict, Elsewhere, Onward
+from spar_protocol.wire.evening import Elsewhere, Onward
+from spar_protocol.wire.voting import Conflict
 from tests import vectors
 from tests.clients import mutants, mutating
 from tests.vectors.stories import Story
@@ -260,8 +261,9 @@ def test_the_frames_of_version_2_are_decoded_by_name():
     folded, kept = (frame["body"] for frame in pair["frames"])
     assert (folded["spoken"], folded["drops"]) == (0, [{"step": 1, "target": 2}])
     assert kept["target"] == 1
-    answer = describe(Onward.sign(seat.signer, seat.header(log), None, [[bytes(32)] * 2]).frame)
-    assert answer["body"]["returning"] == [{"key": "00" * 32, "nonce": "00" * 32}]
-    terms = describe(Elsewhere(story.terms.encoded).frame)["terms"]
+    plan = None, [0], [["Yaw", seat.signer.key, bytes(32)]]
+    answer = describe(Onward.sign(seat.signer, seat.header(log), bytes(32), *plan).frame)["body"]
+    assert answer["callers"] == [{"name": "Yaw", "key": seat.signer.key.hex(), "nonce": "00" * 32}]
+    terms = describe(Elsewhere(story.terms.encoded, [], "playing").frame)["terms"]
     assert (terms["absence"], terms["game"][1]) == ("vote", {"option": "cards", "value": 2})
     assert describe(story.until("ack").advance().frame)["body"]["payload"]["call"] == 0

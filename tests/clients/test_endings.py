@@ -112,7 +112,7 @@ def test_a_seat_that_wakes_too_late_is_told_so_and_not_to_resume(tmp_path):
             room.hold.touch()
             kofi.expect("seated", 2)
             ama.send_signal(signal.SIGCONT)
-            screen = read_until(ama, "Wait for a seat? (y/n) ")
+            screen = read_until(ama, "Ask for a seat? (y/n) ")
             ama.stdin.write(b"n\n")
             screen += ama.stdout.read().decode()
     assert "The others played on without you." in screen
@@ -122,7 +122,7 @@ def test_a_seat_that_wakes_too_late_is_told_so_and_not_to_resume(tmp_path):
 
 def test_a_rematch_for_fewer_needs_a_new_yes_and_a_leftover_line_is_none(tmp_path):
     terms = ("--players", 4, "--bots", 1, "--target", 1, "--no-announce", "--name", "Ama")
-    with Room(tmp_path) as room, spar("open", *terms, *LOOPBACK) as ama:
+    with Room(tmp_path) as room, spar("open", *terms, "--protocol", 1, *LOOPBACK) as ama:
         read_until(ama, "  spar join ")
         join = ("join", *read_until(ama, "\n").split())
         for name in ("Kofi", "Esi"):

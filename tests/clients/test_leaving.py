@@ -17,7 +17,7 @@ from spar_clients.text import history, records
 from spar_clients.text.endings import ending
 from spar_clients.text.narrator import Narrator
 from spar_clients.text.signs import Signs
-from spar_node import ComeBack, Comparison, PlayAgain, Player, Returning, Silence, Unreachable
+from spar_node import ComeBack, Comparison, Latecomer, PlayAgain, Player, Silence, Unreachable
 from spar_protocol import PRESETS, Card, Hand, Out, Played, Result, Scored, Seated, TrickWon, Void
 from spar_protocol.notices import notice
 from tests.clients.fake_table import NAMES, TABLE, offer
@@ -174,15 +174,16 @@ async def test_coming_back_shows_the_loss_and_then_the_terms(seat):
         script.type("y\n")
         assert await player.come_back(ComeBack(("Ama", "Esi"))) is True
         script.pipe.close()
-        assert await player.accept(TERMS) is False
-        await script.expect("By signing these terms you acknowledge")
+        assert await player.accept(replace(TERMS, left_with=-15)) is False
+        await script.expect("acknowledge that you left your last table with -15")
 
 
 async def test_a_continued_table_is_one_line_unless_no_other_follows(seat):
     async with seat() as (player, script):
-        assert await player.admit(Returning("Yaw")) is True
+        script.type("y\n")
+        assert await player.admit(Latecomer("Yaw", "00", True, "hand")) is True
         player.notice(replace(VOTED, status="continued", left=(), voters={}))
-        await script.expect("seated after this hand if all agree. This table ends here")
+        await script.expect("This table ends here")
         assert "owes" not in script.text
     with trio.fail_after(5):
         await script.expect("Kofi owes Ama 15.")
@@ -286,7 +287,7 @@ async def test_a_bot_does_only_what_it_is_told_to(options, answers, understands)
         await player.play_again(PlayAgain(THREE, False, 60)),
         await player.play_again(PlayAgain(THREE, True, 60)),
         await player.come_back(ComeBack(THREE)),
-        await player.admit(Returning("Yaw")),
+        await player.admit(Latecomer("Yaw", "00", True, "hand")),
     ]
 
 

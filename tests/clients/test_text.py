@@ -156,7 +156,7 @@ def test_every_code_of_the_lower_layers_has_a_sentence_and_no_sentence_lacks_a_c
 
 def test_every_notice_and_fault_has_a_sentence():
     made = [call for call in calls(BELOW, ["notice"]) if isinstance(call.func, ast.Name)]
-    assert {call.args[0].value for call in made} == NOTICES.keys()
+    assert {call.args[0].value for call in made} == NOTICES.keys() - {"proposal-over-max-stake"}
     for call in made:
         assert needs(NOTICES[call.args[0].value]) <= {each.arg for each in call.keywords}
     assert set(FAULTS) == REASONS.keys()

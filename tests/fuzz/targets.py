@@ -17,19 +17,20 @@ from spar_protocol.crypto.hashing import digest
 from spar_protocol.encoding import pack, unpack
 from spar_protocol.match.terms import Departure, Parent
 from spar_protocol.table import journal
+from spar_protocol.table.evening.sitting import sitting_for
 from spar_protocol.table.log import Log
 from spar_protocol.table.record import read_items, read_record, write_items
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.table.successor import Lineage
-from spar_protocol.table.voting.sitting import sitting_for
 from spar_protocol.versions import read_terms
 from spar_protocol.versions.v1 import V1
 from spar_protocol.versions.v2 import V2
-from spar_protocol.wire import greeting, lobby
+from spar_protocol.versions.v2.terms import with_change, write_change
+from spar_protocol.wire import evening, greeting, lobby
 from spar_protocol.wire.frames import Address, Addresses, Fork, Head, read_frame
 from spar_protocol.wire.signed import Message
-from spar_protocol.wire.voting import Conflict, Elsewhere, Knock, Onward
+from spar_protocol.wire.voting import Conflict
 from tests.fuzz import web
 from tests.fuzz.mutation import mutate
 from tests.vectors.stories import Story
@@ -86,14 +87,24 @@ def _frames_2():
     table = _table_2()
     seat, log = table.seats[1], table.log
     signed = fold(seat, log, [[3, 2]]), drop(seat, log, 0), keep(seat, log, 0)
-    onward = Onward.sign(seat.signer, seat.header(log), bytes(32), [[bytes(32)] * 2])
-    rest = Conflict(*signed[1:]), onward, Knock(bytes(32)), Elsewhere(table.terms.encoded)
+    change, key = write_change(table.terms), seat.signer.key
+    plan = change, [0, 1], [["Yaw", key, bytes(32)]]
+    rest = (
+        Conflict(*signed[1:]),
+        evening.Onward.sign(seat.signer, seat.header(log), bytes(32), *plan),
+        evening.Wish(1, evening.Motion(2, 0, change, (2,)), (0, 1)),
+        evening.Called(1, key, evening.Knock("Yaw", bytes(32), HERE)),
+        evening.Decline(1, key, bytes(32)),
+        evening.Guessed((bytes(8),)),
+    )
     return [item.frame for item in (*signed, *rest)]
 
 
 def _lobby_frames():
     frames = (
         lobby.Sit("Ɛsi", bytes(32), HERE),
+        lobby.Doorway("7-kente-drum-mango", 5),
+        lobby.Playing(b"terms", [HERE, ()], bytes(32), 5),
         lobby.Roster(3, ("Ama", "Kofi"), ("Ama",)),
         lobby.Proposal(_table().terms.encoded, bytes(32), [HERE, ()]),
         lobby.Ready(bytes(32)),
@@ -269,6 +280,19 @@ TARGETS = {
     "journal": _file(_read_journal, _journal_entries, partial(_chained, 1)),
     "journal-2": _file(_read_journal, _journal_entries_2, partial(_chained, 2)),
     "frame-2": _one_encoding(read_frame, lambda frame: frame.frame, _frames_2),
+    "knock": _one_encoding(
+        evening.Knock.read, lambda it: it.frame, lambda: [evening.Knock("Yaw", None, HERE).frame]
+    ),
+    "elsewhere": _one_encoding(
+        evening.Elsewhere.read,
+        lambda it: it.frame,
+        lambda: [evening.Elsewhere(b"terms", [HERE], "playing").frame],
+    ),
+    "change": _one_encoding(
+        lambda data: with_change(_table_2().terms, data),
+        write_change,
+        lambda: [write_change(_table_2().terms)],
+    ),
     "terms-2": _one_encoding(read_terms, lambda terms: terms.encoded, _terms_2),
     "signed-2": Target(_signed_2, lambda: [bytes([n] * 5 + [2] * 5) for n in range(10)], ()),
     "record-2": _file(

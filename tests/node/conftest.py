@@ -2,7 +2,7 @@ import pytest
 import trio
 
 from tests.node.airwaves import Airwaves
-from tests.node.party import Party, Voter, keep_time
+from tests.node.party import Party, Regular, Voter, keep_time
 from tests.node.stage import Stage
 
 
@@ -40,6 +40,11 @@ def version(monkeypatch, request):
 @pytest.fixture
 def voters(monkeypatch):
     monkeypatch.setattr(Party, "kind", Voter)
+
+
+@pytest.fixture
+def regulars(monkeypatch):
+    monkeypatch.setattr(Party, "kind", Regular)
 
 
 @pytest.fixture

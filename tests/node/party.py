@@ -153,9 +153,31 @@ class Voter(Person):
         self.notice(offer)
         return self.comes_back
 
-    async def admit(self, request):
-        self.notice(request)
-        return self.admits
+    async def admit(self, latecomer):
+        self.notice(latecomer)
+        return await self._said.receive() if self.admits is None else self.admits
+
+
+class Regular(Voter):
+    """Is here for the evening: lets people in, and waits for `say` between tables."""
+
+    stays = True
+
+    def __init__(self, home, **manner):
+        super().__init__(home, **manner)
+        self.comes_back = self.admits = True
+        self.starting = trio.Event()
+        self._rethinking, self._rethought = trio.open_memory_channel(inf)
+
+    async def until_starting(self):
+        await self.starting.wait()
+
+    async def reconsider(self, gathering):
+        self.notice(gathering)
+        return await self._rethought.receive()
+
+    def rethink(self, answer):
+        self._rethinking.send_nowait(answer)
 
 
 class Party:
@@ -183,7 +205,10 @@ class Party:
 
     async def join(self, opener, name, home=None, **options):
         opened = await opener.expect(Opened)
-        usual = {"code": opened.code, "at": opened.address, "listen": ANY_PORT, "name": name}
+        return self.type_in(options.pop("code", opened.code), opened.address, name, home, **options)
+
+    def type_in(self, code, address, name, home=None, **options):
+        usual = {"code": code, "at": address, "listen": ANY_PORT, "name": name}
         usual["protocol"] = self.protocol
         return self._start(self.home(home or name), join_table, usual | options)
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 import trio
 
-from spar_node import ComeBack, Offer, PlayAgain, Returning
+from spar_node import ComeBack, Latecomer, Offer, PlayAgain
 from spar_protocol import Dealt, Out, Result, Seated, limits
 from tests.node.party import SMALL, finish
 from tests.node.stage import journals, name, on_turn, standing, verified
 
-pytestmark = pytest.mark.usefixtures("voters")
+pytestmark = pytest.mark.usefixtures("regulars")
 
 
 async def one_dies(party, *, again=(True, True), **terms):
@@ -19,7 +19,7 @@ async def one_dies(party, *, again=(True, True), **terms):
     dead, *rest = await on_turn(people)
     await dead.kill()
     for person in rest:
-        person.free_cards, person.free_hands, person.admits = 0, 1, True
+        person.free_cards, person.free_hands = 0, 1
         person.voting.set()
         person.playing.set()
         person.playing = trio.Event()
@@ -31,12 +31,13 @@ async def one_dies(party, *, again=(True, True), **terms):
 
 async def returns(party, dead, rest, **manner):
     back = party.resume(dead, **manner)
-    back.comes_back = True
     assert (await back.expect(ComeBack)).players == tuple(map(name, rest))
     assert back.all(Out) == rest[0].all(Out)
     assert standing(back.all(Result)[-1]) == standing(rest[0].all(Result)[0])
     for person in rest:
-        assert await person.expect(Returning) == Returning(name(dead))
+        if person.admits and not all(each.admits for each in rest):
+            continue
+        assert (await person.expect(Latecomer)).player == name(dead)
     await trio.sleep(1)
     return back
 
@@ -44,6 +45,7 @@ async def returns(party, dead, rest, **manner):
 async def test_the_rest_finish_the_match_and_the_fourth_is_told_what_it_cost(party, clock):
     dead, rest = await one_dies(party, stake=10, hands=3, again=[True])
     back = party.resume(dead)
+    back.comes_back = False
     told, first = await back.end(), rest[0].all(Result)[0]
     assert back.all(Out) == [Out(name(dead), "voted", True, 10, tuple(map(name, rest)))]
     assert replace(told, record=None) == replace(first, record=None)
@@ -87,18 +89,7 @@ async def test_a_player_who_was_resumed_since_can_still_have_the_fourth_back(par
     dead, rest = await one_dies(party, stake=10, hands=3)
     await rest[1].kill()
     rest[1] = party.resume(rest[1], held=True, again=[True])
-    rest[1].admits = True
     back = await returns(party, dead, rest)
-    assert list((await finish(*rest, back)).acknowledged) == [name(dead)]
-
-
-async def test_the_wait_for_a_seat_can_be_resumed(party, clock):
-    dead, rest = await one_dies(party, stake=10, hands=3)
-    back = await returns(party, dead, rest)
-    await back.kill()
-    back = party.resume(back, table=rest[0].all(Result)[0].table)
-    back.comes_back = True
-    await trio.sleep(limits.KNOCK)
     assert list((await finish(*rest, back)).acknowledged) == [name(dead)]
 
 
@@ -124,14 +115,12 @@ async def test_if_the_fourth_refuses_the_new_terms_the_rest_play_on(party, clock
 async def test_one_who_was_only_slow_comes_back_with_no_resume(party, clock, absence):
     terms = {"stake": 10, "hands": 0, "timeout": 4, "patience": 2, "absence": absence}
     slow, *rest = people = await on_turn(await party.table(3, again=[True, True], **terms))
-    slow.comes_back = True
     for person in rest:
-        person.admits = True
         person.voting.set()
         person.playing.set()
         person.playing, person.free_hands = trio.Event(), 1
     for person in rest:
-        await person.expect(Returning)
+        await person.expect(Latecomer)
     await trio.sleep(1)
     for person in rest:
         person.playing.set()

@@ -10,9 +10,9 @@ from spar_protocol import PRESETS
 from spar_protocol.crypto.cards import card_point, decrypt
 from spar_protocol.crypto.group import add, negate, read_point, secret_times
 from spar_protocol.effects import Send
+from spar_protocol.table.evening.sitting import sitting_for
 from spar_protocol.table.referee import Referee
 from spar_protocol.table.successor import Lineage
-from spar_protocol.table.voting.sitting import sitting_for
 from spar_protocol.wire.frames import Head, read_frame
 from tests.vectors.stories import Story
 

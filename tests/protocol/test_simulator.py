@@ -4,7 +4,7 @@ import pytest
 
 from tests.simulator import scenes
 from tests.simulator.checkers import Broken
-from tests.simulator.plan import draw_plan
+from tests.simulator.plan import draw_plan, leaving_plan
 from tests.simulator.planted import BUGS
 from tests.simulator.run import simulate
 
@@ -42,19 +42,19 @@ CATCHES = {
     "any-recent-answer-counts": (scenes.one_player_is_slow_twice(0), "nobody stranded"),
     "nobody-is-told-of-being-left-out": (draw_plan(298), "nobody stranded"),
     "a-voter-takes-the-late-card": (draw_plan(3555, 2), "blame"),
-    "a-seat-can-keep-itself": (scenes.a_silent_seat_keeps_itself(51), "blame"),
-    "nobody-keeps": (draw_plan(143, 2), "progress"),
+    "a-seat-can-keep-itself": (scenes.a_silent_seat_keeps_itself(5), "blame"),
+    "nobody-keeps": (leaving_plan(143, 1), "progress"),
     "two-seats-vote": (draw_plan(15, 2), "blame"),
-    "a-bot-votes-as-a-person": (draw_plan(206, 2), "blame"),
+    "a-bot-votes-as-a-person": (leaving_plan(206, 0), "blame"),
     "votes-need-no-consent": (draw_plan(149, 2), "blame"),
     "a-majority-drops": (draw_plan(0, 2), "blame"),
-    "a-late-card-beats-a-complete-drop": (draw_plan(259, 2), "each hand once"),
+    "a-late-card-beats-a-complete-drop": (leaving_plan(259, 0), "each hand once"),
     "a-backdated-drop-wins": (scenes.both_voters_backdate(0), "bounded loss"),
-    "a-fold-and-a-vote-leave-different-marks": (scenes.a_fold_races_the_vote(4), "blame"),
+    "a-fold-and-a-vote-leave-different-marks": (scenes.a_fold_races_the_vote(2), "blame"),
     "a-seat-may-speak-after-its-fold": (draw_plan(24, 2), "blame"),
     "a-seat-signs-on-after-folding": (draw_plan(7, 2), "progress"),
     "a-leaver-pays-nothing": (draw_plan(7, 2), "bounded loss"),
-    "a-void-deal-is-free": (draw_plan(667, 2), "bounded loss"),
+    "a-void-deal-is-free": (leaving_plan(667, 2), "bounded loss"),
     "a-cheat-pays-as-a-leaver": (draw_plan(60, 2), "bounded loss"),
     "the-table-deals-again-without-a-seat": (draw_plan(32, 2), "bounded loss"),
     "the-last-hand-is-not-heeded": (draw_plan(96, 2), "bounded loss"),

@@ -18,17 +18,16 @@ from spar_protocol import BadInput, Card, Malformed, Rules, versions
 from spar_protocol.crypto.group import read_point
 from spar_protocol.encoding import MAX_BYTES, array, integer, pack, unpack
 from spar_protocol.match.faults import FAULTS, require
-from spar_protocol.match.terms import Departure, Parent, Terms
+from spar_protocol.match.terms import Terms
 from spar_protocol.match.version import Step, Then
 from spar_protocol.rules import games
 from spar_protocol.table.record import read_record, write_items
-from spar_protocol.table.voting.returning import Comeback
 from spar_protocol.versions.v1 import V1
 from spar_protocol.versions.v1.dealing import Deal
 from spar_protocol.wire.greeting import Hello
 from spar_protocol.wire.lobby import Roster, read_lobby_frame
 from spar_protocol.wire.signed import Message
-from spar_protocol.wire.voting import Conflict, Elsewhere
+from spar_protocol.wire.voting import Conflict
 from tests.clients import mutants, mutating
 from tests.vectors.stories import Story
 
@@ -275,6 +274,10 @@ REFUSED = {
     "record-over-the-size-limit": (result_of, lambda: record_with(bytes(MAX_BYTES + 1))),
     "expected-a-tagged-array": (result_of, lambda: record_with(pack([]))),
     "unknown-frame": (result_of, lambda: record_with(pack(["gossip"]))),
+    "seats-out-of-order": (
+        result_of,
+        lambda: record_with(pack(["wish", 0, 0, 0, None, [1, 0], []])),
+    ),
     "no-such-seat": (result_of, lambda: record_with(from_an_empty_seat())),
     "item-does-not-follow-from-the-log": (result_of, lambda: record_with(pack(["addresses", []]))),
     "address-not-numeric": (result_of, lambda: record_with(pack(["addresses", [["a.test", 1]]]))),
@@ -286,7 +289,7 @@ NOT_IN_A_RECORD = {
     *("names-look-alike", "terms-call-you-a-bot", "terms-call-the-opener-a-bot"),
     *("terms-say-you-run-a-bot", "journal-has-another-secret", "journal-out-of-order"),
     *("unknown-journal-entry", "not-a-journal", "unknown-journal-version", "journal-has-no-terms"),
-    *("journal-damaged", "terms-misstate-your-total"),
+    *("journal-damaged", "not-a-table-code"),
 }
 
 
@@ -294,20 +297,6 @@ NOT_IN_A_RECORD = {
 def test_bad_input_is_refused_with_its_own_code(code):
     read, make = REFUSED[code]
     assert refusal(read, make()) == code
-
-
-@pytest.mark.parametrize(("total", "opening"), [(-5, -5), (-6, -5), (-5, -6)])
-def test_a_seat_comes_back_only_with_the_total_that_it_left_with(total, opening):
-    story = Story().until("deal").goes(2, "voted")
-    old, comeback = story.terms, Comeback(story.log, 2, bytes(32), 0)
-    back = old.members[2]._replace(nonce=comeback.knock.nonce, opening=opening)
-    gone = Departure(back.name, back.key, old.table, total, 1, 1)
-    parent = Parent(old.table, 0, old.table, 2, (gone,))
-    terms = replace(old, members=(*old.members[:2], back), parent=parent)
-    if total == opening == -5:
-        assert comeback.seat_at(Elsewhere(terms.encoded)).terms == terms
-    else:
-        assert refusal(comeback.seat_at, Elsewhere(terms.encoded)) == "terms-misstate-your-total"
 
 
 def test_every_check_of_a_verifier_has_a_mutant_or_a_test_here():

@@ -3,30 +3,24 @@
 import hashlib
 import io
 import os
-from dataclasses import replace
 from random import Random
 
-import pytest
-
 from spar_clients.conformance.rehearsal import Rehearsal, any_card
-from spar_protocol import Malformed
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.effects import Ask, Leaving, Send
-from spar_protocol.match.terms import Departure, Parent
 from spar_protocol.notices import Silence
 from spar_protocol.table import comparison
+from spar_protocol.table.evening.sitting import sitting_for
 from spar_protocol.table.journal import Evidence, Logged
 from spar_protocol.table.record import RecordReader, read_record, write_record
 from spar_protocol.table.result import result_of
-from spar_protocol.table.successor import Lineage, Turnout, successor
+from spar_protocol.table.successor import Lineage
 from spar_protocol.table.voting.log import log_for
 from spar_protocol.table.voting.replica import VotingReplica
-from spar_protocol.table.voting.returning import Comeback
-from spar_protocol.table.voting.sitting import sitting_for
 from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.signed import Message
-from spar_protocol.wire.voting import Conflict, DropBallot, Elsewhere, Fold, KeepBallot
+from spar_protocol.wire.voting import Conflict, DropBallot, Fold, KeepBallot
 
 
 def table_at(kind, seats=3, hands=3):
@@ -213,26 +207,3 @@ def test_a_seat_that_has_gone_cannot_move_the_tally_once_we_have_answered():
     assert replica.log.tally == tally
     replica.heed([0, 1, 2])
     assert replica.log.tally != tally
-
-
-@pytest.mark.parametrize("misstated", [0, 1])
-def test_a_seat_left_out_twice_comes_back_with_the_total_that_it_first_left_with(misstated):
-    terms = table_at("agree").terms
-    me, staying = terms.members[2], {0: b"a" * 32, 1: b"b" * 32}
-    entry = Departure(me.name, me.key, bytes(32), -5, 0, 1)
-
-    def log_with(entry):
-        parent = Parent(bytes(32), 0, bytes(32), 3, (entry,))
-        return log_for(replace(terms, parent=parent), os.urandom)
-
-    def after(log, returning):
-        return successor(log, Lineage(), Turnout(staying, returning), bytes(32), True).terms
-
-    comeback = Comeback(log_with(entry), 2, bytes(32), 0)
-    without = after(log_with(entry._replace(total=-5 - misstated)), {})
-    offered = after(log_for(without, os.urandom), {me.key: comeback.knock.nonce})
-    if misstated:
-        with pytest.raises(Malformed, match="misstate"):
-            comeback.seat_at(Elsewhere(offered.encoded))
-    else:
-        assert comeback.seat_at(Elsewhere(offered.encoded)).terms == offered

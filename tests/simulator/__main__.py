@@ -34,6 +34,8 @@ def what_happened(honest):
             seen["void hands"] += result.void
             seen["unsettled hands"] += bool(result.unsettled)
             seen["seats that came back"] += len(result.acknowledged)
+            seen["changed games"] += table.terms.rules != honest[0].plan.rules
+    seen["callers seated"] += sum(t.knocked and bool(t.result) for a in honest for t in a.tables)
     seen["keeps"] += honest[0].checkers.keeps
     seen.update(code for actor in honest for table in actor.tables for code in table.notices)
     return seen

@@ -3,26 +3,26 @@
 from spar_clients.conformance.rehearsal import NAMES
 from spar_protocol import Event
 from spar_protocol.crypto.signing import Signer
-from spar_protocol.effects import Ask, Drop, LastHand, Leaving, Send, Sync, Withdraw
+from spar_protocol.effects import Ask, Drop, LastHand, Leaving, Send, Starting, Sync, Withdraw
 from spar_protocol.errors import RolledBack, Unreachable
 from spar_protocol.limits import TICK
-from spar_protocol.lobby.booking import Booking, Fail, SitDown, Unbook
-from spar_protocol.lobby.joiner import OPENER, Applicant, Host, Joiner
+from spar_protocol.lobby.booking import Applicant, Booking, Fail, SitDown, Unbook
+from spar_protocol.lobby.caller import Caller, Visit
+from spar_protocol.lobby.joiner import OPENER, Host, Joiner
 from spar_protocol.lobby.opener import Invitation, Opener
-from spar_protocol.notices import ComeBack, Notice
+from spar_protocol.notices import Notice
+from spar_protocol.table.evening.sitting import sitting_for
+from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.journal import Entry, Logged
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Began, Keep, Over, Report
-from spar_protocol.table.successor import Lineage
-from spar_protocol.table.voting.sitting import sitting_for
 from spar_protocol.wire.frames import Address
 from tests.simulator import player
+from tests.simulator.calling import Visits
 from tests.simulator.disk import Table
 from tests.simulator.network import SILENCE
 
 LOBBY_PATIENCE = 40
-HOPE = 150
-"""How long a player waits to come back, where a liar could keep them waiting for an hour."""
 
 
 class Actor:
@@ -33,7 +33,11 @@ class Actor:
         self.network, self.rng, self.plan = network, network.rng, network.plan
         self.clock, self.checkers = network.clock, checkers
         self.number, self.side = number, side
-        self.name = (*NAMES, "Passer-by")[number if number < self.plan.seats else -1]
+        self.name = NAMES[number] if number < self.plan.seats else f"Guest {number}"
+        self.addresses = (Address(f"10.0.0.{number + 1}", 1),)
+        self.evening = Evening(stays=number not in self.plan.brief)
+        self.visits = Visits(self)
+        self.whims = self.plan.whims
         self.signer = Signer(bytes([number + 1]) * 32)
         self.key = self.signer.key
         self.machine = None
@@ -62,13 +66,13 @@ class Actor:
         elif life == self.life:
             action(*arguments)
 
-    def _later(self, delay, action, *arguments):
+    def later(self, delay, action, *arguments):
         if delay != player.NEVER:
             self.clock.after(delay, self.take, self.life, action, *arguments)
 
-    def _tick(self):
-        self._later(TICK, self._tick)
-        self._do(self.machine.tick, self.clock.now)
+    def tick(self):
+        self.later(TICK, self.tick)
+        self.do(self.machine.tick, self.clock.now)
 
     def _sleep(self, seconds):
         """As under a closed lid: nothing runs, and what arrives waits in the buffers."""
@@ -87,11 +91,13 @@ class Actor:
     def open(self):
         plan = self.plan
         hosted = [actor.key for actor in self.network.actors if actor.number == plan.hosted]
-        invitation = Invitation(plan.drafts, plan.seats, self.name, self.key, None, hosted)
-        self._run(self.opener_kind(invitation, (), self.rng.randbytes, self.clock.now))
+        invitation = Invitation(
+            plan.drafts, plan.seats + plan.room, self.name, self.key, None, hosted
+        )
+        self.run(self.opener_kind(invitation, self.addresses, self.rng.randbytes, self.clock.now))
         giving_up = Unreachable(code="you-closed-the-table")
-        self._later(LOBBY_PATIENCE, self._do, self.machine.close, giving_up)
-        self._tick()
+        self.later(LOBBY_PATIENCE, self.do, self.machine.close, giving_up)
+        self.tick()
 
     def join(self, opener):
         self._tries -= 1
@@ -101,13 +107,13 @@ class Actor:
         version = 1 if self.number == self.plan.older else self.plan.draft.version.number
         host = Host(opener.key, Address("10.0.0.1", 1), version)
         hosted, versions = self.number == self.plan.hosted, tuple(range(1, version + 1))
-        me = Applicant(self.name, self.key, (), hosted=hosted, versions=versions)
-        self._run(Joiner(me, host, self.rng.randbytes, self.clock.now))
+        me = Applicant(self.name, self.key, self.addresses, hosted=hosted, versions=versions)
+        self.run(Joiner(me, host, self.rng.randbytes, self.clock.now))
         self.links[OPENER] = connection = self.network.connect(opener, self, [opener, self])
         peer = 100 * self.number + self._tries
         opener.links[peer] = connection
         lobby.link_up(peer, self.key, version, lobby.count_guess())
-        return self._tick()
+        return self.tick()
 
     def _try_again(self):
         opener = self.network.actors[0]
@@ -119,14 +125,15 @@ class Actor:
         start, entries = table.disk.reopen()
         if table not in self.tables:
             self.tables.append(table)
-        table.sitting = sitting_for(self._seat_from(start), table.lineage, self.rng.randbytes)
-        self._run(table.sitting, table)
+        seat = self._seat_from(start)
+        table.sitting = sitting_for(seat, table.lineage, self.rng.randbytes, self.evening)
+        self.run(table.sitting, table)
         table.sat = self.clock.now
         self.checkers.sat(self)
         life = self.life
-        self._do(table.sitting.restore, entries)
+        self.do(table.sitting.restore, entries)
         if life == self.life:
-            self._tick()
+            self.tick()
 
     def _seat_from(self, start):
         return Seat(start.terms, self.signer, start.secret)
@@ -135,7 +142,7 @@ class Actor:
     def log(self):
         return self.table.sitting.log
 
-    def _run(self, machine, table=None):
+    def run(self, machine, table=None):
         self._hang_up(losing=False)
         self.machine, self.table = machine, table
 
@@ -156,34 +163,32 @@ class Actor:
             peer = self.table.terms.seat_of(connection.other(self).key)
             if peer not in self.links or self.links[peer].made < connection.made:
                 self.links[peer] = connection
-                self._do(self.machine.link_up, peer)
+                self.do(self.machine.link_up, peer)
 
     def link_down(self, connection):
         if (peer := self._peer_on(connection)) is not None:
             del self.links[peer]
-            self._do(self.machine.link_down, peer)
+            self.do(self.machine.link_down, peer)
 
     def hear(self, connection, frame):
         if (peer := self._peer_on(connection)) is not None:
-            self._do(self.machine.receive, peer, frame)
+            self.do(self.machine.receive, peer, frame)
 
     def called_for(self, table):
         """What answers at the door, for a table at which this node does not sit."""
         fallback = self.machine.fallback
         if fallback and fallback.terms.table == table:
-            self._later(0, self._do, self.machine.fall_back)
+            self.later(0, self.do, self.machine.fall_back)
         return next((each.sitting for each in self._past if each.id == table), None)
 
     def answer_a_call(self, past, caller, connection):
-        if comeback := getattr(caller.machine, "_comeback", None):
-            self._later(0, self._do, self.machine.knock, caller.key, comeback.knock.nonce)
-        for frame in past.farewell(self.table.terms, caller.key, bool(comeback)):
+        for frame in past.farewell(self.table.terms, caller.key):
             connection.send(self, frame)
         connection.close(losing=False)
 
     # Effects
 
-    def _do(self, action, *arguments):
+    def do(self, action, *arguments):
         life = self.life
         try:
             action(*arguments)
@@ -191,12 +196,15 @@ class Actor:
             self._rolled_back(error)
         if life == self.life:
             self._carry_out()
+        starting = life == self.life and self._open_question(Starting)
+        if starting and len(self.machine._seated) >= self.plan.seats - 1:
+            self.do(self._reply, starting, True)
         while life == self.life and self.table and self.awake and self._say_something():
             self._carry_out()
 
     def _rolled_back(self, error):
         self.refusal = str(error)
-        self._go_home()
+        self.go_home()
 
     def _say_something(self):
         plan = self.plan
@@ -252,9 +260,7 @@ class Actor:
             case Ask(about):
                 self._questions.add(effect)
                 delay, answer = player.consider(self, about)
-                if isinstance(about, ComeBack) and self.plan.liars:
-                    self._later(HOPE, self._go_home)
-                self._later(delay + self._nap_over(about), self._do, self._reply, effect, answer)
+                self.later(delay + self._nap_over(about), self.do, self._reply, effect, answer)
             case Withdraw(question):
                 self._questions.discard(question)
             case Event():
@@ -267,14 +273,19 @@ class Actor:
     def _apply_in_lobby(self, effect):
         match effect:
             case Booking():
-                self.booked = self._book(effect, Lineage())
+                self.booked = self._book(effect)
             case Unbook():
                 self.booked = None
             case SitDown():
-                self.sit(self.booked)
+                table, self.booked = self.booked, None
+                self.sit(table)
+            case Fail() if isinstance(self.machine, Caller):
+                self.go_home()
             case Fail():
                 self._hang_up(losing=False)
                 self._try_again()
+            case Visit():
+                self.visits.make(effect)
 
     def _apply_at_table(self, effect):
         table = self.table
@@ -292,10 +303,12 @@ class Actor:
         elif isinstance(effect, Began):
             self._settle_parent("erased")
         elif isinstance(effect, Over):
-            self._move_on(effect.successor)
+            self._move_on(effect.successor, effect.calls)
 
-    def _book(self, booking, lineage):
-        return Table(booking, booking.terms.seat_of(self.key), lineage)
+    def _book(self, booking):
+        table = Table(booking, booking.terms.seat_of(self.key), booking.lineage)
+        table.knocked = isinstance(self.machine, Caller)
+        return table
 
     def _send(self, peer, frame):
         if self.table:
@@ -325,7 +338,7 @@ class Actor:
             if lineage.parent_stalled and table.id.hex() == lineage.parent:
                 table.state = state
 
-    def _move_on(self, following):
+    def _move_on(self, following, calls):
         table, sitting = self.table, self.machine
         self._update_journal()
         if sitting.keep is Keep.NOTHING:
@@ -335,21 +348,27 @@ class Actor:
         if following:
             self._past.append(table)
             self.checkers.moved(self, following)
-            booking = Booking(following.terms, following.secret, bytes(32), {})
-            self.sit(self._book(booking, following.lineage))
+            booking = Booking(following.terms, following.secret, bytes(32), {}, following.lineage)
+            self.sit(self._book(booking))
+        elif calls:
+            self.visits.after(table)
         else:
-            self._go_home()
+            self.go_home()
             if self._resumes and self.honest:
                 self._resumes -= 1
                 self._resume()
+            if self.gone and self.honest and table.seat in sitting.log.forfeited:
+                self.visits.think_again()
 
-    def _go_home(self):
+    def go_home(self):
         self._hang_up(losing=False)
         self.gone, self._past = True, []
 
     def _crash(self, absence=0):
-        table = self.table or self.booked
+        table, self.booked = self.table or self.booked, None
         self.crashes += 1
+        self.evening = Evening(self.evening.stays)
+        was_calling = isinstance(self.machine, Caller)
         self._hang_up(losing=self.rng.random() < 0.5)
         self.gone, self._past = True, []
         if table:
@@ -358,7 +377,7 @@ class Actor:
                 self.tables.append(table)
             if absence != player.NEVER:
                 self._resume(absence)
-        else:
+        elif not was_calling:
             self._try_again()
 
     def _resume(self, absence=0):

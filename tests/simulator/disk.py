@@ -51,3 +51,5 @@ class Table:
         self.sat = self.stopped = self.closed = None
         """When the node last sat down, first told a result, and last hung up."""
         self.notices = []
+        self.knocked = False
+        """Whether its node came to it as a caller."""

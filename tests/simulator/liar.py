@@ -9,6 +9,7 @@ from spar_protocol.crypto.shuffle import Mix
 from spar_protocol.effects import Leaving
 from spar_protocol.lobby.opener import Opener
 from spar_protocol.table.seat import Seat
+from spar_protocol.wire.evening import Wish
 from spar_protocol.wire.frames import Ending, Fork, Head, read_frame
 from spar_protocol.wire.signed import Again, Message, Signed
 from spar_protocol.wire.voting import Conflict
@@ -49,8 +50,8 @@ class Liar(Actor):
         self._ballots = BallotTricks(self) if table.terms.version.goes_on else None
         super().sit(table)
 
-    def _move_on(self, following):
-        super()._move_on(None if self.side else following)
+    def _move_on(self, following, calls):
+        super()._move_on(None if self.side else following, calls and not self.side)
 
     def _seat_from(self, start):
         kind = self._cheat.seat if self._cheat else Seat
@@ -91,12 +92,12 @@ class Liar(Actor):
             return True
         return self._spoil_the_last_trick() or self._try_to_cheat() or super()._say_something()
 
-    def _tick(self):
+    def tick(self):
         if self.table and "replays" in self.scheme.habits:
             for peer in list(self.links):
                 for frame in self._answers_heard[:3]:
                     super()._send(peer, frame)
-        super()._tick()
+        super().tick()
 
     def _try_to_cheat(self):
         log, turn = self.log, self._open_question(View)
@@ -172,7 +173,11 @@ class Liar(Actor):
         signed = isinstance(item, Signed)
         if self._ballots and self._ballots.holds_back(item):
             return None
-        if isinstance(item, Head) and self._has("false-heads"):
+        if isinstance(item, Wish) and self._has("two-wishes") and outsider:
+            motion = item.motion._replace(round=item.motion.round + self.rng.randrange(2))
+            seats = self.rng.choice((None, (), tuple(log.terms.seats), (item.seat,)))
+            frame = replace(item, motion=motion, players=seats).frame
+        elif isinstance(item, Head) and self._has("false-heads"):
             n = len(item.held)
             step = self.rng.choice((0, item.step, item.step + 1))
             frame = replace(item, step=step, linked=[1] * n, endings=[Ending.PROOF] * n).frame

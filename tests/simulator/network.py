@@ -96,10 +96,10 @@ class Network:
         self._island = set(self.rng.sample(people, self.rng.randint(1, len(people) - 1)))
         self._healed = self.clock.now + self.rng.uniform(0.5, 8)
         for pair, connection in self._connections.items():
-            if all(end.table for end in pair) and not self._may_link(*pair):
+            if all(end.table for end in pair) and not self.may_link(*pair):
                 connection.close(losing=True)
 
-    def _may_link(self, a, b):
+    def may_link(self, a, b):
         parted = (a.number in self._island) != (b.number in self._island)
         if parted and self.stormy and self.clock.now < self._healed:
             return False
@@ -116,7 +116,7 @@ class Network:
         seated = [actor for actor in self.actors if actor.table and actor.awake]
         for pair in combinations(seated, 2):
             old = self._connections.get(pair)
-            if not (old and old.open) and self._may_link(*pair) and not self.chance(0.3):
+            if not (old and old.open) and self.may_link(*pair) and not self.chance(0.3):
                 if pair[0].table.id == pair[1].table.id:
                     self.connect(*pair)
                 elif self.rng.random() < 0.2:  # calls that fail come less and less often

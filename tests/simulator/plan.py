@@ -108,6 +108,15 @@ class Plan:
     """A person who is the opener's bot."""
     older: int | None = None
     """A person whose program speaks version 1 alone."""
+    room: int = 0
+    """Seats that the lobby has beyond those with which it starts."""
+    latecomers: tuple[float, ...] = ()
+    """When each types the code."""
+    wrong_codes: tuple[float, ...] = ()
+    whims: int = 0
+    """How often each player may sit out, propose a change, or refuse a latecomer."""
+    brief: frozenset[int] = frozenset()
+    """People who do not stay for the evening, as a program written for release 1."""
 
     @property
     def drafts(self):
@@ -136,8 +145,35 @@ def reach(start, seats, blocked):
 
 
 def draw_plan(seed, protocol=1):
-    plan = _draw_for_any_version(seed)
-    return plan if protocol == 1 else _with_leaving(plan, Random(f"leaving {seed}"))
+    if protocol == 1:
+        return _draw_for_any_version(seed)
+    return _with_an_evening(leaving_plan(seed), Random(f"eve {seed}"))
+
+
+def leaving_plan(seed, timing=None):
+    """Version 2 with no latecomers or changes of game. `timing` draws the run afresh."""
+    plan = _with_leaving(_draw_for_any_version(seed), Random(f"leaving {seed}"))
+    return plan if timing is None else replace(plan, seed=timing)
+
+
+def _with_an_evening(plan, rng):
+    room = min(rng.choice((0, 0, 1, 2)), plan.rules.max_seats - plan.seats)
+    late = rng.choice((0, 1, 1, 2) if room else (0, 0, 0, 1))
+    guessing = rng.choice((0, 0, 0, 0, 4, 25))
+    return replace(
+        plan,
+        room=room,
+        latecomers=tuple(rng.uniform(2, 12) for _ in range(late)),
+        wrong_codes=tuple(rng.uniform(2, 20) for _ in range(guessing)),
+        whims=rng.choice((0, 1, 3)),
+        brief=frozenset(person for person in range(plan.seats) if rng.random() < 0.05),
+        liars={
+            person: replace(scheme, habits=scheme.habits | {"two-wishes"})
+            if rng.random() < 0.2
+            else scheme
+            for person, scheme in plan.liars.items()
+        },
+    )
 
 
 def _with_leaving(plan, rng):

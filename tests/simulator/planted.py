@@ -83,9 +83,16 @@ def take_nothing_after_a_verdict():
         yield
 
 
+def _accepted(following):
+    return replace(following, lineage=replace(following.lineage, accepted=True))
+
+
 @bug
 def one_yes_serves_for_any_members():
-    with around(sitting, "successor", lambda successor, *args, accepted: successor(*args, True)):
+    def unasked(close, machine, following):
+        close(machine, following and _accepted(following))
+
+    with around(sitting.Sitting, "_close", unasked):
         yield
 
 
@@ -102,12 +109,12 @@ def rematch_for_the_hands_that_were_left():
 def any_recent_answer_counts():
     def recent(poll):
         answers = poll._answers.latest.items()
-        return {seat: said.nonce for seat, said in answers if said.step >= poll._log.window.start}
+        return {seat: said for seat, said in answers if said.step >= poll._log.window.start}
 
     def from_anyone(take, answers, peer, answer):
         take(answers, answer.seat, answer)
 
-    with patch.object(Poll, "_heard", recent), around(Answers, "take", from_anyone):
+    with patch.object(Poll, "heard", recent), around(Answers, "take", from_anyone):
         yield
 
 

@@ -10,6 +10,7 @@ from spar_protocol.match import audit, terms
 from spar_protocol.table import sitting
 from tests.simulator import liar
 from tests.simulator.actor import Actor
+from tests.simulator.calling import try_a_wrong_code
 from tests.simulator.checkers import Broken, Checkers
 from tests.simulator.liar import Liar
 from tests.simulator.network import Network
@@ -28,6 +29,9 @@ def simulate(plan):
         kind = Liar if number in plan.liars else Actor
         network.actors.append(kind(network, number, 0, checkers))
     opener, *joiners = network.actors
+    for number, when in enumerate(plan.latecomers, plan.seats + 1):
+        network.actors.append(latecomer := Actor(network, number, 0, checkers))
+        clock.after(when, latecomer.visits.type_the_code)
     honest = [actor for actor in network.actors if actor.honest]
     for side, actor in enumerate(honest):
         actor.side = side % 2
@@ -35,6 +39,8 @@ def simulate(plan):
         opener.open()
         for joiner in joiners:
             clock.after(rng.uniform(0, 2), joiner.join, opener)
+        for when in plan.wrong_codes:
+            clock.after(when, try_a_wrong_code, network)
         network.dial()
         while not all(actor.gone for actor in honest):
             clock.tick()

@@ -5,8 +5,9 @@ from dataclasses import replace
 from spar_clients.conformance.leaving import drop, fold, forged, keep
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol.encoding import pack
+from spar_protocol.wire.evening import Motion, Onward, Wish
 from spar_protocol.wire.signed import Message
-from spar_protocol.wire.voting import Conflict, DropBallot, Fold, Knock, Onward
+from spar_protocol.wire.voting import Conflict, DropBallot, Fold
 from tests.vectors.stories import Story
 
 
@@ -50,8 +51,8 @@ def _flaws():
             "magic-of-version-1": with_().replace(b"record/2", b"record/1"),
             "terms-of-version-1": old.record().replace(b"record/1", b"record/2"),
             "goodbye": with_(ama.goodbye(log)),
-            "onward": with_(Onward.sign(ama.signer, header, None, [])),
-            "knock": with_(Knock(bytes(32))),
+            "onward": with_(Onward.sign(ama.signer, header, None, None, [], [])),
+            "wish": with_(Wish(0, Motion(), None)),
             "keep": with_(keep(ama, log, 2)),
             "fold-twice": with_(goodbye, goodbye),
             "drop-twice": with_(vote, vote),

@@ -14,8 +14,17 @@ from spar_clients.bots.loading import start
 from spar_clients.bots.runner import Bot, BuiltInRunner, ObjectRunner, Runner, check_seconds
 from spar_clients.text.errors import failure
 from spar_clients.text.events import with_words
-from spar_node import ComeBack, Offer, PlayAgain, Player, Returning, Silence, Unreachable
-from spar_protocol import Card, Event, View
+from spar_node import (
+    ComeBack,
+    Conditions,
+    Latecomer,
+    Offer,
+    PlayAgain,
+    Player,
+    Silence,
+    Unreachable,
+)
+from spar_protocol import Card, Event, View, most_cost
 
 MAX_UNTOLD = 10_000
 PACE = 0.2
@@ -23,10 +32,16 @@ PACE = 0.2
 T = TypeVar("T")
 
 
-def check_cost(offer: Offer, max_stake: int | None) -> None:
+def cost_over(terms: Offer | Conditions | None, max_stake: int | None) -> int:
+    """The most that one hand could cost, if that is too much. Otherwise 0."""
+    cost = most_cost(terms.rules, terms.stake, terms.payout) if terms else 0
+    return cost if max_stake is not None and cost > max_stake else 0
+
+
+def check_cost(terms: Offer | Conditions, max_stake: int | None) -> None:
     """An error and not a plain no, so that whoever set the limit learns why there is no seat."""
-    if max_stake is not None and offer.most_cost > max_stake:
-        raise failure(Unreachable, "over-max-stake", cost=offer.most_cost, most=max_stake)
+    if cost := cost_over(terms, max_stake):
+        raise failure(Unreachable, "over-max-stake", cost=cost, most=max_stake)
 
 
 class BotPlayer(Player):
@@ -50,7 +65,7 @@ class BotPlayer(Player):
         max_stake: int | None = None,
     ) -> None:
         check_seconds(seconds)
-        self._play_on, self._stay, self._max_stake = play_on, stay, max_stake
+        self._play_on, self.stays, self._max_stake = play_on, stay, max_stake
         allowed = {"points": max_stake is not None, "open-ended": stay}
         self.understands = [term for term in allowed if allowed[term]]
         self._bot = bot
@@ -110,16 +125,17 @@ class BotPlayer(Player):
         return True
 
     async def play_again(self, proposal: PlayAgain) -> bool:
-        return self._stay or (self._play_on and not proposal.rematch)
+        wanted = self.stays or (self._play_on and not proposal.rematch)
+        return wanted and not cost_over(proposal.conditions, self._max_stake)
 
     async def vote_out(self, silence: Silence) -> bool:
         return self._play_on
 
     async def come_back(self, offer: ComeBack) -> bool:
-        return self._stay
+        return self.stays
 
-    async def admit(self, request: Returning) -> bool:
-        return self._stay
+    async def admit(self, latecomer: Latecomer) -> bool:
+        return self.stays
 
     async def _in_thread(self, runner: Runner, work: Callable[[], T]) -> T:
         def in_order() -> T:

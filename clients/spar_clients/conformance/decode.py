@@ -26,7 +26,14 @@ _FRAMES = {
     "begin": (),
     "refusal": ("reason",),
     "older": ("names",),
-    "knock": ("nonce",),
+    "door": ("code", "seats"),
+    "leave": (),
+    "playing": ("terms", "addresses", "link_key", "seats"),
+    "knock": ("name", "nonce", "addresses"),
+    "caller": ("seat", "name", "key", "nonce", "addresses"),
+    "decline": ("seat", "key", "nonce"),
+    "guessed": ("guesses",),
+    "wish": ("seat", "round", "mover", "change", "without", "players"),
 }
 _SIGNED: dict[str, dict[str, Any]] = {
     "message": {},
@@ -35,7 +42,10 @@ _SIGNED: dict[str, dict[str, Any]] = {
     "fold": {"spoken": None, "drops": [dict.fromkeys(("step", "target"))]},
     "drop": {"target": None},
     "keep": {"target": None},
-    "onward": {"nonce": None, "returning": [dict.fromkeys(("key", "nonce"))]},
+    "onward": {
+        **dict.fromkeys(("nonce", "change", "seats")),
+        "callers": [dict.fromkeys(("name", "key", "nonce"))],
+    },
 }
 
 
@@ -70,8 +80,9 @@ def describe(data: bytes, nested: bool = False) -> dict[str, Any]:
             return {"type": tag, **_body(tag, body), "signature": signature.hex()}
         case ["conflict", bytes(one), bytes(other)] if not nested:
             return {"type": "conflict", "frames": [describe(f, True) for f in (one, other)]}
-        case ["elsewhere", bytes(terms)] if not nested:
-            return {"type": "elsewhere", "terms": describe(terms, True)}
+        case ["elsewhere", bytes(terms), addresses, word] if not nested:
+            rest = {"addresses": _named(addresses), "word": _named(word)}
+            return {"type": "elsewhere", "terms": describe(terms, True), **rest}
         case ["fork", bytes(one), bytes(first), bytes(other), bytes(second)]:
             both = ((one, first), (other, second))
             return {

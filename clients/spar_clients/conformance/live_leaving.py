@@ -20,9 +20,10 @@ from spar_node import testing
 from spar_protocol.match.state import AckCall
 from spar_protocol.match.terms import Departure, Parent
 from spar_protocol.table.seat import Seat
+from spar_protocol.wire.evening import Onward
 from spar_protocol.wire.frames import Fork
 from spar_protocol.wire.signed import Message, Signed
-from spar_protocol.wire.voting import Ballot, DropBallot, Fold, KeepBallot, Onward
+from spar_protocol.wire.voting import Ballot, DropBallot, Fold, KeepBallot
 
 LEAVING = Scenarios("leaving", ONLY_2)
 LAST_TRICK = replace(SMALL, scoring="last-trick")
@@ -320,7 +321,8 @@ async def successor(stage: Stage) -> None:
     await stage.play()
     stage.end()
     staying = stage.seats[stage.first]
-    stage.post(ours := Onward.sign(staying.signer, staying.header(log), os.urandom(32), []))
+    plan: tuple[object, ...] = None, sorted((stage.first, stage.subject)), []
+    stage.post(ours := Onward.sign(staying.signer, staying.header(log), os.urandom(32), *plan))
     await stage.until("the node's `onward`", lambda: _signed(stage, Onward))
     answers = sorted((ours, _signed(stage, Onward)[0]), key=lambda answer: answer.seat)
     members = tuple(

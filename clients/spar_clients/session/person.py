@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import trio
 
@@ -11,19 +12,28 @@ from spar_clients.session.state import TableState
 from spar_clients.text.errors import bad_input, failure
 from spar_node import (
     ComeBack,
+    Conditions,
+    Gathering,
+    Intent,
+    Latecomer,
     Lobby,
+    NextTable,
     Offer,
     Opened,
     PlayAgain,
     Player,
-    Returning,
     Silence,
     Unreachable,
+    Welcome,
 )
-from spar_protocol import Card, Event, View
+from spar_protocol import Card, Event, Result, View
 
-COMING_BACK = 60
-"""Seconds for each question on the way back to a table."""
+LATER_TERMS = 60
+"""Seconds to answer on the terms of any table but the first, since the others have sat down."""
+
+
+About = TypeVar("About")
+Said = TypeVar("Said")
 
 
 @dataclass
@@ -32,23 +42,33 @@ class Question:
 
     about: View | Offer | PlayAgain | Silence | ComeBack
     lesson: Lesson | None = None
-    answer: Card | bool | None = None
+    answer: Card | NextTable | None = None
     after: PlayAgain | None = None
     """For terms: the proposal that we said yes to, and that they differ from."""
     returning: bool = False
-    """For terms: whether we come back by them, and so acknowledge how we left."""
+    """For terms: whether they give us the seat that we have waited for."""
 
     @property
     def seconds(self) -> int:
-        """The time allowed for a question between two tables. 0 for any other."""
-        if self.returning or isinstance(self.about, ComeBack):
-            return COMING_BACK
-        proposal = self.about if isinstance(self.about, PlayAgain) else self.after
-        return int(proposal.seconds) if proposal else 0
+        """The time allowed, where others cannot wait long. 0 for any other question."""
+        if isinstance(self.about, PlayAgain) and not self.about.conditions:
+            return int(self.about.seconds)
+        return LATER_TERMS if self.returning or self.after else 0
+
+    @property
+    def follows_a_table(self) -> bool:
+        return bool(self.seconds) or isinstance(self.about, PlayAgain | ComeBack)
 
     @property
     def view(self) -> View | None:
         return self.about if isinstance(self.about, View) else None
+
+
+class _Aside(Generic[About, Said]):
+    """Something that the person may answer, while the game goes on or waits for something else."""
+
+    about: About | None = None
+    said: Said | None = None
 
 
 class Person(Player):
@@ -56,13 +76,15 @@ class Person(Player):
 
     A screen subclasses it, writes the four `on_` methods, and draws `state` and `question`. It
     passes on what the person does with `answer`, `ask_for_hint`, `call_last_hand`, `leave` and
-    `end_input`.
+    `end_input`. Beside the question, `may_start`, `latecomer` and `on_offer` say when it can also
+    call `start`, `let_in` and `choose_next`.
 
     `teach` is for a table of one's own bots: it gives lessons, and has no lobby and no clock.
     `own_bots` are the names of the bots that this person runs.
     """
 
     understands = ("points", "open-ended")
+    stays = True
 
     def __init__(self, teach: bool = False, own_bots: Collection[str] = ()) -> None:
         self.teach, self._own_bots = teach, own_bots
@@ -72,6 +94,13 @@ class Person(Player):
         self._agreed_to: PlayAgain | None = None
         self._hint_wanted = self._input_ended = False
         self._change = trio.Event()
+        self._start = _Aside[bool, bool]()
+        self._door = _Aside[Latecomer, bool]()
+        self._next = _Aside[Gathering, NextTable]()
+        self._letting_in: set[str] = set()
+        """Those whom we have admitted, by key. A new table need not ask again."""
+        self._continuing: set[str] = set()
+        """After a table that ended only to let someone in: its players."""
 
     @abstractmethod
     def on_event(self, event: Event) -> None:
@@ -108,6 +137,41 @@ class Person(Player):
         self.changed()
 
     @property
+    def may_start(self) -> bool:
+        """Whether we have opened a lobby that could begin with those who are there."""
+        return bool(self._start.about)
+
+    def start(self) -> None:
+        self._say(self._start, True)
+
+    @property
+    def latecomer(self) -> Latecomer | None:
+        """Whoever waits for our answer on letting them in."""
+        return self._door.about
+
+    def let_in(self, yes: bool) -> None:
+        self._say(self._door, yes)
+
+    @property
+    def on_offer(self) -> Conditions | None:
+        """What the next table would play, for as long as we can `choose_next`."""
+        about = self.question.about if self.question else self._next.about
+        return about.conditions if isinstance(about, PlayAgain | Gathering) else None
+
+    def choose_next(self, answer: NextTable) -> None:
+        if self.on_offer and self.question:
+            self.question.answer = answer
+            self.changed()
+        else:
+            self._say(self._next, answer)
+
+    def _say(self, aside: _Aside[About, Said], answer: Said) -> None:
+        if aside.about is None:
+            raise bad_input("answer-does-not-fit")
+        aside.about, aside.said = None, answer
+        self.changed()
+
+    @property
     def may_hint(self) -> bool:
         """Not where it would win other people's stakes."""
         terms = self.state.terms
@@ -126,9 +190,10 @@ class Person(Player):
         await self._hint(view)
         return True
 
-    def call_last_hand(self) -> None:
-        """Leave after this hand. It does nothing unless `state.goes_on`."""
+    def call_last_hand(self, going_home: bool = True) -> None:
+        """End the table after this hand. It does nothing unless `state.goes_on`."""
         self.state.calling = bool(self.state.goes_on)
+        self.state.going_home = self.state.calling and going_home
         self.changed()
 
     def leave(self) -> None:
@@ -155,8 +220,11 @@ class Person(Player):
     def notice(self, event: Event) -> None:
         if isinstance(event, Offer | PlayAgain):
             return  # they come with their questions
-        if self.teach and isinstance(event, Opened | Lobby):
+        if self.teach and isinstance(event, Opened | Lobby | Welcome):
             return
+        if isinstance(event, Result):
+            self._continuing = set(event.totals) if event.status == "continued" else set()
+            self._letting_in -= set(event.keys.values())
         self.state.note(event)
         self.on_event(event)
         self.changed()
@@ -184,11 +252,34 @@ class Person(Player):
             raise failure(Unreachable, "input-ended-at-terms")
         return bool(yes)
 
-    async def play_again(self, proposal: PlayAgain) -> bool:
-        yes = bool(await self._ask(Question(proposal)))
-        self._agreed_to, self.state.gathering = proposal if yes else None, yes
+    async def until_starting(self) -> None:
+        await self._offer(self._start, True)
+
+    async def play_again(self, proposal: PlayAgain) -> NextTable:
+        # Having just agreed to let someone in, nobody needs to be asked whether to play with them.
+        is_agreed = not proposal.proposer and set() < self._continuing < set(proposal.players)
+        self._continuing = set()
+        if self.state.going_home:
+            return False
+        answer = is_agreed or await self._ask(Question(proposal)) or False
+        assert not isinstance(answer, Card)
+        plays = bool(answer) and answer is not Intent.SIT_OUT
+        self._agreed_to, self.state.gathering = proposal if plays else None, plays
         self.changed()
-        return yes
+        return answer
+
+    async def reconsider(self, gathering: Gathering) -> NextTable:
+        if self.state.going_home:
+            return False
+        self.state.crowd = gathering
+        try:
+            answer = await self._offer(self._next, gathering, until_input_ends=not self._agreed_to)
+        finally:
+            if self.state.crowd is gathering:
+                self.state.crowd = None
+        if answer and answer is not Intent.SIT_OUT:
+            self._agreed_to = PlayAgain(gathering.playing, rematch=True, seconds=0)
+        return answer or False
 
     async def until_leaving(self) -> None:
         self.state.in_play = True
@@ -203,16 +294,36 @@ class Person(Player):
 
     async def come_back(self, offer: ComeBack) -> bool:
         self._agreed_to = None
-        self.state.returning = bool(await self._ask(Question(offer)))
+        self.state.returning = not self.state.going_home and bool(await self._ask(Question(offer)))
         self.changed()
         return self.state.returning
 
-    async def admit(self, request: Returning) -> bool:
-        """Nothing is signed by this: the person is still asked whether to sit at the next table."""
-        self.notice(request)
+    async def admit(self, latecomer: Latecomer) -> bool:
+        if self.state.going_home:  # it is for those who stay to say
+            return True
+        if latecomer.key not in self._letting_in:
+            self.notice(latecomer)
+            if not await self._offer(self._door, latecomer, until_input_ends=True):
+                return False
+        self._letting_in.add(latecomer.key)
         return True
 
-    async def _ask(self, question: Question) -> Card | bool | None:
+    async def _offer(
+        self, aside: _Aside[About, Said], about: About, until_input_ends: bool = False
+    ) -> Said | None:
+        aside.about, aside.said = about, None
+        try:
+            self.changed()
+            await self.until(
+                lambda: aside.said is not None or (until_input_ends and self._input_ended)
+            )
+            return aside.said
+        finally:
+            if aside.about is about:
+                aside.about = None
+            self.changed()
+
+    async def _ask(self, question: Question) -> Card | NextTable | None:
         """None if the input ends first."""
         self.on_question(question)
         if question.view and self._hint_wanted and self.may_hint:

@@ -20,6 +20,7 @@ from spar_node import (
     Opened,
     Player,
     Unreachable,
+    Welcome,
     join_table,
     open_table,
     resume_table,
@@ -94,7 +95,7 @@ async def _player(choices: Choices, presenter: Presenter) -> AsyncIterator[Playe
     show = presenter.onlooker(choices)
 
     def watch(event: Event) -> bool:
-        if choices.teach and isinstance(event, Opened | Lobby):
+        if choices.teach and isinstance(event, Opened | Lobby | Welcome):
             return False  # nobody else is coming
         if show:
             show(event)

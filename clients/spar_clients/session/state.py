@@ -5,7 +5,7 @@ from typing import Literal
 
 import trio
 
-from spar_node import Lobby, Notice, Offer, Waiting
+from spar_node import Gathering, Lobby, Notice, Offer, Underway, Waiting, Welcome
 from spar_protocol import Dealt, Event, Out, Played, Result, Scored, Seated, TrickWon, View, Void
 
 Pause = Literal["leaving", "gathering", "returning", "dealing", "checking"]
@@ -22,12 +22,19 @@ class TableState:
     in_play: bool = False
     leaving: bool = False
     calling: bool = False
-    """Whether we leave after this hand."""
+    """Whether we have called this hand the last."""
+    going_home: bool = False
+    """If so, whether we leave after it."""
     returning: bool = False
     """Between a yes to waiting for a later table and its terms."""
     stalled: bool = False
     gathering: bool = False
     """Between a yes to playing again and the new table."""
+    crowd: Gathering | None = None
+    """Between tables, while we have answered or cannot: where everyone stands."""
+    underway: Underway | None = None
+    """The table that we wait at, or watch, with no seat."""
+    door: Welcome | None = None
     hand: int = 0
     view: View | None = None
     totals: dict[str, int] = field(default_factory=dict)
@@ -65,12 +72,18 @@ class TableState:
         match event:
             case Lobby():
                 self.lobby = event
+            case Welcome():
+                self.door = event
+            case Underway():
+                self.underway, self.returning = event, event.knocking
+            case Notice(code="door-closed"):
+                self.door = None
             case Waiting():
                 self.waiting = event if event.players else None
             case Seated():
                 self.table, self.in_play, self.lobby = event, True, None
                 self.totals, self.last_hand, self.out = dict(event.totals), None, []
-                self.stalled, self._stalled_view = False, None
+                self.stalled, self._stalled_view, self.underway = False, None, None
             case Dealt():
                 self.hand, self.tricks = event.number, []
             case TrickWon():
@@ -92,7 +105,7 @@ class TableState:
                 self.in_play, self.stalled, self.gathering = True, False, False
                 self.view = self.view or self._stalled_view
                 self.start_clock()
-            case Notice(code="others-played-on-without-you"):
+            case Notice(code="others-played-on-without-you" | "you-sit-this-one-out"):
                 self.stop()
                 self.stalled = False
             case Notice(code="new-table-never-began" | "nobody-else-is-staying"):
@@ -104,14 +117,14 @@ class TableState:
             self.start_clock()
 
     @property
-    def awaited(self) -> Waiting | Lobby | View | Pause | None:
+    def awaited(self) -> Waiting | Lobby | Gathering | View | Pause | None:
         """What we wait for when nothing is asked of us. A view means the player on turn in it."""
         if self.leaving:
             return "leaving"
         if self.returning:
             return "returning"
-        if self.waiting:
-            return self.waiting
+        if self.crowd or self.waiting:
+            return self.crowd or self.waiting
         if not self.in_play:
             return self.lobby or ("gathering" if self.gathering else None)
         if self.view is None or self.view.turn is None:

@@ -2,8 +2,19 @@
 
 from collections.abc import Callable
 
-from spar_clients.bots.seat import check_cost
-from spar_node import ComeBack, Offer, PlayAgain, Player, Returning, Silence
+from spar_clients.bots.seat import check_cost, cost_over
+from spar_node import (
+    ComeBack,
+    Gathering,
+    Latecomer,
+    NextTable,
+    Notice,
+    Offer,
+    PlayAgain,
+    Player,
+    Silence,
+    Underway,
+)
 from spar_protocol import Card, Event, View
 
 
@@ -17,9 +28,11 @@ class Watched(Player):
         self, inner: Player, watch: Callable[[Event], bool | None], max_stake: int | None = None
     ) -> None:
         self._inner, self._watch, self._max_stake = inner, watch, max_stake
-        self.understands = inner.understands
+        self.understands, self.stays = inner.understands, inner.stays
 
     def notice(self, event: Event) -> None:
+        if isinstance(event, Underway) and event.knocking:
+            check_cost(event.conditions, self._max_stake)
         if self._watch(event) is not False:
             self._inner.notice(event)
 
@@ -33,8 +46,18 @@ class Watched(Player):
         check_cost(offer, self._max_stake)
         return await self._inner.accept(offer)
 
-    async def play_again(self, proposal: PlayAgain) -> bool:
+    async def play_again(self, proposal: PlayAgain) -> NextTable:
+        if cost := cost_over(proposal.conditions, self._max_stake):
+            values = {"cost": cost, "most": self._max_stake}
+            self.notice(Notice("", "proposal-over-max-stake", values))
+            return False
         return await self._inner.play_again(proposal)
+
+    async def reconsider(self, gathering: Gathering) -> NextTable:
+        return await self._inner.reconsider(gathering)
+
+    async def until_starting(self) -> None:
+        await self._inner.until_starting()
 
     async def until_leaving(self) -> None:
         await self._inner.until_leaving()
@@ -48,5 +71,6 @@ class Watched(Player):
     async def come_back(self, offer: ComeBack) -> bool:
         return await self._inner.come_back(offer)
 
-    async def admit(self, request: Returning) -> bool:
-        return await self._inner.admit(request)
+    async def admit(self, latecomer: Latecomer) -> bool:
+        self._watch(latecomer)
+        return await self._inner.admit(latecomer)

@@ -7,7 +7,7 @@ from spar_clients.text.phrases import card_name, card_to_type
 from spar_clients.text.signs import Signs
 from spar_protocol import BadInput, Card, View
 
-COMMANDS = ("help", "rules", "score", "hint", "quit")
+COMMANDS = ("help", "rules", "score", "hint", "quit", "start", "last", "code", "same", "sit-out")
 """Their spellings are in `vocabulary.answers`."""
 
 

@@ -4,20 +4,24 @@ import math
 
 import trio
 
+from spar_clients.reading.proposal import is_proposal, read_proposal
 from spar_clients.session.person import Person, Question
 from spar_clients.terminal import answers
 from spar_clients.terminal.drawing import Scene
 from spar_clients.terminal.keyboard import Keyboard, is_interactive
 from spar_clients.terminal.screens import Screen
-from spar_clients.text import prompt, status, tips
+from spar_clients.text import evening, prompt, status, tips
 from spar_clients.text.errors import describe
-from spar_node import Silence
+from spar_node import Intent, Latecomer, PlayAgain, Silence
 from spar_protocol import BadInput, Card
 
 MAX_MISTAKES = 1000
 """At one question. Only a runaway script gets there, and its input then counts as ended."""
 BELL_AFTER = 5
 """Seconds since the person's last line, after which they may have looked away."""
+READING_TIME = 1
+"""Seconds for which a yes is not taken, when a proposal has replaced the question on the screen."""
+_INTENTS = {"start": Intent.START, "same": Intent.SAME, "sit-out": Intent.SIT_OUT}
 
 
 def _is_in_play(question: Question) -> bool:
@@ -37,11 +41,17 @@ class Dialogue:
         self._mistakes = 0
         self._listening = trio.CancelScope()
         self._last_heard = math.inf
+        self._proposed_at = -math.inf
+
+    def ring(self) -> None:
+        if trio.current_time() - self._last_heard >= BELL_AFTER:
+            self._screen.ring()
 
     def begin(self, question: Question) -> None:
         self._mistakes = 0
-        if trio.current_time() - self._last_heard >= BELL_AFTER:
-            self._screen.ring()
+        self.ring()
+        if isinstance(question.about, PlayAgain) and question.about.instead_of:
+            self._proposed_at = trio.current_time()
         # The answer to "Really quit?" must not be taken for a card or a vote.
         if not (self._confirming and _is_in_play(question)):
             self.withdraw()
@@ -55,6 +65,8 @@ class Dialogue:
         state, question = self._state, self._person.question
         asking = prompt.question(question.about) if question else ""
         tip = ""
+        if latecomer := self._latecomer:
+            asking = evening.let_in(latecomer, with_a_card=question is not None)
         if self._confirming:
             asking = prompt.really_quit(bool(state.goes_on))
             self._say_the_cost()
@@ -78,6 +90,12 @@ class Dialogue:
             typed=self._keyboard.typed,
         )
         self._screen.show(scene)
+
+    @property
+    def _latecomer(self) -> Latecomer | None:
+        """A yes or no is about them, unless another question takes one."""
+        question = self._person.question
+        return self._person.latecomer if question is None or question.view else None
 
     def _say_the_cost(self) -> None:
         """Again whenever it changes, since play goes on while the person thinks."""
@@ -112,8 +130,14 @@ class Dialogue:
             self._confirm(line)
         elif command:
             await self._obey(command)
+        elif self._latecomer and answers.is_yes_or_no(line):
+            self._person.let_in(answers.is_yes(line))
+        elif self._person.on_offer and self._choose_next(line):
+            pass
         elif question := self._person.question:
             await self._answer(question, line)
+        elif is_proposal(line):
+            self._remark("not-between-tables")
         elif line.strip():
             self._remark("not-your-turn" if self._state.in_play else "no-question")
         self.redraw()
@@ -122,20 +146,46 @@ class Dialogue:
         """A script cannot foresee a vote, so only a yes or no written after the question is one."""
         person, seen = self._person, self._person.question
         while True:
-            await person.until(lambda: self._is_due(command))
+            await person.until(lambda: self._is_due(line, command))
             question = person.question
+            if self._latecomer and not question and not command and not answers.is_yes_or_no(line):
+                person.let_in(False)  # nothing more happens until we say
+                continue
             is_vote = question and isinstance(question.about, Silence)
             is_meant = question is seen and answers.is_yes_or_no(line)
             if command or self._confirming or not is_vote or is_meant:
                 return
             person.answer(False)
 
-    def _is_due(self, command: str | None) -> bool:
-        if self._confirming or self._person.question:
+    def _is_due(self, line: str, command: str | None) -> bool:
+        person = self._person
+        if self._confirming or person.question:
             return True
+        if person.latecomer and (answers.is_yes_or_no(line) or not self._state.in_play):
+            return True
+        if command in _INTENTS:
+            return bool(person.on_offer) or (command == "start" and person.may_start)
         if command == "quit":
             return self._state.in_play and not self._state.leaving
         return command is not None and self._state.table is not None
+
+    def _choose_next(self, line: str) -> bool:
+        """Between tables. False if the line is left for the open question to take."""
+        person, about = self._person, self._person.question and self._person.question.about
+        is_a_change = isinstance(about, PlayAgain) and about.instead_of
+        is_hasty = trio.current_time() - self._proposed_at < READING_TIME and not self._scripted
+        if person.on_offer and is_proposal(line):
+            try:
+                person.choose_next(read_proposal(line, person.on_offer))
+            except BadInput as mistake:
+                self._screen.remark(describe(mistake))
+        elif not answers.is_yes_or_no(line) or (about and not is_a_change):
+            return False
+        elif answers.is_yes(line) and is_hasty:
+            self._remark("question-changed")
+        else:
+            person.choose_next(answers.is_yes(line) or Intent.SIT_OUT)
+        return True
 
     async def _answer(self, question: Question, line: str) -> None:
         try:
@@ -153,25 +203,46 @@ class Dialogue:
         if question.view:
             return answers.read_play(question.view, self._screen.signs, line)
         # A script cannot know how long a match will be, so the lines it has left over mean no.
-        if self._scripted and question.seconds:
+        if self._scripted and question.follows_a_table:
             return answers.is_yes(line)
         return answers.read_yes_or_no(line)
 
     async def _obey(self, command: str) -> None:
-        state, question = self._state, self._person.question
+        state, person, question = self._state, self._person, self._person.question
         if command == "help":
-            lobby = prompt.lobby_commands(has_played=state.table is not None)
-            self._screen.write(prompt.commands() if state.in_play else lobby)
+            self._screen.write(self._help())
+        elif command == "start" and person.may_start:
+            person.start()
+        elif command in _INTENTS and person.on_offer:
+            person.choose_next(_INTENTS[command])
+        elif command in _INTENTS:
+            self._remark("cannot-start" if command == "start" else "not-between-tables")
+        elif command == "last":
+            person.call_last_hand(going_home=False)
+            self._screen.write([prompt.remark("called" if state.calling else "no-last-hand")])
+        elif command == "code":
+            door = state.door if state.in_play or person.on_offer else None
+            self._screen.write(evening.code(door) if door else [prompt.remark("no-code")])
         elif command == "rules":
             self._screen.write(prompt.rules(state.terms))
         elif command == "score":
             self._screen.write(self._score())
         elif command == "hint":
             await self._hint()
+        elif person.on_offer:
+            person.choose_next(False)
         elif question and not _is_in_play(question):
             self._person.answer(False)  # here quitting costs nothing
         else:
             self._confirming, self._cost = True, ""
+
+    def _help(self) -> list[str]:
+        state, person = self._state, self._person
+        if state.in_play:
+            return prompt.commands(evening.commands_in_play() if state.goes_on else ())
+        more = evening.commands() if person.on_offer else []
+        more += [evening.start_command()] if person.may_start else []
+        return prompt.lobby_commands(state.table is not None, more)
 
     async def _hint(self) -> None:
         try:
@@ -195,7 +266,7 @@ class Dialogue:
             self._screen.write([prompt.remark("last-hand")])
             self._person.call_last_hand()
         else:
-            self._remark("last-hand" if self._state.calling else "staying")
+            self._remark("last-hand" if self._state.going_home else "staying")
 
     def _remark(self, name: str) -> None:
         self._screen.remark(prompt.remark(name))

@@ -12,9 +12,9 @@ import trio
 from spar_clients.session.person import Person, Question
 from spar_clients.terminal.dialogue import Dialogue
 from spar_clients.terminal.screens import screen_for
-from spar_clients.text import absences, lobby, prompt, tips
+from spar_clients.text import absences, evening, lobby, prompt, tips
 from spar_clients.text.narrator import Narrator
-from spar_node import ComeBack, Lobby, Offer, PlayAgain, Silence, Waiting
+from spar_node import ComeBack, Latecomer, Lobby, Offer, PlayAgain, Silence, Waiting
 from spar_protocol import Card, Dealt, Event, Result, Seated, View
 
 
@@ -35,7 +35,7 @@ class TerminalPlayer(Person):
         self._screen = screen_for(sys.stderr if json else sys.stdout, stones)
         self._dialogue = Dialogue(self._screen, self)
         self._narrator = Narrator(self._screen.signs)
-        self._welcomed = False
+        self._welcomed = self._may_start_is_said = False
         self._session = self._open()
 
     async def __aenter__(self) -> Self:
@@ -81,6 +81,12 @@ class TerminalPlayer(Person):
             self._screen.write([prompt.remark("voted")])
         return yes
 
+    async def until_starting(self) -> None:
+        if not self._may_start_is_said:
+            self._may_start_is_said = True
+            self._screen.write([evening.may_start()])
+        await super().until_starting()
+
     def on_event(self, event: Event) -> None:
         in_place = self._screen.in_place
         shown = replace(event, cards=()) if in_place and isinstance(event, Dealt) else event
@@ -93,6 +99,8 @@ class TerminalPlayer(Person):
                 lines.append(prompt.remark("commands" if self.may_hint else "commands-but-hint"))
         if isinstance(event, Result):
             self._dialogue.withdraw()
+        if isinstance(event, Latecomer):
+            self._dialogue.ring()
         passing = isinstance(event, Lobby | Waiting)
         if not (passing and (in_place or self.question)):
             self._screen.write(lines)
@@ -103,7 +111,10 @@ class TerminalPlayer(Person):
             changes = lobby.changes(question.after, about)
             self._screen.write(["", changes, *self._narrator.tell(about)])
         elif isinstance(about, Offer) and question.returning:
-            self._screen.write(["", *self._narrator.tell(about), absences.seat_again()])
+            table = self.state.table
+            is_new = not table or table.rules != about.rules
+            rules = prompt.rules(self.state.terms) if is_new else []
+            self._screen.write([*rules, "", *self._narrator.tell(about), evening.seat(about)])
         elif isinstance(about, Silence):
             self._screen.write(["", *absences.vote(about)])
         elif isinstance(about, ComeBack):
@@ -112,7 +123,9 @@ class TerminalPlayer(Person):
             self._screen.write([*prompt.rules(self.state.terms), "", *self._narrator.tell(about)])
         elif isinstance(about, PlayAgain):
             self._screen.write(["", *self._narrator.tell(about)])
-            if self.state.stalled and not about.rematch:
+            if about.conditions:
+                self._screen.write([evening.other_answers(about)])
+            elif self.state.stalled and not about.rematch:
                 self._screen.write([prompt.remark("resume-instead")])
         self._dialogue.begin(question)
 

@@ -34,7 +34,7 @@ def who_went(result: Result, acknowledged: Mapping[str, str]) -> list[str]:
 def _how(result: Result, name: str, later_table: str | None) -> str:
     player, voters = printable(name), names(result.voters.get(name, ()))
     if name not in result.out:
-        return _("{player} called the last hand and left the table.", player=player)
+        return _("{player} called the last hand.", player=player)
     if result.out[name] == "folded":
         return _("{player} left the table by a fold, on their own signature.", player=player)
     if later_table:
@@ -94,7 +94,7 @@ def last_hand(result: Result) -> list[str]:
 
 
 def continued() -> str:
-    return _("This table ends here so that a player can come back.")
+    return _("This table ends here so that another player can sit down.")
 
 
 def vote(silence: Silence) -> list[str]:
@@ -126,25 +126,10 @@ def you_were_voted_out(result: Result, you: str) -> str:
 
 def way_back(offer: ComeBack) -> str:
     return _(
-        "You can wait for a seat at a later table with {players}. You will see its terms first.",
+        "You can ask {players} for a seat at a later table, whenever you like. You will see its "
+        "terms first.",
         players=names(offer.players),
     )
-
-
-def seat_again() -> str:
-    return _(
-        "There is a seat for you. By signing these terms you acknowledge how your last table "
-        "ended, with any loss."
-    )
-
-
-def is_back(name: str, stake: int) -> str:
-    player = printable(name)
-    if stake:
-        return _(
-            "{player} is back, and will be seated after this hand if all agree.", player=player
-        )
-    return _("{player} is back, and will be seated after this match if all agree.", player=player)
 
 
 def bots_play_on() -> str:

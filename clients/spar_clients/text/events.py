@@ -25,7 +25,20 @@ NOTICES: dict[str, str] = {
     "older-programs-at-the-table": N_(
         "This table uses an older protocol, because of the program of {players:and}."
     ),
-    "no-later-table-came": N_("No later table had a seat for you. The last result stands."),
+    "no-later-table-came": N_(
+        "You have no seat at a later table: {cause}. The last result stands."
+    ),
+    "you-sit-this-one-out": N_("The others have begun a table, and you sit this one out."),
+    "latecomer-declined": N_("{by} said no, so {player} is not let in."),
+    "latecomer-has-gone": N_("{player} is no longer waiting for a seat."),
+    "door-closed": N_(
+        "After {guesses} wrong codes, the code no longer lets anyone in. The game goes on."
+    ),
+    "cannot-propose-that": N_("That cannot be proposed: {cause}."),
+    "proposal-not-understood": N_("You sit out what {player} proposes: {cause}."),
+    "proposal-over-max-stake": N_(
+        "One hand of what is proposed could cost {cost}, which is over --max-stake {most}."
+    ),
 }
 REASONS: dict[str, str] = {
     "equivocation": N_("signed two different messages for one step"),

@@ -9,21 +9,24 @@ from spar_clients.text.phrases import duration, game_title, in_both_languages, l
 from spar_clients.text.rules import goal
 from spar_clients.text.scores import standing
 from spar_clients.text.signs import Signs
-from spar_node import Lobby, Offer, Opened, PlayAgain
+from spar_node import Conditions, Lobby, Offer, Opened, PlayAgain
 from spar_protocol import most_cost, printable
 
 
 def invitation(opened: Opened) -> list[str]:
-    join = f"  spar join {_for_a_shell(opened.code)}"
-    at = f"{join} --at {_for_a_shell(opened.address)}"
     lines = [_("The table is open. Its code is {code}", code=in_both_languages(opened.code))]
-    if opened.announced:
-        lines += [_("Friends on this network type:"), join, _("If that finds no table:"), at]
-    else:
-        lines += [_("Friends type:"), at]
+    lines += join_lines(opened.code, opened.address, opened.announced)
     if others := [printable(address) for address in opened.addresses if address != opened.address]:
         lines.append(_("Other addresses for --at: {addresses}", addresses=", ".join(others)))
     return lines
+
+
+def join_lines(code: str, address: str, announced: bool) -> list[str]:
+    join = f"  spar join {_for_a_shell(code)}"
+    at = f"{join} --at {_for_a_shell(address)}"
+    if announced:
+        return [_("Friends on this network type:"), join, _("If that finds no table:"), at]
+    return [_("Friends type:"), at]
 
 
 def seated_so_far(lobby: Lobby) -> str:
@@ -73,7 +76,7 @@ def terms(offer: Offer, signs: Signs, older: Sequence[str] = ()) -> list[str]:
         " ".join([dealer, _("Time for a turn: {time}.", time=duration(offer.timeout))]),
     ]
     if offer.stake:
-        lines.append(_risk(offer))
+        lines.append(risk(offer))
     lines.append(_absence(offer) if offer.protocol > 1 else _version_1(older))
     if any(offer.totals.values()):
         lines.append(
@@ -90,18 +93,18 @@ def terms(offer: Offer, signs: Signs, older: Sequence[str] = ()) -> list[str]:
                 bots=names(bots),
             )
         )
-    lines += [
-        _(
-            "Careful: {player} has a different key from last time. "
-            "That is a new computer, or another person.",
-            player=printable(player),
-        )
-        for player in offer.new_keys
-    ]
-    return lines
+    return [*lines, *map(new_key, offer.new_keys)]
 
 
-def _risk(offer: Offer) -> str:
+def new_key(player: str) -> str:
+    return _(
+        "Careful: {player} has a different key from last time. "
+        "That is a new computer, or another person.",
+        player=printable(player),
+    )
+
+
+def risk(offer: Offer | Conditions) -> str:
     cost = most_cost(offer.rules, offer.stake, offer.payout)
     if offer.payout == "points":
         payout = _("Each loser pays {stake} for each point of a hand.", stake=offer.stake)
@@ -140,13 +143,6 @@ def _version_1(older: Sequence[str]) -> str:
         "voted out or come back."
     )
     return f"{version} {lost}"
-
-
-def proposal(again: PlayAgain) -> str:
-    players = names(again.players)
-    if again.rematch:
-        return _("{players} can have a rematch, with no new code.", players=players)
-    return _("{players} can play on at a new table, keeping their scores.", players=players)
 
 
 def changes(agreed_to: PlayAgain, offer: Offer) -> str:

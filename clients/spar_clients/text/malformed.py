@@ -45,6 +45,7 @@ MALFORMED: dict[str, str] = {
     ),
     "terms-of-another-version": N_("the terms are of another protocol version"),
     "terms-follow-another-table": N_("the terms of a first table claim to follow another"),
+    "seats-out-of-order": N_("a list of seats is not in rising order"),
     "terms-misstate-your-total": N_("the terms misstate the total that you left with"),
     "unknown-option-of-the-game": N_(
         "the game has the option {option:quoted}, which this Spar does not know; a newer one may"

@@ -77,6 +77,12 @@ MISTAKES: dict[str, str | Plural] = {
     "no-hands-in-file": N_("{path} holds no hands"),
     "no-hands-in-input": N_("standard input holds no hands"),
     # At the prompt
+    "unreadable-proposal": N_(
+        "{text:repr} is not part of a proposal. Type, for example: game sipa stake 5 hands 3"
+    ),
+    "proposal-needs-a-whole-number": N_("{text:repr} is not a whole number of a usable size."),
+    "proposal-has-target-and-stake": N_("A table has a target or a stake, but not both."),
+    "proposal-has-hands-and-no-stake": N_("A number of hands needs a stake: stake 5 hands 3"),
     "not-yes-or-no": N_("Type y for yes or n for no."),
     "no-such-number": Plural(
         "No card has the number {number}. Type 1, or rank and suit.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from spar_clients.text import absences, lobby
+from spar_clients.text import absences, evening, lobby
 from spar_clients.text.catalogue import _
 from spar_clients.text.endings import ending, result_has_changed
 from spar_clients.text.events import notice_message
@@ -11,7 +11,7 @@ from spar_clients.text.rules import goal
 from spar_clients.text.scores import hand_scored, hand_void, standing
 from spar_clients.text.signs import Signs
 from spar_clients.text.status import waiting
-from spar_node import Lobby, Notice, Offer, Opened, PlayAgain, Returning, Waiting
+from spar_node import Latecomer, Lobby, Notice, Offer, Opened, PlayAgain, Underway, Waiting, Welcome
 from spar_protocol import (
     Dealt,
     Event,
@@ -38,6 +38,7 @@ class Narrator:
         self._out: list[Out] = []
         self._totals: dict[str, int] = {}
         self._older: tuple[str, ...] = ()
+        self._has_welcomed = False
         self._unsaid: Result | None = None
         self._taken: list[TrickWon] = []
         self._ended: str | None = None
@@ -71,8 +72,13 @@ class Narrator:
                 return self._went_out(event)
             case Void():
                 return [*hand_void(event, self._totals), self._standing(event.totals)]
-            case Returning():
-                return [absences.is_back(event.player, self._table.stake if self._table else 0)]
+            case Latecomer():
+                return evening.latecomer(event)
+            case Underway():
+                return evening.underway(event)
+            case Welcome() if event.free and not self._has_welcomed:
+                self._has_welcomed = True
+                return [evening.welcome(event)]
             case Result(status="continued") if not self._from_record:
                 self._unsaid = event
                 return ["", absences.continued()]
@@ -88,7 +94,7 @@ class Narrator:
             case Waiting():
                 return [_("{status}.", status=waiting(event))]
             case PlayAgain():
-                return [lobby.proposal(event)]
+                return evening.proposal(event)
             case Notice(code="older-programs-at-the-table"):
                 self._older = tuple(event.values["players"])  # said with the terms, which follow
             case Notice():

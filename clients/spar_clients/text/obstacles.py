@@ -84,6 +84,16 @@ OBSTACLES: dict[str, str] = {
     "too-many-wrong-codes": N_("closed the table after {guesses} wrong codes: someone is guessing"),
     "you-closed-the-table": N_("you closed the table before it began"),
     "you-gave-up-your-seat": N_("you gave up your seat before the table began"),
+    # Arriving late
+    "door-is-closed": N_(
+        "that table takes no more codes, since too many wrong ones were tried; to let you in, "
+        "the players must open a new one"
+    ),
+    "table-declined-you": N_("the players did not let you in"),
+    "nobody-is-playing-any-more": N_("the players have gone home, or cannot be reached"),
+    "no-seat-came": N_("no seat came free within {minutes} minutes"),
+    "offered-unusable-terms": N_("the seat that you were offered cannot be taken: {cause}"),
+    "your-table-never-began": N_("the table that was to seat you never began; join again"),
     # Resuming
     "no-unfinished-table": N_("you have no unfinished table; `spar history` lists past ones"),
     "no-unfinished-table-starts-so": N_(

@@ -18,6 +18,12 @@ _REMARKS = {
     "hint-later": N_("You will get a hint when it is your turn."),
     "staying": N_("You stay at the table."),
     "last-hand": N_("You leave after this hand."),
+    "called": N_("This is the last hand of this table."),
+    "no-last-hand": N_("There is no hand here that can be called the last."),
+    "no-code": N_("This seat has no code that lets anyone in now."),
+    "cannot-start": N_("There is nothing to start now."),
+    "not-between-tables": N_("That can be said only between tables, once one has ended."),
+    "question-changed": N_("The question has just changed. Read it, and answer again."),
     "voted": N_("You have voted. Play goes on once all the others have too."),
     "input-ended": N_("Input has ended. Spar will stop when it next needs an answer."),
     "seat-kept": N_("Your seat is kept. To take it again: spar resume"),
@@ -39,7 +45,9 @@ def question(about: View | Offer | PlayAgain | Silence | ComeBack) -> str:
     if isinstance(about, Silence):
         return _("Go on without {player}? (y/n) ", player=printable(about.player))
     if isinstance(about, ComeBack):
-        return _("Wait for a seat? (y/n) ")
+        return _("Ask for a seat? (y/n) ")
+    if about.instead_of:
+        return _("Play this? (y/n) ")
     return _("Play again? (y/n) ") if about.rematch else _("Play on? (y/n) ")
 
 
@@ -49,7 +57,7 @@ def really_quit(can_finish_the_hand: bool) -> str:
     return _("Really quit? (y/n) ")
 
 
-def commands() -> list[str]:
+def commands(more: Sequence[str] = ()) -> list[str]:
     return [
         "",
         _("To play a card, type the number under it and press Enter."),
@@ -57,12 +65,13 @@ def commands() -> list[str]:
         "  " + _("rules   how this game is played"),
         "  " + _("score   the totals, and how the last hand scored"),
         "  " + _("hint    the card that the search bot would play"),
+        *more,
         "  " + _("quit    leave the table (says what that costs, and asks first)"),
         _("Ctrl-C stops and keeps your seat for `spar resume`."),
     ]
 
 
-def lobby_commands(has_played: bool) -> list[str]:
+def lobby_commands(has_played: bool, more: Sequence[str] = ()) -> list[str]:
     """The help while no table is in play."""
     if has_played:
         where = _("You are between tables. Nothing more is played until you say yes to it.")
@@ -77,6 +86,7 @@ def lobby_commands(has_played: bool) -> list[str]:
         "  " + _("y, n    answer a question with yes or no"),
         "  " + _("rules   how the game is played, once its terms are shown"),
         *(["  " + _("score   the totals, and how the last hand scored")] if has_played else []),
+        *more,
         "  " + _("quit    leave, which costs nothing here"),
     ]
 

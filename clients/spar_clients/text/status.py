@@ -1,11 +1,12 @@
 """The line that says what the table is waiting for, and the labels of the drawn table."""
 
 from spar_clients.text.catalogue import N_, Plural, _, translated, translated_plural
+from spar_clients.text.evening import gathering
 from spar_clients.text.lobby import seated_so_far
 from spar_clients.text.phrases import duration, game_title, names, suit_name
 from spar_clients.text.rules import goal
 from spar_clients.text.signs import balance
-from spar_node import Lobby, Waiting
+from spar_node import Gathering, Lobby, Waiting
 from spar_protocol import View, printable
 
 # English has one form for one player and for several; other languages have more.
@@ -54,12 +55,14 @@ def waiting(wait: Waiting) -> str:
     return _("{status} (no connection to {players})", status=status, players=names(wait.offline))
 
 
-def awaited(what: Waiting | Lobby | View | str | None) -> str:
+def awaited(what: Waiting | Lobby | Gathering | View | str | None) -> str:
     """The words for `TableState.awaited`."""
     if isinstance(what, Waiting):
         return waiting(what)
     if isinstance(what, Lobby):
         return seated_so_far(what)
+    if isinstance(what, Gathering):
+        return gathering(what)
     if isinstance(what, View) and what.turn is not None:
         player = printable(what.players[what.turn])
         if what.trick:

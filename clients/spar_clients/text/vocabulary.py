@@ -23,6 +23,17 @@ def answers() -> dict[str, list[str]]:
         "score": pgettext("typed", "score, scores"),
         "hint": pgettext("typed", "hint"),
         "quit": pgettext("typed", "quit, q, exit"),
+        "start": pgettext("typed", "start, go"),
+        "last": pgettext("typed", "last, last hand"),
+        "code": pgettext("typed", "code"),
+        "same": pgettext("typed", "same, same again"),
+        "sit-out": pgettext("typed", "sit out, sit, skip"),
+        "game": pgettext("typed", "game, play"),
+        "stake": pgettext("typed", "stake"),
+        "hands": pgettext("typed", "hands"),
+        "target": pgettext("typed", "target"),
+        "points": pgettext("typed", "points"),
+        "pot": pgettext("typed", "pot"),
     }
     return {meaning: _split(each) for meaning, each in spellings.items()}
 

@@ -11,7 +11,7 @@ from spar_node.net.link import LINK_ERRORS, Link
 from spar_node.node import Node
 from spar_protocol import SparError
 from spar_protocol.effects import Drop, Send
-from spar_protocol.lobby.booking import Booking, Fail, SitDown, Unbook
+from spar_protocol.lobby.booking import Booking, Fail, Lead, SitDown, Unbook
 from spar_protocol.lobby.joiner import Joiner
 from spar_protocol.lobby.opener import Opener
 
@@ -27,6 +27,7 @@ class LobbyDriver(Driver):
         self.links: dict[int, Link] = {}
         self._readers: dict[int, trio.CancelScope] = {}
         self._outcome: list[Link] | SparError = []
+        self.lead: Lead | None = None
 
     def attend(self, peer: int, link: Link) -> None:
         self.links[peer], self._readers[peer] = link, trio.CancelScope()
@@ -63,6 +64,11 @@ class LobbyDriver(Driver):
                 self.node.journal = None
             case SitDown(peers):
                 self._outcome = [self.links.pop(peer) for peer in peers]
+                self.finish()
+            case Lead():
+                self.lead = effect
+                for link in self.links.values():
+                    link.close()
                 self.finish()
             case Fail(error):
                 _log.info("not seated: %s", error.code)

@@ -73,6 +73,8 @@ def _not_reached(call: Call, code: Code, at: Address | None) -> SparError:
             return Unreachable(code="other-protocol-version", theirs=answer.version, ours=ours)
         if answer.status == "full":
             return refused("full")
+        if answer.status == "closed":
+            return Unreachable(code="door-is-closed")
     if at and call.refusals:
         return Unreachable(code="wrong-code-number", number=code.number, address=str(at))
     if at:

@@ -1,12 +1,14 @@
 """The opener's lobby on a real door: greetings, handshakes and the announcement."""
 
 import logging
+import os
 from collections.abc import Collection
 from itertools import count
 from typing import Any
 
 import trio
 
+from spar_node.driver import Action
 from spar_node.events import Opened
 from spar_node.lobby.driver import LobbyDriver
 from spar_node.net.discovery import NoMulticast, announce
@@ -16,6 +18,7 @@ from spar_node.net.link import Link
 from spar_node.node import Node
 from spar_protocol.lobby.opener import NewCode, Opener
 from spar_protocol.notices import notice
+from spar_protocol.wire.evening import GUESS_SIZE
 from spar_protocol.wire.greeting import Hello
 from spar_protocol.wire.lobby import Refusal
 
@@ -50,6 +53,7 @@ class Hosting(LobbyDriver):
                 node.door.handlers |= {"join": self._on_join, "probe": self._on_probe}
                 if node.discover:
                     node.nursery.start_soon(self._announce, announcing)
+            node.evening.count(os.urandom(GUESS_SIZE) for _ in range(self._opener.guesses))
             return self.outcome()
         except BaseException:
             self.finished = True
@@ -74,6 +78,10 @@ class Hosting(LobbyDriver):
     def hang_up(self, link: Link) -> None:
         self._leaving = {each for each in self._leaving if not each.closed} | {link}
         super().hang_up(link)
+
+    async def perform(self, action: Action, quick: bool) -> None:
+        await super().perform(action, quick)
+        self.node.door.versions = self._opener.versions
 
     async def carry_out(self, effect: Any) -> None:
         if isinstance(effect, NewCode):

@@ -143,6 +143,26 @@ def journal_path(home: Home, table: str | None) -> Path:
     return paths[0]
 
 
+def seat_in_evening(home: Home, link_key: bytes) -> Path | None:
+    """Our latest unfinished table of the evening that has this link key."""
+    for table in reversed(home.unfinished()):
+        path = home.path / "tables" / f"{table}{UNFINISHED}"
+        with suppress(StorageError):  # it is named when someone tries to resume it
+            if read_start(path).link_key == link_key:
+                return path
+    return None
+
+
+def total_at(home: Home, table: bytes) -> int | None:
+    """Our own, if we saw that table to its end."""
+    stored = read_json(home.path / "records" / f"{table.hex()[:16]}.json", table=dict)
+    result = stored["table"] if stored else {}
+    if result.get("status") in (None, "stalled") or result.get("unsettled"):
+        return None
+    total: int | None = result["totals"].get(result["you"])
+    return total
+
+
 def settle_stalled(home: Home, table: str, replaced: bool) -> None:
     """A stalled table was set aside for a successor. Erase it if that began, or else restore it."""
     path = home.path / "tables" / f"{table}{ENDED}"

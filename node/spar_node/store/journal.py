@@ -28,7 +28,7 @@ class Options(NamedTuple):
     lineage: Lineage
 
     def write(self) -> bytes:
-        lineage = {"lineage": asdict(self.lineage)} if self.lineage.parent else {}
+        lineage = {"lineage": asdict(self.lineage)} if self.lineage != Lineage() else {}
         fields = {"listen": self.listen, "discover": self.discover, "note": self.note, **lineage}
         return json.dumps(fields).encode()
 

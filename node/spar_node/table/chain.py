@@ -1,83 +1,119 @@
-"""A table, and then each that its players agree on (specs/lobby.md, Playing again)."""
+"""A table, and then each that its players agree on (specs/lobby.md, specs/evening.md)."""
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from math import inf
+
+import trio
 
 from spar_node import limits
+from spar_node.lobby.calling import Calling
 from spar_node.net.door import Reply
 from spar_node.net.handshake import Greeted
 from spar_node.net.link import Link
 from spar_node.node import Node
+from spar_node.store.home import seat_in_evening, total_at
+from spar_node.store.journal import Journal
+from spar_node.table.doorkeeper import Doorkeeper
 from spar_node.table.playing import Table
-from spar_protocol import Result
+from spar_protocol import Result, SparError
 from spar_protocol.errors import Unreachable
-from spar_protocol.wire.frames import Address, Head, read_frame
+from spar_protocol.limits import CONTACT
+from spar_protocol.lobby.booking import Applicant, Lead
+from spar_protocol.notices import notice
+from spar_protocol.wire.address import Address
+from spar_protocol.wire.frames import Head, read_frame
 from spar_protocol.wire.greeting import Hello
-from spar_protocol.wire.voting import Knock
 
 
-async def play_tables(node: Node, links: Sequence[Link], hints: Sequence[Address] = ()) -> Result:
-    """Play from the node's journal. The result is that of the last table that began."""
-    tables: deque[Table] = deque(maxlen=limits.PAST_TABLES + 1)
-    result = None
+class TableChain:
+    """One node's tables, one after another, and its waits for a seat between them."""
 
-    def answer_for_the_past(hello: Hello) -> Reply:
-        for earlier in tables:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._tables: deque[Table] = deque(maxlen=limits.PAST_TABLES + 1)
+        self._result: Result | None = None
+
+    async def play(self, links: Sequence[Link] = (), hints: Sequence[Address] = ()) -> Result:
+        """From the node's journal. The result is that of the last table that began."""
+        while True:
+            await self._play_while_seated(links, hints)
+            last, links, hints = self._tables[-1], (), ()
+            if not last.lead or not await self._come_back(last, last.lead):
+                break
+        if self._result is None:
+            raise Unreachable(code="resumed-table-never-began")
+        return self._result
+
+    async def arrive_late(self, me: Applicant, lead: Lead) -> Result:
+        """We have typed the code of an evening that is under way."""
+        node = self._node
+        node.check_understood(lead.terms)
+        if path := await trio.to_thread.run_sync(seat_in_evening, node.home, lead.link_key):
+            node.journal = await trio.to_thread.run_sync(Journal.open, path)
+            hints = [each[0] for each in lead.addresses.values() if each]
+            if node.journal.start.terms == lead.terms:
+                return await self.play((), hints)
+            # They have gone on without us. First hear from them how that table ended.
+            await self._play_while_seated((), hints, patience=CONTACT)
+        entry = lead.terms.departure(me.key)
+        if entry and me.key not in [member.key for member in lead.terms.members]:
+            lead = replace(lead, total=total_at(node.home, entry.table))
+        await Calling(node, me, lead, wanting=True).run()
+        try:
+            return await self.play()
+        except Unreachable as error:
+            if error.code != "resumed-table-never-began":
+                raise
+            raise Unreachable(code="your-table-never-began") from None
+
+    async def _play_while_seated(
+        self, links: Sequence[Link], hints: Sequence[Address], patience: float = inf
+    ) -> None:
+        self._sit_down()
+        async with Doorkeeper(self._node, lambda: self._tables[-1]).on_duty():
+            while True:
+                table = self._tables[-1]
+                with trio.move_on_after(patience):
+                    await table.play(links, hints)
+                self._result, links, patience = table.result or self._result, (), inf
+                if not table.followed:
+                    return
+                self._sit_down()
+
+    def _sit_down(self) -> None:
+        assert self._node.journal
+        self._tables.append(Table(self._node, self._node.journal, self._answer_for_the_past))
+
+    async def _come_back(self, last: Table, lead: Lead) -> bool:
+        node, member = self._node, last.start.terms.members[last.start.seat]
+        me = Applicant(member.name, member.key, node.door.addresses())
+        try:
+            await Calling(node, me, lead, wanting=False).run()
+        except Unreachable as error:
+            self._tell_why_not(error)
+            return False
+        return True
+
+    def _tell_why_not(self, error: SparError) -> None:
+        if error.code != "you-gave-up-your-seat":
+            self._node.player.notice(notice("no-later-table-came", cause=error))
+
+    def _answer_for_the_past(self, hello: Hello) -> Reply:
+        for earlier in self._tables:
             if hello.target == earlier.start.terms.table:
-                return Reply("ok", partial(_say_farewell, node, earlier, tables))
-        # Until this table has begun, one of its own members may still be deciding at that one.
-        if tables[-1].began and _left_at(hello.target, tables[-1]):
-            return Reply("ok", partial(_hear_a_knock, node, tables))
+                return Reply("ok", partial(self._say_farewell, earlier))
         return Reply("unknown")
 
-    while not tables or tables[-1].followed:
-        assert node.journal
-        tables.append(Table(node, node.journal, answer_for_the_past))
-        await tables[-1].play(links, hints)
-        result, links = tables[-1].result or result, ()
-    if result is None:
-        raise Unreachable(code="resumed-table-never-began")
-    return result
-
-
-async def _say_farewell(
-    node: Node, earlier: Table, tables: Sequence[Table], greeted: Greeted
-) -> Link | None:
-    """Tell a seat that still calls at an old table who has gone on from it, and hang up."""
-    link = await greeted.secure(earlier.start.link_key, node.signer)
-    if link.key not in [member.key for member in earlier.start.terms.members]:
-        return None
-    return _answer(node, link, await _knock_on(link, earlier), earlier, tables[-1])
-
-
-async def _hear_a_knock(node: Node, tables: Sequence[Table], greeted: Greeted) -> Link | None:
-    """At a table that we no longer hold, as after a resume. Every member must admit a seat."""
-    link = await greeted.secure(tables[-1].start.link_key, node.signer)
-    if link.key not in _left_at(greeted.hello.target, tables[-1]):
-        return None
-    knock = await _knock_on(link, tables[-1])
-    return _answer(node, link, knock, tables[-1], tables[-1]) if knock else None
-
-
-def _left_at(table: object, present: Table) -> list[bytes]:
-    """The keys of those whose last table that was."""
-    parent = present.start.terms.parent
-    return [each.key for each in parent.gone if each.table == table] if parent else []
-
-
-async def _knock_on(link: Link, called: Table) -> Knock | None:
-    """A seat that asks to come back says so before its first head."""
-    allowed = called.start.terms.version.frames
-    while not isinstance(frame := read_frame(await link.receive(), allowed), Head | Knock):
-        pass
-    return frame if isinstance(frame, Knock) else None
-
-
-def _answer(node: Node, link: Link, knock: Knock | None, called: Table, present: Table) -> Link:
-    if knock:
-        present.knock(link.key, knock.nonce)
-    for data in called.sitting.farewell(present.start.terms, link.key, knock is not None):
-        link.send(data)
-    node.nursery.start_soon(node.keep(link).finish)
-    return link
+    async def _say_farewell(self, earlier: Table, greeted: Greeted) -> Link | None:
+        """Tell a seat that still calls at an old table who has gone on from it, and hang up."""
+        terms = earlier.start.terms
+        link = await greeted.secure(earlier.start.link_key, self._node.signer)
+        if link.key not in [member.key for member in terms.members]:
+            return None
+        while not isinstance(read_frame(await link.receive(), terms.version.frames), Head):
+            pass
+        frames = earlier.sitting.farewell(self._tables[-1].start.terms, link.key)
+        return self._node.say_and_hang_up(link, frames)

@@ -3,13 +3,13 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import trio
 
 from spar_node.driver import Action, Driver
 from spar_node.errors import StorageError
+from spar_node.events import Welcome
 from spar_node.net.door import Reply
 from spar_node.net.link import Link
 from spar_node.node import Node
@@ -19,12 +19,14 @@ from spar_node.table.mesh import Mesh
 from spar_protocol import Malformed, Result
 from spar_protocol.effects import Drop, Send, Sync
 from spar_protocol.errors import RolledBack
-from spar_protocol.lobby.booking import Booking
+from spar_protocol.limits import KNOCK_AGAIN
+from spar_protocol.lobby.booking import Booking, Lead
+from spar_protocol.table.evening.sitting import sitting_for
 from spar_protocol.table.journal import Entry, Logged
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Began, Keep, Over, Report
 from spar_protocol.table.successor import Successor
-from spar_protocol.table.voting.sitting import sitting_for
+from spar_protocol.wire.evening import Elsewhere, Knock
 from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Hello
 
@@ -39,9 +41,11 @@ class Table(Driver):
         self.start = start = journal.start
         if start.terms.members[start.seat].key != node.signer.key:
             raise StorageError(code="journal-of-another-key", path=str(journal.path))
-        self._lineage = Options.of(start).lineage
+        self.lineage = Options.of(start).lineage
         seat = Seat(start.terms, node.signer, start.secret)
-        self.sitting = sitting_for(seat, self._lineage, os.urandom)
+        self.sitting = sitting_for(seat, self.lineage, os.urandom, node.evening)
+        if self.lineage.accepted:
+            node.get_used_to(start.terms)
         super().__init__(node, self.sitting)
         self._journal, self._earlier = journal, earlier
         self._links: dict[int, Link] = {}
@@ -49,8 +53,8 @@ class Table(Driver):
         self._keep = Keep.RESUMING
         """As of the effects carried out so far: a result may be known and not yet saved."""
         self.result: Result | None = None
-        self.began = False
-        """Whether every seat has signed the terms."""
+        self.lead: Lead | None = None
+        """Set if the others go on without us, and we may ask to come back."""
         self.followed = False
         """Whether the node now holds the journal of a successor."""
 
@@ -97,9 +101,27 @@ class Table(Driver):
 
         await self.do(action)
 
-    def knock(self, key: bytes, nonce: bytes) -> None:
+    # What the door asks. It may cancel its task at any point, so our own carry out the effects.
+
+    def wake(self) -> None:
         if self.is_running:
-            self.nursery.start_soon(self.do, partial(self.sitting.knock, key, nonce))
+            self.nursery.start_soon(self.do, lambda: self.sitting.tick(trio.current_time()))
+
+    def whereabouts(self) -> list[tuple[Address, ...]]:
+        return self.sitting.whereabouts(self.node.door.addresses())
+
+    async def knock(self, key: bytes, knock: Knock) -> Elsewhere | None:
+        if not self.is_running:
+            return None
+        answer, answered = trio.open_memory_channel[Elsewhere | None](1)
+
+        def action() -> None:
+            answer.send_nowait(self.sitting.knock(key, knock, self.node.door.addresses()))
+
+        self.nursery.start_soon(self.do, action)
+        with trio.move_on_after(KNOCK_AGAIN):
+            return await answered.receive()
+        return None
 
     def other_table(self, hello: Hello) -> Reply:
         if self.sitting.fallback and hello.target == self.sitting.fallback.terms.table:
@@ -161,12 +183,29 @@ class Table(Driver):
             case Report(result):
                 await self._report(result)
             case Began():
-                self.began = True
-                self._settle_parent(replaced=True)
-            case Over(following):
+                await self._begin()
+            case Over(following, calls):
                 if following:
                     await self._book(following)
+                elif calls:
+                    self.lead = self._lead()
                 self.finish()
+
+    async def _begin(self) -> None:
+        node, terms, lineage = self.node, self.start.terms, self.lineage
+        self._settle_parent(replaced=True)
+        if not lineage.accepted:
+            node.get_used_to(terms)
+            await node.remember(terms)
+        if lineage.code and node.evening.stays and not node.evening.door_is_closed:
+            free = max(0, min(lineage.seats, terms.rules.max_seats) - len(terms.members))
+            address = str(node.door.addresses()[0])
+            node.player.notice(Welcome(lineage.code, address, node.discover, free))
+
+    def _lead(self) -> Lead:
+        start, sitting = self.start, self.sitting
+        evening = start.link_key, self.lineage.code, self.lineage.seats
+        return Lead(start.terms, sitting.addresses_by_key(), *evening, sitting.parting_total)
 
     async def _report(self, result: Result) -> None:
         start, record = self.start, self.sitting.record(self._journal.entries())
@@ -184,13 +223,12 @@ class Table(Driver):
             self._journal.set_aside()
 
     def _settle_parent(self, replaced: bool) -> None:
-        if self._lineage.parent and self._lineage.parent_stalled:
-            settle_stalled(self.node.home, self._lineage.parent, replaced)
+        if self.lineage.parent and self.lineage.parent_stalled:
+            settle_stalled(self.node.home, self.lineage.parent, replaced)
 
     async def _book(self, following: Successor) -> None:
-        terms, known = following.terms, self.sitting.addresses
-        by_key = {m.key: known.get(seat, ()) for seat, m in enumerate(self.start.terms.members)}
+        terms, by_key = following.terms, self.sitting.addresses_by_key()
         addresses = {seat: by_key.get(m.key, ()) for seat, m in enumerate(terms.members)}
-        booking = Booking(terms, following.secret, self.start.link_key, addresses)
-        await self.node.book(booking, following.lineage)
+        keys = following.secret, self.start.link_key
+        await self.node.book(Booking(terms, *keys, addresses, following.lineage))
         self.followed = True

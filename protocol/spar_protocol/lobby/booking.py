@@ -1,13 +1,36 @@
-"""The effects that only the lobby has."""
+"""What the machines of the lobby share: who asks for a seat, and the effects."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from spar_protocol import limits
 from spar_protocol.errors import SparError
 from spar_protocol.match.terms import Terms
 from spar_protocol.notices import Notice, notice
-from spar_protocol.wire.frames import Address
+from spar_protocol.table.successor import Lineage
+from spar_protocol.versions import spoken
+from spar_protocol.wire.address import Address
+
+
+@dataclass(frozen=True)
+class Applicant:
+    """Who asks for a seat."""
+
+    name: str
+    key: bytes
+    addresses: tuple[Address, ...]
+    chose_name: bool = True
+    """A name taken from the login may clash through nobody's fault, so it then gets a number."""
+    hosted: bool = False
+    """Whether this is a bot that the opener runs."""
+    versions: tuple[int, ...] = spoken()
+
+    @property
+    def names(self) -> list[str]:
+        """To try in turn."""
+        numbers = range(2, 2 if self.chose_name else limits.NAME_TRIES + 1)
+        return [self.name, *(f"{self.name} {number}" for number in numbers)]
 
 
 @dataclass(frozen=True)
@@ -18,6 +41,21 @@ class Booking:
     secret: bytes = field(repr=False)
     link_key: bytes = field(repr=False)
     addresses: Mapping[int, tuple[Address, ...]]
+    lineage: Lineage = field(default_factory=Lineage)
+
+
+@dataclass(frozen=True)
+class Lead:
+    """How to find an evening at which we have no seat. As an effect: go on as a `Caller`."""
+
+    terms: Terms
+    """The latest that we know of."""
+    addresses: Mapping[bytes, tuple[Address, ...]]
+    link_key: bytes = field(repr=False)
+    code: str | None = field(repr=False)
+    seats: int
+    total: int | None = None
+    """What we left with, if we know."""
 
 
 def older_programs(players: tuple[str, ...]) -> Notice:

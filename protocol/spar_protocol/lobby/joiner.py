@@ -1,22 +1,34 @@
 """The joiner's side of the lobby (specs/lobby.md): give a name, and weigh the terms."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from spar_protocol import limits
 from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.effects import Ask, Outbox, Send, Withdraw
 from spar_protocol.errors import BadInput, Malformed, SparError, Unreachable
 from spar_protocol.events import Event
-from spar_protocol.lobby.booking import Booking, Fail, SitDown, Unbook, older_programs
+from spar_protocol.lobby.booking import (
+    Applicant,
+    Booking,
+    Fail,
+    Lead,
+    SitDown,
+    Unbook,
+    older_programs,
+)
+from spar_protocol.lobby.codes import Code
 from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Terms
 from spar_protocol.names import likeness
 from spar_protocol.notices import Lobby
-from spar_protocol.versions import read_terms, spoken
-from spar_protocol.wire.frames import MAX_ADDRESSES, Address
+from spar_protocol.table.successor import Lineage
+from spar_protocol.versions import read_terms
+from spar_protocol.wire.address import MAX_ADDRESSES, Address
 from spar_protocol.wire.lobby import (
     Begin,
+    Doorway,
     Older,
+    Playing,
     Proposal,
     Ready,
     Refusal,
@@ -40,30 +52,25 @@ def refused(reason: str) -> SparError:
     }.get(reason, Unreachable(code="opener-would-not-seat-you"))
 
 
-@dataclass(frozen=True)
-class Applicant:
-    """Who asks for a seat."""
-
-    name: str
-    key: bytes
-    addresses: tuple[Address, ...]
-    chose_name: bool = True
-    """A name taken from the login may clash through nobody's fault, so it then gets a number."""
-    hosted: bool = False
-    """Whether this is a bot that the opener runs."""
-    versions: tuple[int, ...] = spoken()
+def _written(code: str) -> str:
+    try:
+        return str(Code.parse(code))
+    except BadInput:
+        raise Malformed(code="not-a-table-code") from None
 
 
 @dataclass(frozen=True)
 class Host:
-    """The opener, as the link to it has shown."""
+    """The opener, or a seat that keeps the door, as the link to it has shown."""
 
     key: bytes
     address: Address
     version: int
+    code: str = field(default="", repr=False)
+    """As we typed it."""
 
 
-JoinerEffect = Send | Event | Booking | Unbook | SitDown | Fail
+JoinerEffect = Send | Event | Booking | Unbook | SitDown | Lead | Fail
 
 
 class Joiner:
@@ -75,8 +82,8 @@ class Joiner:
         self._secret = entropy(32)
         self._closes = now + limits.LOBBY
         self._sit = Sit(me.name, nonce_of(self._secret), me.addresses)
-        numbers = range(2, 2 if me.chose_name else limits.NAME_TRIES + 1)
-        self._other_names = [f"{me.name} {number}" for number in numbers]
+        self._other_names = me.names[1:]
+        self._lineage = Lineage()
         self._proposal: Booking | None = None
         self._booked = False
         self._older: tuple[str, ...] = ()
@@ -122,6 +129,10 @@ class Joiner:
                 self._out.ask(terms)
             case Older(names) if self._host.version > 1:
                 self._older = names
+            case Doorway(code, seats) if self._host.version > 1:
+                self._lineage = Lineage(code=_written(code), seats=seats)
+            case Playing() as playing if self._host.version > 1 and not self._proposal:
+                self._out.add(self._lead_from(playing))
             case Refusal("name") if self._other_names:
                 self._sit = replace(self._sit, name=self._other_names.pop(0))
                 self._out.add(Send(OPENER, self._sit.frame))
@@ -143,13 +154,28 @@ class Joiner:
 
     def _booking_for(self, proposal: Proposal) -> Booking:
         terms = read_terms(proposal.terms)
-        if len(proposal.addresses) != len(terms.members):
-            raise Malformed(code="expected-an-array", length=len(terms.members))
         self._check(terms)
-        book = dict(enumerate(proposal.addresses))
+        book = self._address_book(terms, proposal.addresses)
+        lineage = self._lineage if terms.version.goes_on else Lineage()
+        return Booking(terms, self._secret, proposal.link_key, book, lineage)
+
+    def _lead_from(self, playing: Playing) -> Lead:
+        terms = read_terms(playing.terms)
+        if self._host.key not in [each.key for each in terms.members] or not terms.version.goes_on:
+            raise Malformed(code="terms-name-another-opener")
+        book = self._address_book(terms, playing.addresses)
+        by_key = {terms.members[seat].key: addresses for seat, addresses in book.items()}
+        return Lead(terms, by_key, playing.link_key, self._host.code, playing.seats)
+
+    def _address_book(
+        self, terms: Terms, addresses: list[tuple[Address, ...]]
+    ) -> dict[int, tuple[Address, ...]]:
+        if len(addresses) != len(terms.members):
+            raise Malformed(code="expected-an-array", length=len(terms.members))
+        book, host = dict(enumerate(addresses)), terms.seat_of(self._host.key)
         if "%" not in self._host.address.host:
-            book[0] = tuple(dict.fromkeys((self._host.address, *book[0])))[:MAX_ADDRESSES]
-        return Booking(terms, self._secret, proposal.link_key, book)
+            book[host] = tuple(dict.fromkeys((self._host.address, *book[host])))[:MAX_ADDRESSES]
+        return book
 
     def _check(self, terms: Terms) -> None:
         opener, *joiners = members = terms.members

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spar_protocol import limits
 from spar_protocol.crypto.hashing import Entropy
-from spar_protocol.effects import Ask, Drop, Outbox, Send, Withdraw
+from spar_protocol.effects import Ask, Drop, Outbox, Send, Starting, Withdraw
 from spar_protocol.errors import Malformed, Unreachable
 from spar_protocol.events import Event
 from spar_protocol.lobby.booking import Booking, Fail, SitDown, older_programs
@@ -16,10 +16,12 @@ from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Member, Terms
 from spar_protocol.names import likeness
 from spar_protocol.notices import Lobby, notice
-from spar_protocol.wire.frames import Address
+from spar_protocol.table.successor import Lineage
+from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import MAX_NUMBER, Listing
 from spar_protocol.wire.lobby import (
     Begin,
+    Doorway,
     Older,
     Proposal,
     Ready,
@@ -37,6 +39,7 @@ class Invitation:
     drafts: Mapping[int, Terms]
     """The terms without their members, in each version that can give them."""
     seats: int
+    """The most. The opener may start with fewer."""
     name: str
     key: bytes
     dealer: str | None = None
@@ -61,6 +64,12 @@ class _Guest:
     """Set once they have a seat."""
     tries: int = 0
     ready: bool = False
+    away: bool = False
+    """Its link has failed, and its seat is held."""
+
+    @property
+    def is_portless(self) -> bool:
+        return bool(self.sit and not self.sit.addresses and self.version > 1)
 
 
 OpenerEffect = Send | Drop | Event | NewCode | Booking | SitDown | Fail
@@ -83,7 +92,11 @@ class Opener:
         self._out = Outbox[OpenerEffect]()
         self._secret = entropy(32)
         self._closes = now + limits.LOBBY
-        self._codes, self._guesses = 1, 0
+        self._codes = 1
+        self.guesses = 0
+        """Counted against the present code."""
+        self._starting = False
+        """Whether our player would begin with those who are there now."""
         self._guests: dict[int, _Guest] = {}
         self._proposal: Booking | None = None
         self._accepted = False
@@ -106,16 +119,23 @@ class Opener:
         """The answer to a greeting that asks to join."""
         if number != self.code.number:
             return "unknown"
-        return "ok" if self._open and self.listing.free else "full"
+        holding = any(guest.away for guest in self._guests.values())
+        return "ok" if self._open and (self.listing.free or holding) else "full"
+
+    @property
+    def versions(self) -> tuple[int, ...]:
+        """Those that a joiner may still bring. A browser speaks no version 1."""
+        least = 2 if any(guest.is_portless for guest in self._guests.values()) else 1
+        return tuple(number for number in self._wanted.drafts if number >= least)
 
     def count_guess(self) -> Code | None:
         """The code to try a joiner's guess against, or None if no more are taken.
 
         A guess is counted as it starts: waiting for the outcome would let them run in parallel.
         """
-        if self._open and self._guesses == limits.GUESSES_PER_CODE:
+        if self._open and self.guesses == limits.GUESSES_PER_CODE:
             self._change_code()
-        self._guesses += 1
+        self.guesses += 1
         return self.code if self._open else None
 
     def _change_code(self) -> None:
@@ -123,19 +143,27 @@ class Opener:
             guesses = limits.CODES * limits.GUESSES_PER_CODE
             self.close(Unreachable(code="too-many-wrong-codes", guesses=guesses))
             return
-        self._codes, self._guesses = self._codes + 1, 0
+        self._codes, self.guesses = self._codes + 1, 0
         self.code = Code.draw(self.code.number, self._entropy)
         self._out.add(notice("code-changed-after-wrong-guesses"), NewCode(self.code))
+        if self._proposal and self._draft.version.goes_on:  # all must keep the door with it
+            self._start_over()
 
     # What happens
 
     def link_up(self, peer: int, key: bytes, version: int, code: Code) -> None:
         """A joiner with this key has proved `code`, so that guess is taken back."""
-        self._guesses -= code is self.code
+        self.guesses -= code is self.code
         self._guests[peer] = _Guest(key, version, self._now + limits.TICK + limits.SITTING_DOWN)
 
     def link_down(self, peer: int) -> None:
-        if peer in self._guests:
+        guest = self._guests.get(peer)
+        if guest and guest.is_portless:
+            guest.away, guest.ready = True, False
+            guest.deadline = self._now + limits.HELD_SEAT
+            self._out.add(Drop(peer))
+            self._progress()
+        elif guest:
             self._dismiss(peer)
 
     def receive(self, peer: int, data: bytes) -> None:
@@ -147,7 +175,7 @@ class Opener:
             frame = None
         if isinstance(frame, Sit) and not guest.sit:
             self._hear_name(peer, guest, frame)
-        elif not isinstance(frame, Ready) or not guest.sit:
+        elif not isinstance(frame, Ready) or not guest.sit:  # a `Leave` among others
             self._dismiss(peer)
         elif self._proposal and frame.table == self._proposal.terms.table and not guest.ready:
             guest.ready, guest.deadline = True, inf
@@ -156,14 +184,23 @@ class Opener:
     def reply(self, question: Ask, answer: bool) -> None:
         if not self._out.answered(question):
             return
+        if isinstance(question.about, Starting):
+            self._starting = True
+            self._start_over()
+            return
         if not answer:
             self.close(Unreachable(code="you-closed-the-table"))
             return
         self._accepted = True
-        patience = max(self._draft.timeout, limits.ANSWER)
         for guest in self._seated.values():
-            guest.deadline = inf if guest.ready else self._now + limits.TICK + patience
+            self._set_deadline(guest)
         self._progress()
+
+    def _set_deadline(self, guest: _Guest) -> None:
+        patience = max(self._draft.timeout, limits.ANSWER)
+        if not guest.away:
+            is_late = self._accepted and not guest.ready
+            guest.deadline = self._now + limits.TICK + patience if is_late else inf
 
     def tick(self, now: float) -> None:
         self._now = now
@@ -193,9 +230,16 @@ class Opener:
         others = [other for other in self._seated.values() if other.key != guest.key]
         spoken_for = {wanted.key, *wanted.hosted, *(other.key for other in others)} - {guest.key}
         names = [wanted.name, *(other.sit.name for other in others if other.sit)]
+        earlier = [p for p, other in self._seated.items() if other.key == guest.key]
+        too_old = guest.version not in self.versions
+        needs_newer = not sit.addresses and guest.version > self._draft.version.number
         if guest.key == wanted.key:
             self._dismiss(peer, "key")
-        elif len(spoken_for) == wanted.seats:
+        elif (
+            earlier and self._guests[earlier[0]].is_portless and self._guests[earlier[0]].sit == sit
+        ):
+            self._seat_again(earlier[0], peer)
+        elif len(spoken_for) == wanted.seats or too_old or needs_newer:
             self._dismiss(peer, "full")
         elif likeness(sit.name) in map(likeness, names):
             self._out.add(Send(peer, Refusal("name").frame))
@@ -203,15 +247,27 @@ class Opener:
             if guest.tries == limits.NAME_TRIES:
                 self._dismiss(peer)
         else:
-            for earlier in [p for p, other in self._seated.items() if other.key == guest.key]:
-                self._refuse(earlier, "replaced")
+            for replaced in earlier:
+                self._refuse(replaced, "replaced")
             guest.sit = sit
             self._guests[peer] = self._guests.pop(peer)  # seats go in order of sitting down
             self._changed()
 
-    def _refuse(self, peer: int, reason: str | None) -> None:
+    def _seat_again(self, before: int, peer: int) -> None:
+        """A phone is back on a new link. It keeps its place, and nobody is asked again."""
+        guest = self._guests[before]
         del self._guests[peer]
-        self._out.add(*([Send(peer, Refusal(reason).frame)] if reason else []), Drop(peer))
+        if not guest.away:
+            self._out.add(Send(before, Refusal("replaced").frame), Drop(before))
+        self._guests = {peer if p == before else p: each for p, each in self._guests.items()}
+        guest.away = guest.ready = False
+        self._set_deadline(guest)
+        self._progress()
+        self._out.add(*(Send(peer, frame) for frame in self._proposal_frames()))
+
+    def _refuse(self, peer: int, reason: str | None) -> None:
+        if not self._guests.pop(peer).away:
+            self._out.add(*([Send(peer, Refusal(reason).frame)] if reason else []), Drop(peer))
 
     def _dismiss(self, peer: int, reason: str | None = None) -> None:
         had_a_seat = peer in self._seated
@@ -221,23 +277,41 @@ class Opener:
 
     def _turn_away(self, peers: list[int], reason: str) -> None:
         self._open = False
-        self._out.withdraw(Terms)
+        self._out.withdraw(Terms, Starting)
         for peer in peers:
             self._refuse(peer, reason)
 
     def _changed(self) -> None:
         """Someone came or went, which voids any proposal."""
+        self._starting = False
+        self._start_over()
+
+    def _start_over(self) -> None:
         self._out.withdraw(Terms)
         self._accepted = False
         for guest in self._seated.values():
-            guest.ready, guest.deadline = False, inf
-        self._proposal = proposal = None if self.listing.free else self.propose()
+            guest.ready = False
+            self._set_deadline(guest)
+        is_complete = self._starting or not self.listing.free
+        self._proposal = proposal = self.propose() if is_complete else None
         self._progress()
+        keys = {guest.key for guest in self._seated.values()}
+        if keys and keys.issuperset(self._wanted.hosted) and not proposal:
+            self._out.keep_asking(Starting())
+        else:
+            self._out.withdraw(Starting)
         if proposal:
             self._name_the_older_programs(proposal.terms)
-            addresses = list(proposal.addresses.values())
-            self._tell_all(Proposal(proposal.terms.encoded, proposal.link_key, addresses).frame)
+            for frame in self._proposal_frames():
+                self._tell_all(frame)
             self._out.ask(proposal.terms)
+
+    def _proposal_frames(self) -> list[bytes]:
+        if not (proposal := self._proposal):
+            return []
+        addresses, lineage = list(proposal.addresses.values()), proposal.lineage
+        doorway = [Doorway(lineage.code, lineage.seats).frame] if lineage.code else []
+        return [*doorway, Proposal(proposal.terms.encoded, proposal.link_key, addresses).frame]
 
     def _name_the_older_programs(self, terms: Terms) -> None:
         version, seated = terms.version.number, self._seated
@@ -262,7 +336,9 @@ class Opener:
         elif wanted.dealer:
             self._out.add(notice("first-dealer-is-not-here", dealer=wanted.dealer))
         terms = replace(self._draft, members=tuple(members), dealer=dealer)
-        return Booking(terms, self._secret, self._entropy(32), dict(enumerate(book)))
+        evening = Lineage(code=str(self.code), seats=wanted.seats)
+        lineage = evening if terms.version.goes_on else Lineage()
+        return Booking(terms, self._secret, self._entropy(32), dict(enumerate(book)), lineage)
 
     def _progress(self) -> None:
         seated = self._seated
@@ -275,8 +351,11 @@ class Opener:
             self._tell_all(Begin().frame)
             self._out.add(SitDown(tuple(seated)))
         else:
-            self._out.add(Lobby(self._wanted.seats, tuple(ready), deciding))
-            self._tell_all(Roster(self._wanted.seats, tuple(ready), deciding).frame)
+            seats = len(ready) if self._starting else self._wanted.seats
+            self._out.add(Lobby(seats, tuple(ready), deciding))
+            self._tell_all(Roster(seats, tuple(ready), deciding).frame)
 
     def _tell_all(self, frame: bytes) -> None:
-        self._out.add(*(Send(peer, frame) for peer in self._seated))
+        self._out.add(
+            *(Send(peer, frame) for peer, guest in self._seated.items() if not guest.away)
+        )

@@ -15,6 +15,8 @@ from spar_protocol.wire.signed import Signed
 if TYPE_CHECKING:
     from spar_protocol.match.version import Version
 
+MAX_DEPARTURES = 32
+
 
 class Member(NamedTuple):
     name: str
@@ -95,6 +97,23 @@ class Terms:
 
     def seat_of(self, key: bytes) -> int:
         return [member.key for member in self.members].index(key)
+
+    def changed(self, change: bytes | None) -> "Terms":
+        """Raises `Malformed` if the change is not one that could be played."""
+        return self.version.with_change(self, change) if change else self
+
+    @property
+    def as_change(self) -> bytes:
+        return self.version.write_change(self)
+
+    @property
+    def people(self) -> tuple[Member | Departure, ...]:
+        """The members, and then all who have gone from earlier tables."""
+        return (*self.members, *(self.parent.gone if self.parent else ()))
+
+    def departure(self, key: bytes) -> Departure | None:
+        gone = self.parent.gone if self.parent else ()
+        return next((each for each in gone if each.key == key), None)
 
     def authenticate(self, signed: Signed) -> None:
         """Raise `Malformed` unless a seat of this table signed it, for this table."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, NoReturn
 
 from spar_protocol.events import Event
 from spar_protocol.match.secrets import Secrets
@@ -56,6 +56,10 @@ class Step(ABC):
         """Called once every speaker has spoken."""
 
 
+def _no_changes(*_: object) -> NoReturn:
+    raise NotImplementedError("this version plays the same game all evening")
+
+
 @dataclass(frozen=True, eq=False)
 class Version:
     """A version of the protocol, as a value that terms carry, and with them logs and records."""
@@ -74,6 +78,9 @@ class Version:
     write_terms: Callable[[Terms], bytes] = field(repr=False)
     read_terms: Callable[["Version", bytes], Terms] = field(repr=False)
     terms_fields: Fields = field(repr=False)
+    write_change: Callable[[Terms], bytes] = field(default=_no_changes, repr=False)
+    """The part of the terms that a player can propose between tables."""
+    with_change: Callable[[Terms, bytes], Terms] = field(default=_no_changes, repr=False)
 
     def hello(self, purpose: str, target: object = None) -> Hello:
         """A greeting that offers this version alone."""

@@ -69,9 +69,9 @@ class Answers:
         """Whether one of them may have gone on without us, and it is too soon to tell."""
         return any(now - self._absent[s] < limits.ABSENCE for s in seats if s in self._absent)
 
-    def gone_on(self, now: float) -> list[int]:
-        """The seats that play on without us. It takes two."""
+    def gone_on(self, now: float, least: int) -> list[int]:
+        """The seats that play on without us, if there are that many."""
         absent = {seat for seat, since in self._absent.items() if now - since >= limits.ABSENCE}
         willing = company(self._log.terms, self.willing())
         gone = [seat for seat in willing if seat in absent | self._gone]
-        return gone if len(gone) > 1 else []
+        return gone if len(gone) >= least else []

@@ -9,7 +9,9 @@ from spar_protocol.encoding import MAX_BYTES, array, binary, blob, integer, pack
 from spar_protocol.errors import Malformed
 from spar_protocol.match.terms import Terms
 from spar_protocol.versions import VERSIONS, read_terms
-from spar_protocol.wire.frames import Address, Item, read_addresses, read_frame
+from spar_protocol.wire.address import Address, read_addresses
+from spar_protocol.wire.evening import Guessed
+from spar_protocol.wire.frames import Item, read_frame
 from spar_protocol.wire.signed import Message
 
 _PREFIX = b"spar-journal/"
@@ -75,7 +77,17 @@ class Moved:
         return pack(["moved", self.seat, self.addresses])
 
 
-Entry = Logged | Evidence | Moved
+@dataclass(frozen=True)
+class Wrong:
+    """The wrong guesses at the evening's code so far."""
+
+    guesses: Guessed
+
+    def write(self) -> bytes:
+        return self.guesses.frame
+
+
+Entry = Logged | Evidence | Moved | Wrong
 
 
 def read_entry(data: bytes) -> Entry:
@@ -85,6 +97,8 @@ def read_entry(data: bytes) -> Entry:
     if tag == "moved":
         seat, addresses = array(fields, 2)
         return Moved(integer(seat, 0, 6), read_addresses(addresses))
+    if tag == Guessed.tag:
+        return Wrong(Guessed.read(fields))
     if tag == "evidence":
         item = read_frame(blob(array(fields, 1)[0]))
         if isinstance(item, Item):

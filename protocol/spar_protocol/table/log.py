@@ -107,11 +107,6 @@ class Log:
         return self.cheats | self.goodbyes.keys()
 
     @property
-    def leavers(self) -> set[int]:
-        """The seats that will not be at the next table."""
-        return self.forfeited
-
-    @property
     def distrusted(self) -> set[int]:
         """The seats that could still sign a message which changes the result, and should not."""
         return self.forfeited

@@ -66,6 +66,21 @@ class Peers:
         for peer in self._links:
             self._send(peer, item)
 
+    def announce(self, frame: bytes) -> None:
+        for peer in self._links:
+            self._send_frame(peer, frame)
+
+    def pass_on(self, peer: int, author: int, frame: bytes) -> bool:
+        """For what is not signed, and so goes one hop at most. Whether we are to take it."""
+        if author not in self._log.terms.seats:
+            raise Malformed(code="no-such-seat", seat=author)
+        if author != peer:
+            return author != self._me and author not in self._links
+        for other, link in self._links.items():
+            if other != author and link.head and not link.head.linked[author]:
+                self._send_frame(other, frame)
+        return True
+
     # Messages
 
     def came_from(self, peer: int, message: Message) -> None:

@@ -5,8 +5,9 @@ from spar_protocol.table.answers import Answers
 from spar_protocol.table.log import Log
 from spar_protocol.table.peers import Peers
 from spar_protocol.table.successor import Turnout, company
+from spar_protocol.wire.signed import Again, Newcomer
 
-NOBODY = Turnout({}, {})
+NOBODY = Turnout({})
 
 
 class Poll:
@@ -22,16 +23,19 @@ class Poll:
         self.secret: bytes | None = None
         """Ours for the new table, once we have said yes."""
         self.answered = False
-        self.returning: dict[bytes, bytes] = {}
-        """The former members that we would have back: their nonces, by key."""
+        self.change: bytes | None = None
+        self.newcomers: list[Newcomer] = []
+        """Those whom we would let in."""
+        self.expected = {log.terms.members[seat].key for seat in invited}
+        """The members that our player's yes is for."""
         # A verdict freezes each log where it stands, and the sides of a fork can be a trick apart.
         self._earliest = log.step - len(log.terms.members) if log.fault else log.step
 
-    def _heard(self) -> dict[int, bytes | None]:
-        """By seat, a nonce for yes. Only answers given at this tally, and at this stop, count."""
+    def heard(self) -> dict[int, Again]:
+        """By seat. Only answers given at this tally, and at this stop, count."""
         log = self._log
         return {
-            seat: said.nonce
+            seat: said
             for seat, said in self._answers.latest.items()
             if said.step >= self._earliest and said.step > log.counted_at
             if (log.fault or said.step <= log.step) and not self._peers.awaits_head(seat)
@@ -41,16 +45,18 @@ class Poll:
         """Who sits at the new table, which is nobody if we get none. None while it is open."""
         if self.answered and not self.secret:
             return NOBODY
-        heard, others = self._heard(), set(self.invited) - self._log.leavers - {self._me}
-        willing = {seat for seat in others if heard.get(seat)}
+        heard, others = self.heard(), set(self.invited) - self._log.forfeited - {self._me}
+        willing = {s for s in others & heard.keys() if heard[s].nonce}
+        willing = {seat for seat in willing if heard[seat].change == self.change}
         undecided = {seat for seat in others - heard.keys() if self._peers.reaches(seat)}
         if now - self.began >= limits.ALL_ANSWERS:
             undecided = set()
         members = company(self._log.terms, {self._me, *willing, *undecided})
-        if self._me not in members or len(members) < 2:
+        if self._me not in members or len(members) + len(self.newcomers) < 2:
             return NOBODY
         if not self.answered or undecided or self._answers.in_doubt(members, now):
             return None
         said = [self._answers.latest[seat] for seat in members]
-        named_by_all = set.intersection(*(answer.returning for answer in said))
-        return Turnout({each.seat: each.nonce for each in said if each.nonce}, dict(named_by_all))
+        named_by_all = set.intersection(*(answer.newcomers for answer in said))
+        staying = {each.seat: each.nonce for each in said if each.nonce}
+        return Turnout(staying, named_by_all, self.change)

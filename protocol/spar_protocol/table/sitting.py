@@ -20,18 +20,20 @@ from spar_protocol.errors import Malformed
 from spar_protocol.events import Event, Result
 from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Terms
-from spar_protocol.notices import PlayAgain, Waiting, notice
+from spar_protocol.notices import Conditions, Intent, Notice, PlayAgain, Waiting, notice
 from spar_protocol.rules.view import View
 from spar_protocol.table.addresses import AddressBook
 from spar_protocol.table.answers import Answers
 from spar_protocol.table.clocks import AwakeTime, StallClock
-from spar_protocol.table.journal import Entry, Evidence, Logged, Moved
+from spar_protocol.table.journal import Entry, Evidence, Logged, Moved, Wrong
 from spar_protocol.table.poll import NOBODY, Poll
 from spar_protocol.table.record import write_record
 from spar_protocol.table.replica import Replica
 from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.successor import Lineage, Successor, company, is_rematch, successor
+from spar_protocol.wire.address import Address
+from spar_protocol.wire.evening import Elsewhere, Guessed, Knock
 from spar_protocol.wire.frames import Addresses, Frame, Head, Item, read_frame
 from spar_protocol.wire.signed import Again, Header, Signed
 
@@ -50,6 +52,8 @@ class Over(NamedTuple):
     """Hang up, and take a seat at the successor if there is one."""
 
     successor: Successor | None
+    calls: bool = False
+    """With none: whether to go on as a `Caller`, since we did not choose to go."""
 
 
 class Keep(Enum):
@@ -65,8 +69,6 @@ class Phase(Enum):
     PLAYING = auto()
     LINGERING = auto()
     DECIDING = auto()
-    WAITING = auto()
-    """For a seat at a later table, in a version that has a way back."""
     OVER = auto()
 
 
@@ -108,6 +110,8 @@ class Sitting:
             for entry in entries:
                 if isinstance(entry, Moved):
                     self.addresses[entry.seat] = entry.addresses
+                elif isinstance(entry, Wrong):
+                    self._take_guesses(entry.guesses)
                 else:
                     yield entry
 
@@ -167,14 +171,18 @@ class Sitting:
             case View():
                 self._replica.speak(answer)
             case PlayAgain():
-                self._answer(answer)
+                self._answer(bool(answer) and not isinstance(answer, Intent | Conditions))
             case Terms() if answer:
                 self._accepted = True
             case Terms() | Leaving():
                 self._replica.leave()
 
-    def knock(self, key: bytes, nonce: bytes) -> None:
-        """Someone who sat at an earlier table asks for a seat. Not every version has a way back."""
+    def _take_guesses(self, guessed: Guessed) -> None:
+        """Not every version keeps its code once the table has begun."""
+
+    def knock(self, key: bytes, knock: Knock, own: tuple[Address, ...]) -> Elsewhere | None:
+        """Someone with no seat calls. `own` is where we listen. Not every version answers."""
+        return None
 
     def fall_back(self) -> None:
         """Someone has dialled us for the table in `fallback`, so they will not come to this one."""
@@ -218,7 +226,25 @@ class Sitting:
             return Keep.OTHERS if self._replica.unconfirmed else Keep.NOTHING
         return Keep.OTHERS if self._members_next else Keep.RESUMING
 
-    def farewell(self, present: Terms, key: bytes, knocked: bool) -> list[bytes]:
+    def whereabouts(self, own: tuple[Address, ...]) -> list[tuple[Address, ...]]:
+        known = {**self.addresses, self._seat.index: own}
+        return [known.get(seat, ()) for seat in self.log.terms.seats]
+
+    def addresses_by_key(self) -> dict[bytes, tuple[Address, ...]]:
+        """Of all who may sit at the next table."""
+        keys = (member.key for member in self.log.terms.members)
+        return dict(zip(keys, self.whereabouts(()), strict=True))
+
+    @property
+    def parting_total(self) -> int | None:
+        """What later terms must say that we left with (OUT-24), if we know."""
+        log, me = self.log, self._seat.index
+        earlier = log.terms.departure(log.terms.members[me].key)
+        if earlier and not log.tally.hands:
+            return earlier.total
+        return log.tally.totals[me] if log.agreed else None
+
+    def farewell(self, present: Terms, key: bytes) -> list[bytes]:
         """Once we have gone on to a later table: the frames that tell a seat which still calls."""
         wanted = key in [member.key for member in present.members]
         answers = [self._answers.latest[seat] for seat in self._members_next]
@@ -232,9 +258,9 @@ class Sitting:
         if self.log.agreed and not self._began:
             self._began = True
             self._out.add(Began())
-        if self._answers.latest and self._phase not in (Phase.WAITING, Phase.OVER):
+        if self._answers.latest and self._phase is not Phase.OVER:
             self._answers.note_absences(self._time.now, bool(self._poll and self._poll.secret))
-            if gone := self._answers.gone_on(self._time.now):
+            if gone := self._answers.gone_on(self._time.now, self._fewest_to_go_on):
                 self._be_left_out(gone)
         if self._phase is Phase.PLAYING:
             self._play()
@@ -242,6 +268,14 @@ class Sitting:
             self._linger()
         if self._phase is Phase.DECIDING:
             self._decide()
+
+    @property
+    def _fewest_to_go_on(self) -> int:
+        """One seat's word must not put us out of a table that we still want."""
+        return 2
+
+    def _parting_notice(self, players: tuple[str, ...]) -> Notice:
+        return notice("others-played-on-without-you", players=players)
 
     def _play(self) -> None:
         log, me = self.log, self._seat.index
@@ -328,17 +362,20 @@ class Sitting:
         log, me, self._poll = self.log, self._seat.index, None
         self._out.withdraw(PlayAgain)
         silent = () if log.ended else self._stalled_on
-        invited = company(log.terms, set(log.terms.seats) - log.leavers - set(silent))
+        invited = company(log.terms, set(log.terms.seats) - log.forfeited - set(silent))
         earlier = self._answers.latest.get(me)
         may_answer = not earlier or earlier.step < log.step  # a seat has one answer for each step
-        if me in invited and len(invited) > 1 and may_answer and self._is_open_to_a_successor:
-            self._poll, players = self._new_poll(invited)
-            self._out.ask(PlayAgain(players, is_rematch(log, self._lineage), limits.ANSWER))
+        if me in invited and may_answer and self._is_open_to_a_successor:
+            self._ask_among(self._new_poll(invited))
 
-    def _new_poll(self, invited: list[int]) -> tuple[Poll, tuple[str, ...]]:
-        """With the names of those who would play."""
-        poll = Poll(self.log, self._seat.index, invited, self._peers, self._answers, self._time.now)
-        return poll, self.log.terms.names(invited)
+    def _new_poll(self, invited: list[int]) -> Poll:
+        return Poll(self.log, self._seat.index, invited, self._peers, self._answers, self._time.now)
+
+    def _ask_among(self, poll: Poll) -> None:
+        players = (*self.log.terms.names(poll.invited), *(each.name for each in poll.newcomers))
+        if len(players) > 1:
+            self._poll = poll
+            self._out.ask(PlayAgain(players, is_rematch(self.log, self._lineage), limits.ANSWER))
 
     def _sign_answer(self, header: Header, nonce: bytes | None) -> Again:
         return Again.sign(self._seat.signer, header, nonce)
@@ -371,11 +408,14 @@ class Sitting:
         if turnout is None:
             return
         if poll and poll.secret and turnout.staying:
-            self._members_next = sorted(turnout.staying)
-            same = (self._members_next, turnout.returning) == (poll.invited, poll.returning)
-            self._close(successor(self.log, self._lineage, turnout, poll.secret, accepted=same))
-        else:
-            self._give_up_on_a_successor()
+            following = successor(self.log, self._lineage, turnout, poll.secret)
+            keys = {member.key for member in following.terms.members}
+            if len(keys) > 1:
+                self._members_next = sorted(turnout.staying)
+                lineage = replace(following.lineage, accepted=keys == poll.expected)
+                self._close(replace(following, lineage=lineage))
+                return
+        self._give_up_on_a_successor()
 
     def _give_up_on_a_successor(self) -> None:
         if self._poll and self._poll.secret:
@@ -411,7 +451,7 @@ class Sitting:
         self._left_out = True
         self._enter(Phase.DECIDING)
         self._report()
-        self._out.add(notice("others-played-on-without-you", players=log.terms.names(gone)))
+        self._out.add(self._parting_notice(log.terms.names(gone)))
         self._close(None)
 
     def _close(self, following: Successor | None) -> None:
@@ -420,7 +460,12 @@ class Sitting:
             last_word = self._parting_no().frame
             left_out = (seat for seat in self.log.terms.seats if seat not in self._members_next)
             self._out.add(*(Send(seat, last_word) for seat in left_out if seat in self._peers))
-        self._out.add(Over(following))
+        self._out.add(Over(following, calls=not following and self._was_put_out))
+
+    @property
+    def _was_put_out(self) -> bool:
+        """In a way that leaves us a way back."""
+        return False
 
     def _parting_no(self) -> Again:
         yes = self._answers.latest[self._seat.index]

@@ -1,12 +1,14 @@
 """The table that follows another: a rematch, or playing on (specs/lobby.md, Playing again)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from spar_protocol.match.terms import Departure, Member, Parent, Terms
+from spar_protocol.match.terms import MAX_DEPARTURES, Departure, Member, Parent, Terms
+from spar_protocol.names import likeness
 from spar_protocol.table.log import Log
 from spar_protocol.table.voting.log import VotingLog
+from spar_protocol.wire.signed import WIRE_SEATS, Newcomer
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Lineage:
     departed: Mapping[str, int] = field(default_factory=dict)
     accepted: bool = True
     """False if these are not the members or terms that our player said yes to."""
+    code: str | None = field(default=None, repr=False)
+    """What a latecomer types. None if the opener did not tell us."""
+    seats: int = WIRE_SEATS
+    """The most players that the evening may have."""
 
 
 @dataclass(frozen=True)
@@ -57,27 +63,31 @@ class Turnout(NamedTuple):
 
     staying: Mapping[int, bytes]
     """By seat."""
-    returning: Mapping[bytes, bytes]
-    """By key."""
+    newcomers: Collection[Newcomer] = ()
+    change: bytes | None = None
 
 
-def successor(
-    log: Log, lineage: Lineage, turnout: Turnout, secret: bytes, accepted: bool
-) -> Successor:
+def first_hands(terms: Terms, lineage: Lineage) -> int:
+    """What a rematch is played for."""
+    return terms.parent.hands if terms.parent else lineage.first_hands or terms.hands
+
+
+def successor(log: Log, lineage: Lineage, turnout: Turnout, secret: bytes) -> Successor:
     nonces = turnout.staying
     terms, tally = log.terms, log.tally
-    first_hands = terms.parent.hands if terms.parent else lineage.first_hands or terms.hands
-    lineage = replace(lineage, accepted=accepted, first_hands=first_hands)
+    played = terms.changed(turnout.change)
+    afresh = tally.decided or bool(turnout.change)
+    whole = played.hands if turnout.change else first_hands(terms, lineage)
+    lineage = replace(lineage, first_hands=whole, rematch=afresh or is_rematch(log, lineage))
     if log.agreed or not lineage.parent:
         lineage = replace(
             lineage,
             parent=terms.table.hex(),
             parent_stalled=not log.ended,
-            rematch=tally.decided,
             fallback_hands=terms.hands if tally.decided and not terms.version.goes_on else None,
         )
-    if tally.decided:
-        hands, totals = first_hands, (0,) * len(tally.totals)
+    if afresh:
+        hands, totals = whole, (0,) * len(tally.totals)
         lineage = replace(lineage, departed={})
     else:
         hands, totals = terms.hands and terms.hands - tally.hands, tally.totals
@@ -93,15 +103,15 @@ def successor(
         )
         for seat in seats
     )
-    following = replace(terms, members=members, hands=hands, dealer=None)
+    following = replace(played, members=members, hands=hands, dealer=None)
     if isinstance(log, VotingLog):
-        following = _with_parent(following, log, first_hands, turnout.returning)
+        following = replace(following, parent=_parent(following, log, whole, afresh))
+        for newcomer in sorted(turnout.newcomers, key=lambda each: (each.key, each)):
+            following = _with_newcomer(following, newcomer)
     return Successor(following, secret, lineage)
 
 
-def _with_parent(
-    following: Terms, log: VotingLog, first_hands: int, returning: Mapping[bytes, bytes]
-) -> Terms:
+def _parent(following: Terms, log: VotingLog, hands: int, afresh: bool) -> Parent:
     """All must write the same bytes, so nothing goes in on which their logs can differ."""
     terms, tally, earlier = log.terms, log.tally, log.terms.parent
     gone = {each.key: each for each in earlier.gone} if earlier else {}
@@ -112,13 +122,25 @@ def _with_parent(
             welcome = int(member.runner is None and seat not in log.cheats)
             total = tally.totals[seat]
             gone[member.key] = Departure(member.name, member.key, terms.table, total, 1, welcome)
-    departures = [e._replace(carried=0) if tally.decided else e for e in gone.values()]
-    back = [
-        Member(each.name, each.key, returning[each.key], each.total * each.carried)
-        for each in departures
-        if each.key in returning
-    ]
+    departures = [each._replace(carried=0) if afresh else each for each in gone.values()]
     # Whether a table with no hand has begun is a thing on which they can.
     follows = earlier[:3] if earlier and not tally.hands else (terms.table, *log.anted_at())
-    parent = Parent(*follows, first_hands, tuple(departures))
-    return replace(following, members=(*following.members, *back), parent=parent)
+    return Parent(*follows, hands, tuple(departures[-MAX_DEPARTURES:]))
+
+
+def _with_newcomer(terms: Terms, newcomer: Newcomer) -> Terms:
+    """Unchanged if there is no place for them (EVE-6)."""
+    name, key, nonce = newcomer
+    entry = terms.departure(key)
+    names = [likeness(each.name) for each in terms.people if each.key != key]
+    under_way = not terms.stake and any(m.opening for m in terms.members)
+    if (
+        key in [member.key for member in terms.members]
+        or likeness(name) in names
+        or (entry and (entry.name != name or not entry.welcome))
+        or (under_way and not (entry and entry.carried))
+        or len(terms.members) == terms.rules.max_seats
+    ):
+        return terms
+    opening = entry.total * entry.carried if entry else 0
+    return replace(terms, members=(*terms.members, Member(name, key, nonce, opening)))

@@ -3,48 +3,21 @@
 from collections.abc import Container
 from dataclasses import dataclass
 from enum import IntEnum
-from ipaddress import ip_address
-from typing import NamedTuple
 
-from spar_protocol.encoding import array, binary, blob, integer, pack, string, tagged, up_to
+from spar_protocol.encoding import array, binary, blob, integer, pack, tagged, up_to
 from spar_protocol.errors import Malformed
+from spar_protocol.wire.address import MAX_ADDRESSES as MAX_ADDRESSES
+from spar_protocol.wire.address import Address as Address
+from spar_protocol.wire.address import read_addresses as read_addresses
+from spar_protocol.wire.evening import Called, Decline, Guessed, Onward, Wish
 from spar_protocol.wire.signed import WIRE_SEATS, Again, Goodbye, Message, Signed
 from spar_protocol.wire.voting import (
     Ballot,
     Conflict,
     DropBallot,
-    Elsewhere,
     Fold,
     KeepBallot,
-    Knock,
-    Onward,
 )
-
-MAX_ADDRESSES = 8
-
-
-class Address(NamedTuple):
-    host: str
-    port: int
-
-    def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
-
-
-def read_addresses(value: object) -> tuple[Address, ...]:
-    """Numeric only: a peer may not have us look names up."""
-
-    def one(item: object) -> Address:
-        host, port = array(item, 2)
-        try:
-            if "%" in string(host):
-                raise ValueError
-            ip_address(host)
-        except ValueError:
-            raise Malformed(code="address-not-numeric") from None
-        return Address(host, integer(port, 1, 65535))
-
-    return tuple(up_to(MAX_ADDRESSES, one, value))
 
 
 @dataclass(frozen=True)
@@ -98,9 +71,12 @@ class Fork:
 
 Item = Message | Goodbye | Ballot | Fork | Conflict
 """What a log takes."""
-Frame = Item | Again | Head | Addresses | Knock | Elsewhere
+Frame = Item | Again | Head | Addresses | Called | Decline | Guessed | Wish
 _SIGNED: dict[str, type[Message | Goodbye | Ballot | Again]] = {
     kind.tag: kind for kind in (Message, Goodbye, Again, Fold, DropBallot, KeepBallot, Onward)
+}
+_UNSIGNED: dict[str, type[Called | Decline | Guessed | Wish]] = {
+    kind.tag: kind for kind in (Called, Decline, Guessed, Wish)
 }
 
 
@@ -137,10 +113,8 @@ def _read_any(data: bytes) -> Frame:
         )
     if tag == "conflict":
         return Conflict(*map(_read_signed, array(fields, 2)))
-    if tag == "knock":
-        return Knock(binary(array(fields, 1)[0]))
-    if tag == "elsewhere":
-        return Elsewhere(blob(array(fields, 1)[0]))
+    if tag in _UNSIGNED:
+        return _UNSIGNED[tag].read(fields)
     if tag == "addresses":
         return Addresses(read_addresses(array(fields, 1)[0]))
     raise Malformed(code="unknown-frame")

@@ -17,7 +17,7 @@ MAX_NUMBER = 999
 class Hello:
     purpose: str
     target: object
-    """The code's number to `join`, the table id to `rejoin`, and nothing for a `probe`."""
+    """The code's number to `join`, the table id to `rejoin`, and the evening's to `knock`."""
     lowest: int
     highest: int
     """The range of versions that the dialler speaks."""
@@ -49,7 +49,7 @@ class Listing(NamedTuple):
 @dataclass(frozen=True)
 class Answer:
     status: str
-    """`ok`, `version`, `unknown` or `full`."""
+    """`ok`, `version`, `unknown`, `full` or `closed`."""
     version: int
     listing: Listing | None = None
 

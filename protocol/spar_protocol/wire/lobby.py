@@ -12,9 +12,9 @@ from spar_protocol.encoding import (
     tagged,
     up_to,
 )
-from spar_protocol.errors import BadInput, Malformed
-from spar_protocol.names import check_name
-from spar_protocol.wire.frames import Address, read_addresses
+from spar_protocol.errors import Malformed
+from spar_protocol.wire.address import Address, read_addresses
+from spar_protocol.wire.evening import read_name
 from spar_protocol.wire.signed import WIRE_SEATS
 
 
@@ -90,28 +90,66 @@ class Older:
         return pack(["older", self.names])
 
 
-LobbyFrame = Older | Sit | Roster | Proposal | Ready | Begin | Refusal
+@dataclass(frozen=True)
+class Doorway:
+    """What a seat needs to let people in later. Not sent in version 1."""
+
+    code: str = field(repr=False)
+    seats: int
+
+    @property
+    def frame(self) -> bytes:
+        return pack(["door", self.code, self.seats])
 
 
-def _name(value: object) -> str:
-    try:
-        return check_name(string(value))
-    except BadInput as error:
-        raise Malformed(code=error.code, **error.values) from None
+@dataclass(frozen=True)
+class Leave:
+    """From a joiner whose seat would be held if it only hung up. Not sent in version 1."""
+
+    @property
+    def frame(self) -> bytes:
+        return pack(["leave"])
+
+
+@dataclass(frozen=True)
+class Playing:
+    """In place of a lobby: the table has begun, and this is how to knock at it."""
+
+    terms: bytes
+    addresses: list[tuple[Address, ...]]
+    link_key: bytes = field(repr=False)
+    seats: int
+
+    @property
+    def frame(self) -> bytes:
+        return pack(["playing", self.terms, self.addresses, self.link_key, self.seats])
+
+
+LobbyFrame = Older | Sit | Roster | Doorway | Proposal | Ready | Begin | Refusal | Leave | Playing
 
 
 def read_lobby_frame(data: bytes) -> LobbyFrame:
     match tagged(data):
         case "sit", [name, nonce, addresses]:
-            return Sit(_name(name), binary(nonce), read_addresses(addresses))
+            return Sit(read_name(name), binary(nonce), read_addresses(addresses))
         case "roster", [seats, names, deciding]:
-            names, deciding = (tuple(up_to(WIRE_SEATS, _name, each)) for each in (names, deciding))
+            names, deciding = (
+                tuple(up_to(WIRE_SEATS, read_name, each)) for each in (names, deciding)
+            )
             return Roster(integer(seats, 2, WIRE_SEATS), names, deciding)
         case "proposal", [encoded, link_key, addresses]:
             addresses = up_to(WIRE_SEATS, read_addresses, addresses)
             return Proposal(blob(encoded), binary(link_key), addresses)
+        case "door", [code, seats]:
+            return Doorway(string(code), integer(seats, 2, WIRE_SEATS))
+        case "playing", [encoded, addresses, link_key, seats]:
+            addresses = up_to(WIRE_SEATS, read_addresses, addresses)
+            room = integer(seats, 2, WIRE_SEATS)
+            return Playing(blob(encoded), addresses, binary(link_key), room)
+        case "leave", []:
+            return Leave()
         case "older", [names]:
-            return Older(tuple(up_to(WIRE_SEATS, _name, names)))
+            return Older(tuple(up_to(WIRE_SEATS, read_name, names)))
         case "ready", fields:
             return Ready(binary(array(fields, 1)[0]))
         case "begin", []:

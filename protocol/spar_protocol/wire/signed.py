@@ -13,6 +13,10 @@ WIRE_SEATS = 7
 """The most that a frame has room for, whatever the rules engine allows."""
 
 
+def read_seat(value: object) -> int:
+    return integer(value, 0, WIRE_SEATS - 1)
+
+
 class Header(NamedTuple):
     """What every signed body starts with: who speaks, and at which point of which log."""
 
@@ -53,7 +57,7 @@ class Signed:
         """Checks the shape only: see `Terms.authenticate`."""
         body = blob(body, MAX_BODY)
         version, table, step, seat, prev, *rest = array(unpack(body), 5 + cls.extra)
-        place = binary(table), integer(step), integer(seat, 0, WIRE_SEATS - 1), binary(prev)
+        place = binary(table), integer(step), read_seat(seat), binary(prev)
         cls._check(rest)
         return cls(body, binary(signature, 64), integer(version), *place, rest)
 
@@ -102,6 +106,14 @@ class Goodbye(Signed):
     extra = 0
 
 
+class Newcomer(NamedTuple):
+    """Someone who has no seat, and would take one at the next table."""
+
+    name: str
+    key: bytes
+    nonce: bytes
+
+
 class Again(Signed):
     """An answer on whether to sit at a new table."""
 
@@ -119,6 +131,11 @@ class Again(Signed):
         return None if self.rest[0] is None else binary(self.rest[0])
 
     @property
-    def returning(self) -> set[tuple[bytes, bytes]]:
-        """Former members whom its seat would have back, by key and nonce."""
+    def change(self) -> bytes | None:
+        """The other game or stake that it is for, if any."""
+        return None
+
+    @property
+    def newcomers(self) -> set[Newcomer]:
+        """Those whom its seat would let in."""
         return set()

@@ -1,16 +1,12 @@
-"""What a seat signs or says only where a table goes on without a seat (specs/leaving.md)."""
+"""What a seat signs only where a table goes on without a seat (specs/leaving.md)."""
 
 from dataclasses import dataclass
 
-from spar_protocol.encoding import array, binary, exactly, integer, pack, up_to
-from spar_protocol.wire.signed import WIRE_SEATS, Again, Goodbye, Signed
+from spar_protocol.encoding import array, integer, pack, up_to
+from spar_protocol.wire.signed import Goodbye, Signed, read_seat
 
 NAMED_STEPS = 16
 """A fold names the drops that its seat has signed from so many steps before it."""
-
-
-def _seat(value: object) -> int:
-    return integer(value, 0, WIRE_SEATS - 1)
 
 
 class Fold(Goodbye):
@@ -27,7 +23,7 @@ class Fold(Goodbye):
     @staticmethod
     def _drops(rest: list[object]) -> list[tuple[int, int]]:
         named = up_to(NAMED_STEPS + 1, lambda each: array(each, 2), rest[1])
-        return [(integer(step), _seat(target)) for step, target in named]
+        return [(integer(step), read_seat(target)) for step, target in named]
 
     @property
     def first_step(self) -> int:
@@ -46,11 +42,11 @@ class Ballot(Signed):
 
     @classmethod
     def _check(cls, rest: list[object]) -> None:
-        _seat(rest[0])
+        read_seat(rest[0])
 
     @property
     def target(self) -> int:
-        return _seat(self.rest[0])
+        return read_seat(self.rest[0])
 
 
 class DropBallot(Ballot):
@@ -59,26 +55,6 @@ class DropBallot(Ballot):
 
 class KeepBallot(Ballot):
     tag = "keep"
-
-
-class Onward(Again):
-    """An answer on playing again, which also names who may come back, by key and nonce."""
-
-    tag = "onward"
-    extra = 2
-
-    @classmethod
-    def _check(cls, rest: list[object]) -> None:
-        super()._check(rest)
-        cls._returning(rest)
-
-    @staticmethod
-    def _returning(rest: list[object]) -> list[list[bytes]]:
-        return up_to(WIRE_SEATS, lambda each: exactly(2, binary, each), rest[1])
-
-    @property
-    def returning(self) -> set[tuple[bytes, bytes]]:
-        return {(key, nonce) for key, nonce in self._returning(self.rest)}
 
 
 @dataclass(frozen=True)
@@ -91,25 +67,3 @@ class Conflict:
     @property
     def frame(self) -> bytes:
         return pack(["conflict", self.first.frame, self.second.frame])
-
-
-@dataclass(frozen=True)
-class Knock:
-    """The sender was left behind, and would sit at a later table with this nonce."""
-
-    nonce: bytes
-
-    @property
-    def frame(self) -> bytes:
-        return pack(["knock", self.nonce])
-
-
-@dataclass(frozen=True)
-class Elsewhere:
-    """The encoded terms of the table at which the sender sits now."""
-
-    terms: bytes
-
-    @property
-    def frame(self) -> bytes:
-        return pack(["elsewhere", self.terms])

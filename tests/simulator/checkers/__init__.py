@@ -5,7 +5,7 @@ from collections import defaultdict
 from spar_protocol.wire.frames import Item, read_frame
 from spar_protocol.wire.signed import Message, Signed
 from spar_protocol.wire.voting import KeepBallot
-from tests.simulator.checkers import leaving, sitting, table
+from tests.simulator.checkers import evening, leaving, sitting, table
 from tests.simulator.checkers.base import Broken
 
 __all__ = ["Broken", "Checkers"]
@@ -18,6 +18,7 @@ class Checkers:
         self._secrets = table.Secrets()
         self._all = [kind(network, self._secrets) for kind in table.CHECKERS]
         self._all += [kind(network) for kind in (*sitting.CHECKERS, *leaving.CHECKERS)]
+        self._all += [kind(network) for kind in evening.CHECKERS]
         self._seen = set()
         self.items = defaultdict(list)
         """By table."""

@@ -1,11 +1,12 @@
 """The promises that span tables: one result, each hand once, and consent."""
 
+from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
 
 from spar_protocol import Result
 from spar_protocol.match.terms import Terms
-from spar_protocol.notices import Notice, PlayAgain
+from spar_protocol.notices import Conditions, Gathering, Intent, Latecomer, Notice, PlayAgain
 from spar_protocol.wire.frames import Fork
 from tests.simulator.checkers.base import Checker
 from tests.simulator.plan import reach
@@ -76,12 +77,16 @@ class EachHandOnce(Checker):
                     twice = children.setdefault(parent, table) is not table
                     self.require(not twice, f"{actor.name} went on from one table twice")
 
-    def _comes_back_with_its_total(self, actor, left, table):
-        total, terms = left.result.totals[actor.name], table.terms
-        # Its entry goes if the table that first seated it again never began.
-        entries = {each.total for each in terms.parent.gone if each.key == actor.key}
-        carried = terms.members[table.seat].opening in (total, 0)
-        self.require(carried and entries <= {total}, f"{actor.name}'s total moved")
+    def _comes_back_with_its_total(self, actor, table):
+        entry, opening = table.terms.departure(actor.key), table.terms.members[table.seat].opening
+        left = [each.result for each in actor.tables if entry and each.id == entry.table]
+        if not entry:  # it goes if the table that first seated it again never began
+            self.require(not (opening and table.knocked), f"{actor.name} came with a head start")
+        elif left and left[0] and left[0].status != "stalled" and not left[0].unsettled:
+            total = left[0].totals[actor.name] if left[0].agreed else entry.total
+            self.require(
+                entry.total == total and opening in (total, 0), f"{actor.name}'s total moved"
+            )
 
     def _follows_its_parent(self, actor, table):
         copies = {
@@ -90,11 +95,11 @@ class EachHandOnce(Checker):
             for each in holder.tables
             if each.id.hex() == table.lineage.parent and each.result
         }
-        own = copies[actor]
-        if getattr(own.sitting, "_comeback", None):  # it may have missed whole tables
-            self._comes_back_with_its_total(actor, own, table)
+        own = copies.get(actor)
+        if table.knocked or not own:  # it may have missed whole tables
+            self._comes_back_with_its_total(actor, table)
             return
-        if own.sitting.log.tally.decided:
+        if own.sitting.log.tally.decided or table.lineage.rematch:
             self.require(not any(m.opening for m in table.terms.members), "a rematch carries over")
             self.require(table.lineage.rematch, f"{actor.name} plays on at a decided match")
             return
@@ -119,46 +124,74 @@ class Consent(Checker):
 
     def __init__(self, network):
         super().__init__(network)
-        self._accepted, self._offered, self._told = set(), {}, {}
+        self._accepted, self._told = set(), {}
+        self._offered, self._admitted = defaultdict(list), defaultdict(set)
 
     def told(self, actor, event):
         if isinstance(event, Result):
-            self._told[actor] = event
+            self._told[actor], self._offered[actor] = event, []
 
     def answered(self, actor, about, answer):
         if isinstance(about, Terms) and answer:
             self._accepted.add((actor, about.table))
-        elif isinstance(about, PlayAgain) and answer:
-            self._offered[actor] = self._described(actor, about)
+        elif isinstance(about, Latecomer) and answer:
+            self._admitted[actor].add(about.player)
+        elif isinstance(about, PlayAgain | Gathering) and answer and answer is not Intent.SIT_OUT:
+            self._offered[actor].append(self._described(actor, about, answer))
 
-    def _described(self, actor, question):
-        """The terms that a player takes the question to mean, with no nonces."""
+    def _described(self, actor, question, answer):
+        """What a player takes the answer to mean: the game, each total, and who plays if told."""
         terms, told = actor.table.terms, self._told.get(actor)
+        asked = isinstance(question, PlayAgain)
+        players = set(question.players) if asked and answer is True else None
+        if isinstance(answer, Conditions):
+            return _gist(answer), {}, players
+        if asked and question.instead_of and answer is not Intent.SAME:
+            return _gist(question.conditions), {}, players
         totals = {member.name: member.opening for member in terms.members}
-        if actor.log.agreed and question.rematch:
-            terms, totals = actor.tables[0].terms, {}
+        if actor.log.agreed and actor.log.tally.decided:
+            terms, totals = replace(terms, hands=self._whole_length(actor)), {}
         elif actor.log.agreed:
-            terms, totals = (
-                replace(terms, hands=terms.hands and terms.hands - told.hands),
-                told.totals,
-            )
-        gone = terms.parent.gone if terms.parent and totals else ()
-        totals = {each.name: each.total * each.carried for each in gone} | totals
-        return _gist(terms, {name: totals.get(name, 0) for name in question.players})
+            terms = replace(terms, hands=terms.hands and terms.hands - told.hands)
+            totals = told.totals
+        if answer is Intent.SAME or (asked and not question.rematch):
+            gone = terms.parent.gone if terms.parent and totals else ()
+            return _gist(terms), {e.name: e.total * e.carried for e in gone} | totals, players
+        if asked:
+            return _gist(terms), {}, players
+        return _gist(question.conditions), None, players
+
+    def _whole_length(self, actor):
+        """That of the first table of this match."""
+        if actor.table.terms.parent:
+            return actor.table.terms.parent.hands
+        return actor.tables[0].terms.hands
+
+    def _is_described(self, actor, terms, game, totals, players):
+        old = {member.name for member in actor.tables[-2].terms.members}
+        new, admitted = set(terms.names()), self._admitted[actor]
+        same_people = players is None or players <= new <= players | admitted
+        same_totals = totals is None or all(
+            m.opening == totals.get(m.name, 0) for m in terms.members
+        )
+        return game == _gist(terms) and same_people and same_totals and new <= old | admitted
 
     def spoke(self, actor, message):
         terms = actor.table.terms
         if message.step == 0 and (actor, terms.table) not in self._accepted:
-            openings = {member.name: member.opening for member in terms.members}
-            gist, offered = _gist(terms, openings), self._offered.get(actor)
-            self.require(gist == offered, f"{actor.name} said yes to {offered}, and signed {gist}")
+            offered = self._offered[actor]
+            self.require(
+                any(self._is_described(actor, terms, *each) for each in offered),
+                f"{actor.name} said yes to {offered}, and signed {_gist(terms)} {terms.members}",
+            )
+            self._accepted.add((actor, terms.table))
         if message.step == 0 and actor.table.is_first:
             fair = not any(member.opening for member in terms.members)
             self.require(fair and terms.members[0].runner is None, f"{actor.name} was duped")
 
 
-def _gist(terms, openings):
-    return terms.rules.name, terms.stake, terms.hands, openings
+def _gist(terms):
+    return terms.rules, terms.stake, terms.hands, terms.payout
 
 
 class NobodyStranded(Checker):

@@ -179,6 +179,7 @@ class Progress(TableChecker):
                 log = actor.tables[0].sitting.log
                 going = plan.leaver or plan.second_leaver or plan.callers or log.forfeited
                 endings = ("finished", "left") if going else ("finished",)
+                endings += ("continued",) if plan.latecomers else ()
                 how = f"{actor.name} is {log.status} at step {log.step}"
                 self.require(log.status in endings or self._came_back_to_nobody(actor), how)
 

@@ -1,4 +1,4 @@
-"""A table that goes on without a seat: folds, votes, and coming back (specs/leaving.md).
+"""A table that goes on without a seat: folds and votes (specs/leaving.md).
 
 Each class here extends its namesake in `table/`. tests/model/ checks the vote exhaustively.
 """

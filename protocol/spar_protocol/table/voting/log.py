@@ -135,10 +135,6 @@ class VotingLog(Log):
         return self.cheats | self.gone.keys()
 
     @property
-    def leavers(self) -> set[int]:
-        return self.forfeited | set(self.callers)
-
-    @property
     def distrusted(self) -> set[int]:
         return self.cheats  # a fold is bound by its own word
 

@@ -16,16 +16,14 @@ from spar_protocol.versions.v2.steps import (
     SkippableDeal,
     SkippableOpen,
 )
+from spar_protocol.wire.evening import Called, Decline, Guessed, Onward, Wish
 from spar_protocol.wire.frames import Addresses, Fork, Head
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import (
     Conflict,
     DropBallot,
-    Elsewhere,
     Fold,
     KeepBallot,
-    Knock,
-    Onward,
 )
 
 _STEPS = (
@@ -38,7 +36,8 @@ V2 = Version(
     steps={step.kind: step for step in _STEPS},
     frames=(
         *(Message, Fork, Head, Addresses),
-        *(Fold, DropBallot, KeepBallot, Conflict, Onward, Knock, Elsewhere),
+        *(Fold, DropBallot, KeepBallot, Conflict),
+        *(Onward, Wish, Called, Decline, Guessed),
     ),
     window=80,  # a whole hand: a seat that is out can be that far behind
     goes_on=True,
@@ -46,4 +45,6 @@ V2 = Version(
     write_terms=terms.write_terms,
     read_terms=terms.read_terms,
     terms_fields=terms.FIELDS,
+    write_change=terms.write_change,
+    with_change=terms.with_change,
 )

@@ -1,9 +1,11 @@
 """How version 2 writes the terms, and which it accepts (specs/messages.md, Terms)."""
 
+from dataclasses import replace
+
 from spar_protocol.crypto.signing import read_key
 from spar_protocol.encoding import MAX_INTEGER, array, binary, integer, pack, string, unpack, up_to
 from spar_protocol.errors import BadInput, Malformed
-from spar_protocol.match.terms import Departure, Parent, Terms
+from spar_protocol.match.terms import MAX_DEPARTURES, Departure, Parent, Terms
 from spar_protocol.match.version import Version
 from spar_protocol.names import check_name
 from spar_protocol.rules.games import Rules
@@ -12,7 +14,6 @@ from spar_protocol.versions.v1 import terms as v1
 from spar_protocol.wire.signed import WIRE_SEATS
 
 MAX_BALANCE = 2**50
-MAX_DEPARTURES = 32
 _MAX_OPTIONS = 64
 _ABSENCES = ("vote", "wait")
 _PAYOUTS = ("pot", "points")
@@ -45,7 +46,7 @@ def _check_conditions(terms: Terms) -> None:
 
 
 def write_terms(terms: Terms) -> bytes:
-    game = sorted(zip(v1.OPTIONS, v1.write_rules(terms.rules), strict=True))
+    game = _write_game(terms.rules)
     conditions = terms.stake, terms.hands, terms.timeout, terms.dealer
     leaving = terms.absence, terms.patience, terms.payout, terms.parent
     return pack([terms.version.number, game, *conditions, terms.members, *leaving])
@@ -69,6 +70,31 @@ def read_terms(version: Version, data: bytes) -> Terms:
         raise Malformed(code=error.code, **error.values) from None
     v1.check_members(terms, MAX_BALANCE)
     return terms
+
+
+def write_change(terms: Terms) -> bytes:
+    """What a player can propose between tables (specs/evening.md)."""
+    return pack([_write_game(terms.rules), terms.stake, terms.hands, terms.payout])
+
+
+def with_change(terms: Terms, change: bytes) -> Terms:
+    game, stake, hands, payout = array(unpack(change), 4)
+    try:
+        changed = replace(
+            terms,
+            rules=_read_game(game),
+            stake=integer(stake),
+            hands=integer(hands),
+            payout=string(payout),
+        )
+        _check_conditions(changed)
+    except BadInput as error:
+        raise Malformed(code=error.code, **error.values) from None
+    return changed
+
+
+def _write_game(rules: Rules) -> list[tuple[str, object]]:
+    return sorted(zip(v1.OPTIONS, v1.write_rules(rules), strict=True))
 
 
 def _read_game(value: object) -> Rules:

@@ -1,0 +1,91 @@
+"""A seat's door once the tables have begun: the code, and knocks (specs/evening.md)."""
+
+import logging
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+
+import trio
+
+from spar_node.net.discovery import NoMulticast, announce
+from spar_node.net.door import Reply
+from spar_node.net.handshake import Greeted
+from spar_node.net.link import Link
+from spar_node.node import Node
+from spar_node.table.playing import Table
+from spar_protocol.lobby.codes import Code
+from spar_protocol.wire.evening import GUESS_SIZE, Knock, evening_id
+from spar_protocol.wire.greeting import Hello
+from spar_protocol.wire.lobby import Playing
+
+_log = logging.getLogger(__name__)
+
+
+class Doorkeeper:
+    """Answers `join` and `knock` for whichever table is the `present` one."""
+
+    def __init__(self, node: Node, present: Callable[[], Table]) -> None:
+        self._node, self._present = node, present
+        self._one_guess = trio.Lock()
+
+    @asynccontextmanager
+    async def on_duty(self) -> AsyncIterator[None]:
+        node, table = self._node, self._present()
+        handlers, announcing = {}, trio.CancelScope()
+        if table.start.terms.version.goes_on:
+            handlers["knock"] = self._on_knock
+        if table.lineage.code and node.evening.stays:
+            self._code = Code.parse(table.lineage.code)
+            handlers["join"] = self._on_join
+            if node.discover:
+                node.nursery.start_soon(self._announce, announcing)
+        node.door.handlers |= handlers
+        try:
+            yield
+        finally:
+            announcing.cancel()
+            for purpose in handlers:
+                del node.door.handlers[purpose]
+
+    async def _announce(self, scope: trio.CancelScope) -> None:
+        door = self._node.door
+        with scope, suppress(NoMulticast):
+            await announce({"n": str(self._code.number)}, door.addresses(), door.interface)
+
+    def _on_join(self, hello: Hello) -> Reply:
+        if hello.target != self._code.number:
+            return Reply("unknown")
+        if not hello.offers(self._present().start.terms.version.number):
+            return Reply("full")
+        if self._node.evening.door_is_closed:
+            return Reply("closed")
+        return Reply("ok", self._try_the_code)
+
+    async def _try_the_code(self, greeted: Greeted) -> Link | None:
+        node, link = self._node, None
+        theirs = await greeted.wire.receive()
+        async with self._one_guess:
+            if node.evening.door_is_closed:
+                return None
+            try:
+                psk = await greeted.key_from_code(self._code, theirs)
+                link = await greeted.secure(psk, node.signer)
+            finally:
+                if not link:
+                    node.evening.count([os.urandom(GUESS_SIZE)])
+                    self._present().wake()
+        _log.info("a latecomer with the key %s has proved the code", link.key.hex()[:16])
+        table = self._present()
+        start, seats = table.start, table.lineage.seats
+        playing = Playing(start.terms.encoded, table.whereabouts(), start.link_key, seats)
+        return node.say_and_hang_up(link, [playing.frame])
+
+    def _on_knock(self, hello: Hello) -> Reply:
+        is_ours = hello.target == evening_id(self._present().start.link_key)
+        return Reply("ok", self._hear_a_knock) if is_ours else Reply("unknown")
+
+    async def _hear_a_knock(self, greeted: Greeted) -> Link | None:
+        link = await greeted.secure(self._present().start.link_key, self._node.signer)
+        knock = Knock.read(await link.receive())
+        answer = await self._present().knock(link.key, knock)
+        return self._node.say_and_hang_up(link, [answer.frame]) if answer else None

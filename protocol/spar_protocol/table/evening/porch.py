@@ -1,0 +1,93 @@
+"""Those who have no seat, and have knocked (specs/evening.md, Callers)."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from spar_protocol import limits
+from spar_protocol.names import likeness
+from spar_protocol.table.voting.log import VotingLog
+from spar_protocol.wire.evening import Knock
+from spar_protocol.wire.signed import WIRE_SEATS, Newcomer
+
+
+@dataclass
+class Visitor:
+    key: bytes
+    knock: Knock
+    heard: float
+    admitted: bool = False
+    """By our own player."""
+    declined: bool = False
+    """By any."""
+
+    @property
+    def newcomer(self) -> Newcomer:
+        assert self.knock.nonce
+        return Newcomer(self.knock.name, self.key, self.knock.nonce)
+
+
+class Porch:
+    """The callers that we hold, in order of arrival.
+
+    `seated` is always the keys of the members who still take up a seat.
+    """
+
+    def __init__(self, log: VotingLog, seats: int) -> None:
+        self._log, self._seats = log, seats
+        self.visitors: dict[bytes, Visitor] = {}
+
+    def hear(self, key: bytes, knock: Knock, seated: Collection[bytes], now: float) -> str | None:
+        """Why the caller is turned away, if it is."""
+        if (key, knock.nonce) in [member[1:3] for member in self._log.terms.members]:
+            return None  # it has its seat, and is about to hear so
+        known = self.visitors.get(key)
+        if known and known.knock.nonce == knock.nonce and known.knock.name == knock.name:
+            known.knock, known.heard = knock, now
+            return "declined" if known.declined else None
+        refusal = self._refusal(key, knock, seated)
+        if not refusal:
+            self.visitors[key] = Visitor(key, knock, now)
+        return refusal
+
+    def _refusal(self, key: bytes, knock: Knock, seated: Collection[bytes]) -> str | None:
+        terms = self._log.terms
+        entry = terms.departure(key)
+        cheats = [terms.members[seat].key for seat in self._log.cheats]
+        if key in cheats or (entry and not entry.welcome):
+            return "declined"
+        names = {each.key: each.knock.name for each in self.visitors.values() if each.key != key}
+        names |= {each.key: each.name for each in terms.people}
+        own_name = names.pop(key, knock.name)
+        if own_name != knock.name or likeness(knock.name) in map(likeness, names.values()):
+            return "name"
+        taken = {*seated, *(each.key for each in self.wanting(seated))} - {key}
+        no_seat = knock.nonce and len(taken) >= min(self._seats, terms.rules.max_seats)
+        return "full" if no_seat or len(self.visitors.keys() - {key}) == WIRE_SEATS else None
+
+    def forget_the_silent(self, now: float) -> list[Visitor]:
+        silent = [each for each in self.visitors.values() if now - each.heard > limits.KNOCK]
+        return [self.visitors.pop(each.key) for each in silent]
+
+    def decline(self, key: bytes, nonce: bytes) -> Visitor | None:
+        """The visitor, if this is news."""
+        visitor = self.visitors.get(key)
+        if not visitor or visitor.knock.nonce != nonce or visitor.declined:
+            return None
+        visitor.declined = True
+        return visitor
+
+    def outside(self, seated: Collection[bytes]) -> list[Visitor]:
+        """Those who may yet sit down, whether or not they want to now."""
+        return [v for v in self.visitors.values() if not v.declined and v.key not in seated]
+
+    def wanting(self, seated: Collection[bytes]) -> list[Visitor]:
+        return [each for each in self.outside(seated) if each.knock.nonce]
+
+    def admitted(self, seated: Collection[bytes], under_way: bool) -> list[Newcomer]:
+        """Those that there is room for. A match that is `under_way` takes only its own back."""
+        terms = self._log.terms
+        own = {member.key for member in terms.members}
+        own |= {each.key for each in (terms.parent.gone if terms.parent else ()) if each.carried}
+        welcome = [each for each in self.wanting(seated) if each.admitted]
+        fitting = [each.newcomer for each in welcome if not under_way or each.key in own]
+        return fitting[: max(0, self._seats - len(seated))]
