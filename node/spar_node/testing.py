@@ -20,7 +20,7 @@ from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import PORTLESS, Call
 from spar_node.net.door import Reply, listen
 from spar_node.net.handshake import Greeted, Spake, WrongKey
-from spar_node.net.link import LINK_ERRORS, Link
+from spar_node.net.link import LINK_ERRORS, Link, Wire
 from spar_node.net.websocket import WebSocket
 from spar_node.node import Node, running_node
 from spar_node.player import Player
@@ -45,6 +45,7 @@ __all__ = [
     "Puppet",
     "Spake",
     "WebSocket",
+    "Wire",
     "WrongKey",
     "parse_address",
     "puppet",
@@ -70,6 +71,8 @@ class Puppet(Player):
     opened: Opened
     greeting: Hello
     """Of the last call that it took."""
+    room: int | None = None
+    """The most players at an evening that it opens, if that is more than its first table has."""
 
     def __init__(self, name: str, version: Version) -> None:
         self.name, self.version = name, version
@@ -94,7 +97,8 @@ class Puppet(Player):
                 booking = super().propose()
                 terms = tamper(booking.terms)
                 addresses = {seat: booking.addresses.get(seat, ()) for seat in terms.seats}
-                return replace(booking, terms=terms, addresses=addresses)
+                lineage = replace(booking.lineage, seats=puppet.room or seats)
+                return replace(booking, terms=terms, addresses=addresses, lineage=lineage)
 
             def count_guess(self) -> Code | None:
                 puppet.guesses += 1
@@ -163,16 +167,19 @@ class Puppet(Player):
         del self.node.door.handlers["rejoin"]
         return links[0]
 
-    async def until_called_for(self, table: bytes) -> None:
+    async def next_table(self) -> object:
+        """The id of the first table but its own that it is dialled for."""
         called = trio.Event()
 
         def listen_out(hello: Hello) -> Reply:
-            if hello.target == table:
+            if hello.target != self.start.terms.table:
+                self.greeting = hello
                 called.set()
             return Reply("unknown")
 
         self.node.door.handlers["rejoin"] = listen_out
         await called.wait()
+        return self.greeting.target
 
 
 @asynccontextmanager

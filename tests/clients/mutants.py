@@ -1,6 +1,7 @@
 """Our adapter with one check taken out: `python -m tests.clients.mutants CASE`."""
 
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
@@ -152,6 +153,93 @@ WEBSOCKET = {
     "only-dials/portless": Wrapped("Door.addresses", lambda _, door: (door.bound,)),
     "moved-seat/portless": Wrapped("Mesh.__init__", first_addresses_only),
 }
+
+
+def any_number_at_once(real, keeper, *rest):
+    real(keeper, *rest)
+    keeper._one_guess = nullcontext()
+
+
+def counting(keeps):
+    """Only some wrong guesses. The door counts its own in a list, and others' in a tuple."""
+    return Wrapped(
+        "Evening.count", lambda real, evening, names: keeps(names) and real(evening, names)
+    )
+
+
+def never_refusing(word):
+    def refusal(real, *arguments):
+        return None if (said := real(*arguments)) == word else said
+
+    return Wrapped("Porch._refusal", refusal)
+
+
+def always_playing(real, *arguments):
+    return replace(real(*arguments), word="playing")
+
+
+def keeping_quiet(tag):
+    def announce(real, peers, frame):
+        if tag.encode() not in frame[:16]:
+            real(peers, frame)
+
+    return Wrapped("Peers.announce", announce)
+
+
+def admitting_anyone(real, sitting, about, answer):
+    return real(sitting, about, answer or type(about).__name__ == "Latecomer")
+
+
+def as_if_all_agreed(real, talk, answers):
+    return real(talk, dict.fromkeys(talk._terms.seats, talk._last_yes.get(talk._me)))
+
+
+def following_the_others(real, talk, answers):
+    return next(iter(answers.values()), None) or real(talk, answers)
+
+
+def named_by_us_alone(real, poll, now):
+    turnout = real(poll, now)
+    return turnout and turnout._replace(newcomers=poll.newcomers)
+
+
+def newcomer_first(real, terms, newcomer):
+    *old, new = (terms := real(terms, newcomer)).members
+    return replace(terms, members=(*old[:2], new, *old[2:]))
+
+
+def starting_at_nothing(real, terms, newcomer):
+    *old, new = (terms := real(terms, newcomer)).members
+    return replace(terms, members=(*old, new._replace(opening=0)))
+
+
+def with_the_old_stake(real, terms, change):
+    return replace(real(terms, change), stake=terms.stake)
+
+
+DOOR = {
+    "ten-wrong-guesses": counting(lambda names: isinstance(names, tuple)),
+    "one-guess-at-a-time": Wrapped("Doorkeeper.__init__", any_number_at_once),
+    "no-eleventh-guess": Assuming("Doorkeeper._try_the_code", "door_is_closed", False),
+    "guesses-are-shared": Assuming("Evening.count", "door_is_closed", True),
+    "guesses-on-a-new-link": Assuming("DoorSitting.link_up", "names", False),
+    "knock": keeping_quiet("caller"),
+    "knock-between-tables": Wrapped("DoorSitting.knock", always_playing),
+    "knock-at-a-full-table": never_refusing("full"),
+    "knock-with-a-taken-name": never_refusing("name"),
+    "knock-by-the-cheat": never_refusing("declined"),
+    "knock-after-a-no": skipped("Porch.decline"),
+}
+EVENING = {
+    "declined-by-its-player": Wrapped("DoorSitting._take_answer", admitting_anyone),
+    "declined-by-another-seat": skipped("Porch.decline"),
+    "waits-for-every-seat": Wrapped("Talk.settled", as_if_all_agreed),
+    "waits-for-its-player": Wrapped("Talk.settled", following_the_others),
+    "newcomers-in-order-of-key": Wrapped("_with_newcomer", newcomer_first),
+    "newcomer-not-named-by-all": Wrapped("Poll.outcome", named_by_us_alone),
+    "balance-carried-back": Wrapped("_with_newcomer", starting_at_nothing),
+    "another-game": Wrapped("with_change", with_the_old_stake),
+}
 DAMAGED = {
     "magic-of-version-1": Without("terms-of-another-version", within="RecordReader"),
     "goodbye": Without("frame-of-another-version"),
@@ -204,6 +292,11 @@ VERSION_2 = {
     "records-2/conflict/message-then-fold": Assuming("VotingLog._add_fold", "_clashes", False),
     "records-2/conflict/drop-then-drop": Assuming("VotingLog._add_ballot", "_clashes", False),
     **{f"live/websocket-2/{name}": mutant for name, mutant in WEBSOCKET.items()},
+    **{f"live/door-2/{name}/joiner": mutant for name, mutant in DOOR.items()},
+    **{f"live/evening-2/{name}/joiner": mutant for name, mutant in EVENING.items()},
+    "live/lobby-2/too-old-for-a-portless-seat/opener": Assuming(
+        "_Guest.is_portless", "version", False
+    ),
     "live/lobby-2/first-terms-with-a-parent/joiner": Without("terms-follow-another-table"),
     "live/lobby-2/terms-above-the-link/joiner": Without("terms-of-another-version", "Joiner"),
     "live/leaving-2/fork-outranks-lie/joiner": Assuming("VotingLog._convict", "rank", False),

@@ -21,7 +21,7 @@ from tests.vectors.stories import Story
 
 CASES = select()
 GROUPS = ("table", "lobby", "links", "cheat")
-GROUPS += (*(f"{group}-2" for group in GROUPS), "leaving-2", "websocket-2")
+GROUPS += (*(f"{group}-2" for group in GROUPS), "leaving-2", "websocket-2", "door-2", "evening-2")
 A_FEW = [
     *("--case", "encoding/true", "--case", "records/cheat/not-held"),
     *("--case", "live/table/face-up", "--case", "live/lobby/other-nonce"),
@@ -116,6 +116,7 @@ def test_a_portless_node_meets_every_cheat_and_every_requirement_of_a_joiner():
     missed = {name for case in select(live=True, versions=[2]) for name in case.requirements}
     missed -= {name for case in portless for name in case.requirements}
     of_listeners = {f"LINK-{number}" for number in (2, 3, 5, 7, 9, 18)}
+    of_listeners |= {"EVE-1", "EVE-3"}
     assert missed == of_listeners | {f"LOBBY-{number}" for number in (2, 5, 7, 8)}
 
 

@@ -21,13 +21,14 @@ _CONDITIONS = ("players", "stake", "hands", "timeout", "payout", "absence", "pat
 def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObject:
     import trio
 
-    from spar_node import Home, Opened, Player, join_table, open_table
+    from spar_node import Home, Latecomer, Opened, Player, join_table, open_table
     from spar_node.testing import without_a_port
 
     on_turn = trio.Event()
 
     class FirstLegal(Player):
         understands = ("points", "open-ended")
+        stays = bool(request.get("stays"))
         told = False
 
         async def choose(self, view: View) -> Card:
@@ -47,7 +48,12 @@ def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObjec
             return bool(request.get("votes"))
 
         async def play_again(self, proposal: object) -> bool:
+            if self.stays and not request.get("again"):
+                await trio.sleep_forever()
             return bool(request.get("again"))
+
+        async def admit(self, latecomer: Latecomer) -> bool:
+            return latecomer.player not in request.get("declines", ())
 
         def notice(self, event: Event) -> None:
             if isinstance(event, Opened) and not self.told:

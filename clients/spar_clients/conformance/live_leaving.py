@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 
 import trio
 
+from spar_clients.conformance.evening import goes_on_to
 from spar_clients.conformance.implementation import Failure, expect
 from spar_clients.conformance.leaving import drop, fold, keep
 from spar_clients.conformance.rehearsal import SMALL
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import CALL_WITHIN, STAKE, Stage
-from spar_node import testing
+from spar_clients.conformance.stage import STAKE, Stage
 from spar_protocol.match.state import AckCall
 from spar_protocol.match.terms import Departure, Parent
 from spar_protocol.table.seat import Seat
@@ -311,7 +311,6 @@ async def last_hand_called(stage: Stage) -> None:
 
 @LEAVING.case("OUT-24")
 async def successor(stage: Stage) -> None:
-    """A table's id is the hash of its terms, so a node that answers to it has written them so."""
     stage.asked["again"] = True
     await _begin(stage)
     await _wait_on_the_last(stage, "deal")
@@ -331,16 +330,4 @@ async def successor(stage: Stage) -> None:
     )
     gone = Departure(*old.members[stage.last][:2], old.table, -STAKE, 1, 1)
     parent = Parent(old.table, deal, log.prev_at(deal), 2, (gone,))
-    terms = replace(old, members=members, hands=1, parent=parent)
-    if stage.portless:
-        with trio.move_on_after(CALL_WITHIN):
-            await stage.puppets[stage.first].until_called_for(terms.table)
-            return await stage.abandon()
-    for _ in range(0 if stage.portless else 50):
-        call = testing.Call(stage.version.hello("rejoin", terms.table))
-        await call.try_all(stage.puppets[stage.first].addresses(stage.subject))
-        if call.greeted:
-            call.greeted.wire.close()
-            return await stage.abandon()
-        await trio.sleep(0.2)
-    raise Failure(f"a seat at the table with the terms {terms.encoded.hex()}", "no such table")
+    await goes_on_to(stage, members=members, hands=1, parent=parent)

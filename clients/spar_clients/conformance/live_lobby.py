@@ -13,7 +13,7 @@ from spar_clients.conformance.implementation import Failure, expect
 from spar_clients.conformance.scenario import BOTH, ONLY_2, Scenarios
 from spar_clients.conformance.stage import SUBJECT, Stage
 from spar_node import Unreachable
-from spar_node.testing import Call, Link, Spake
+from spar_node.testing import Call, Link, Spake, without_a_port
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.encoding import unpack
 from spar_protocol.lobby.codes import Code
@@ -24,6 +24,7 @@ from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.greeting import Answer, Hello
 from spar_protocol.wire.lobby import (
     Begin,
+    Doorway,
     Older,
     Proposal,
     Ready,
@@ -86,7 +87,7 @@ async def full_table(stage: Stage) -> None:
     await stage.cut_short()
 
 
-def _wrong(code: Code) -> Code:
+def wrong(code: Code) -> Code:
     return replace(code, words=("drum" if code.words[0] != "drum" else "yam", *code.words[1:]))
 
 
@@ -94,7 +95,7 @@ def _wrong(code: Code) -> Code:
 async def wrong_code(stage: Stage) -> None:
     await stage.invite()
     try:
-        await stage.cast[0].enter(_wrong(stage.code), stage.address)
+        await stage.cast[0].enter(wrong(stage.code), stage.address)
     except Unreachable as error:
         if error.code != "wrong-code":
             raise Failure("an empty frame in place of the Noise message", str(error)) from None
@@ -107,7 +108,7 @@ async def wrong_code(stage: Stage) -> None:
 async def guesses_in_parallel(stage: Stage) -> None:
     """Ten guesses are begun and none is finished. After them the true code must not work."""
     await stage.invite()
-    guess, calls = Spake(_wrong(stage.code), True).message, []
+    guess, calls = Spake(wrong(stage.code), True).message, []
     try:
         for _ in range(10):
             calls.append(call := Call(stage.version.hello("join", stage.code.number)))
@@ -129,7 +130,7 @@ async def guesses_in_parallel(stage: Stage) -> None:
 async def _hear(stage: Stage, link: Link, kind: type[F]) -> F:
     stage.waiting_for = f"a `{kind.__name__.lower()}` frame"
     while not isinstance(frame := read_lobby_frame(await link.receive()), kind):
-        if not isinstance(frame, Roster):
+        if not isinstance(frame, Roster | Doorway):
             raise Failure(stage.waiting_for, repr(frame))
     return frame
 
@@ -266,5 +267,16 @@ async def older_joiner(stage: Stage) -> None:
 async def too_old_for_the_terms(stage: Stage) -> None:
     stage.asked["protocol"] = None
     await stage.invite(hands=0, stake=5)
+    await _answered(stage, V1.hello("join", stage.code.number), "version")
+    await stage.node.stop()
+
+
+@LOBBY.case("LOBBY-8", "opener", BOTH)
+async def too_old_for_a_portless_seat(stage: Stage) -> None:
+    stage.asked["protocol"] = None
+    await stage.invite(3)
+    with without_a_port():
+        link = await _sit(stage, "Phone")
+    await _hear(stage, link, Roster)
     await _answered(stage, V1.hello("join", stage.code.number), "version")
     await stage.node.stop()

@@ -12,6 +12,8 @@ from typing import Any
 import trio
 
 from spar_clients.conformance.implementation import Failure, Implementation, Unsupported, expect
+from spar_clients.conformance.live_door import DOOR
+from spar_clients.conformance.live_evening import EVENING
 from spar_clients.conformance.live_leaving import LEAVING
 from spar_clients.conformance.live_links import LINKS
 from spar_clients.conformance.live_lobby import LOBBY
@@ -58,7 +60,7 @@ def select(
     if offline or not live:
         cases += vectors()
     if live or not offline:
-        scenarios = [*TABLE, *LOBBY, *LINKS, *WEBSOCKET, *CHEATING, *LEAVING]
+        scenarios = [*TABLE, *LOBBY, *LINKS, *WEBSOCKET, *CHEATING, *LEAVING, *DOOR, *EVENING]
         suited = [each for each in scenarios if portless in (None, *each.portless)]
         cases += sorted(suited, key=lambda each: max(each.needs))
     cases = [case for case in cases if all(number in versions for number in case.needs)]

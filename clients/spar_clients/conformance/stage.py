@@ -32,6 +32,7 @@ SUBJECT = "Subject"
 STAKE = 5
 CALL_WITHIN = 10
 """Seconds. LINK-8 allows pauses of 3."""
+_SOON = 5
 
 
 class Stage:
@@ -246,6 +247,12 @@ class Stage:
             if self.result is not None and self.closed >= set(self.links.values()):
                 raise Failure(what, self.result)
             await self._news.wait()
+
+    async def soon(self, what: str, happened: Callable[[], object]) -> None:
+        """For what a node does at once or never."""
+        with trio.move_on_after(_SOON):
+            return await self.until(what, happened)
+        raise Failure(what, f"not within {_SOON} s")
 
     def messages_on(self, link: Link) -> list[Message]:
         return [frame for frame in self.heard[link] if isinstance(frame, Message)]

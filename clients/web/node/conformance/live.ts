@@ -26,9 +26,11 @@ export function answerJoin(request: Request): Promise<object> {
       case "silence":
         return request.votes === true;
       case "again":
-        return request.again === true;
+        return request.again === true || (request.stays === true && undefined);
       case "gathering":
-        return request.again === true && undefined;
+        return (request.again === true || request.stays === true) && undefined;
+      case "latecomer":
+        return request.stays === true && !(request.declines as string[]).includes(about.player);
       default:
         return false;
     }
