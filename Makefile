@@ -6,17 +6,26 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 OPTIONAL := dask pettingzoo openspiel
 SEEDS ?= 1000
 SECONDS_EACH ?= 60
+WEB := clients/web
+# Only the page needs Node.js. Without it, or with one too old, all else works.
+HAS_NODE := $(shell $(WEB)/tools/has-node && echo yes)
 
-.PHONY: demo test soak chaos fuzz vectors
+.PHONY: demo test web check-web soak chaos fuzz vectors
 
 demo: $(VENV)/.run
 	$(BIN)/spar demo
 
-test: $(VENV)/.test
+test: $(VENV)/.test $(if $(HAS_NODE),check-web)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
+
+web: $(WEB)/node_modules/.package-lock.json
+	cd $(WEB) && npm run --silent build
+
+check-web: web
+	cd $(WEB) && npm run --silent check
 
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.simulator --seeds $(SEEDS)
@@ -31,6 +40,10 @@ fuzz: $(VENV)/.test
 
 vectors: $(VENV)/.test
 	$(BIN)/python -m tests.vectors
+
+$(WEB)/node_modules/.package-lock.json: $(WEB)/package-lock.json
+	$(if $(HAS_NODE),,$(error the page needs Node.js 20.19 or later, with npm))
+	cd $(WEB) && npm ci --include=dev
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

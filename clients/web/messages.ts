@@ -63,6 +63,8 @@ export interface Offer extends Terms {
   run_by: ByName<string>;
   new_keys: readonly string[];
   most_cost: number;
+  /** If we come back by these terms: the total that they say we left with. */
+  left_with?: number | null;
 }
 
 export interface Seated extends Terms {
@@ -84,6 +86,12 @@ export interface Opened {
   url?: string;
   /** That URL's QR code: a string of 0s and 1s for each row. */
   qr?: readonly string[];
+}
+
+/** A table has begun, and the code still lets a latecomer ask for one of the `free` seats. */
+export interface Welcome extends Omit<Opened, "event" | "addresses"> {
+  event: "door";
+  free: number;
 }
 
 export interface Lobby {
@@ -192,6 +200,7 @@ export interface Notice extends Problem {
 /** What `Player.notice` is told. Terms and proposals come only as questions. */
 export type TableEvent =
   | Opened
+  | Welcome
   | Lobby
   | Seated
   | Dealt
@@ -327,6 +336,8 @@ export interface Hello {
   teach?: boolean;
   /** Nothing is played from this page: it shows a record. */
   replay?: boolean;
+  /** A replay starts without waiting to be asked for each trick. */
+  playing?: boolean;
 }
 
 export interface Ask {
@@ -336,9 +347,11 @@ export interface Ask {
   about: Question;
   /** The time allowed, where it is short enough to show a clock for. */
   seconds?: number;
+  /** Seconds that have passed already, when it is asked again of a reloaded page. */
+  waited?: number;
   /** For terms: the proposal that we said yes to, and that they differ from. */
-  after?: PlayAgain;
-  /** For terms: we come back by them, and so acknowledge how we left. */
+  after?: PlayAgain | null;
+  /** For terms: they give us the seat that we have waited for. */
   returning?: boolean;
 }
 
@@ -355,6 +368,8 @@ export type FromNode =
   | { type: "hint"; card: Card }
   /** Whether `start-now` would be obeyed, as it is only in an opener's lobby. */
   | { type: "may-start"; offered: boolean }
+  /** We have called the last hand. Only a page that was reloaded since needs to be told. */
+  | { type: "calling"; stay: boolean }
   /** The record that was asked for: the file's bytes in base64, and a name for it. */
   | { type: "record"; table: string; name: string; base64: string }
   /** When asked for, and unasked just before `ended`. Null if nothing was played for a stake. */
@@ -376,8 +391,8 @@ export type ToNode =
   | { type: "answer"; id: number; answer: Answer }
   /** `until_leaving` returns. With no table in play it gives up the seat in the lobby. */
   | { type: "leave" }
-  /** `until_last_hand` returns. */
-  | { type: "last-hand" }
+  /** `until_last_hand` returns. Without `stay`, every later question is answered by going home. */
+  | { type: "last-hand"; stay?: boolean }
   /** `until_starting` returns. */
   | { type: "start-now" }
   | { type: "hint" }

@@ -1,5 +1,6 @@
 """The costs that need no links: proofs, records, the rules engine, the arena, and start-up."""
 
+import gzip
 import io
 import os
 import subprocess
@@ -11,6 +12,7 @@ from statistics import median
 
 from spar_clients.bench.figures import Cost, Figure, Yardstick, cost_of, cpu, in_units
 from spar_clients.conformance.rehearsal import Rehearsal
+from spar_clients.web.page import PAGE
 from spar_protocol import PRESETS, Hand
 from spar_protocol.table.log import Log
 from spar_protocol.table.record import read_record
@@ -103,6 +105,11 @@ def engine(rounds: int) -> Iterator[Figure]:
     yield Figure("OpenSpiel oh_hell, random play", theirs, "decisions/s")
     ours = round(median(ours for ours, _ in rates))
     yield Figure("rules engine, random play", ours, "decisions/s", theirs, more_is_better=True)
+
+
+def page(_rounds: int) -> Iterator[Figure]:
+    size = round(len(gzip.compress(PAGE.read_bytes())) / 1000) if PAGE.exists() else None
+    yield Figure("the page, on the wire", size, "KB", 2000)
 
 
 def _wall_seconds(*arguments: str) -> float:

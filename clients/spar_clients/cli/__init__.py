@@ -18,6 +18,7 @@ from spar_clients.cli import (
     records,
     tables,
     tournament,
+    web,
 )
 from spar_clients.cli.exits import Exit
 from spar_clients.text import helps
@@ -62,7 +63,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for group in (tables, network, records, games, bots, tournament, implementers):
+    for group in (tables, network, web, records, games, bots, tournament, implementers):
         app.add_typer(group.app)
     return app
 

@@ -108,6 +108,6 @@ def bench(
         say(commands.figure(name, value, measure, ms, target, more_is_better, figure.met))
 
     parts = offline.unit, offline.deals, table.nodes, table.latency, offline.records
-    for part in (*parts, offline.engine, bots.arena, bots.research, offline.commands):
+    for part in (*parts, offline.engine, bots.arena, bots.research, offline.page, offline.commands):
         for figure in part(rounds):
             show(figure)

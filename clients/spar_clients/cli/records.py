@@ -63,8 +63,13 @@ def replay(
     file: _Played,
     hand: _Hands = None,
     no_pause: Annotated[bool, Option("--no-pause", help=helps.REPLAY_NO_PAUSE)] = False,
+    web: Annotated[bool, Option("--web", help=helps.REPLAY_WEB)] = False,
     json: Json = False,
 ) -> Exit:
+    if web:
+        from spar_clients.cli.review import show_in_a_browser
+
+        return exit_for(show_in_a_browser(_located(file), hand, not no_pause, json).status)
     from spar_clients.cli.review import shown_events
     from spar_clients.reading.notation import meaning
     from spar_clients.text import commands

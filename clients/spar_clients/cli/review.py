@@ -26,7 +26,7 @@ from spar_clients.text.events import json_line
 from spar_clients.text.narrator import Narrator
 from spar_clients.text.signs import Signs
 from spar_node import read_record
-from spar_protocol import Event
+from spar_protocol import Event, Result
 
 MAX_HANDS = 10_000
 FEWEST_HANDS_A_JOB = 10
@@ -96,6 +96,15 @@ def shown_events(path: Path, wanted: str | None, json: bool) -> Iterator[Event]:
     for event in replay.only_hands(read_record(path), numbers):
         show(event)
         yield event
+
+
+def show_in_a_browser(path: Path, wanted: str | None, pausing: bool, json: bool) -> Result:
+    from spar_clients.web.replay import replay_in_a_browser
+
+    numbers = read_numbers(wanted)
+    if holds_saved_hands(path):
+        raise bad_input("page-shows-only-records")
+    return replay_in_a_browser(path, numbers, pausing, json)
 
 
 def _shown_saved_hands(path: Path, numbers: range, json: bool) -> Iterator[Event]:

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from spar_clients.cli.exits import Exit, exit_for
-from spar_clients.cli.options import Game, Json
+from spar_clients.cli.options import Game, Json, Web
 from spar_clients.text import helps
 
 if TYPE_CHECKING:
@@ -39,7 +39,11 @@ MaxStake = Annotated[int | None, Option(metavar="S", min=0, help=helps.MAX_STAKE
 Protocol = Annotated[int | None, Option(metavar="N", help=helps.PROTOCOL_OPTION)]
 
 
-def _terminal(json: bool) -> "Presenter":
+def _screen(json: bool, web: bool, for_guests: bool = True) -> "Presenter":
+    if web:
+        from spar_clients.web.presenter import in_a_browser
+
+        return in_a_browser(json, for_guests)
     from spar_clients.terminal.presenter import presenter
 
     return presenter(json)
@@ -56,6 +60,7 @@ def play(
     opponent: Opponent = "steady",
     name: Name = None,
     stones: Stones = False,
+    web: Web = False,
     json: Json = False,
 ) -> Exit:
     from spar_clients.session import seating
@@ -63,7 +68,7 @@ def play(
     choices = seating.Choices(stones=stones, teach=True, bots=players - 1, opponent=opponent)
     result = seating.host(
         choices,
-        _terminal(json),
+        _screen(json, web, for_guests=False),
         seating.game(rules, target, stake),
         players=players,
         stake=stake,
@@ -100,6 +105,7 @@ def open_(
     listen: Listen = None,
     no_announce: Annotated[bool, Option("--no-announce", help=helps.OPEN_NO_ANNOUNCE)] = False,
     stones: Stones = False,
+    web: Web = False,
     json: Json = False,
 ) -> Exit:
     from spar_clients.session import seating
@@ -109,7 +115,7 @@ def open_(
     )
     result = seating.host(
         choices,
-        _terminal(json),
+        _screen(json, web),
         seating.game(rules, target, stake),
         players=players,
         stake=stake,
@@ -140,6 +146,7 @@ def join(
     protocol: Protocol = None,
     listen: Listen = None,
     stones: Stones = False,
+    web: Web = False,
     json: Json = False,
 ) -> Exit:
     from spar_clients.reading.codes import read_code
@@ -147,7 +154,7 @@ def join(
 
     choices = seating.Choices(bot, seconds, play_on, stones, stay=stay, max_stake=max_stake)
     result = seating.join(
-        choices, _terminal(json), read_code(" ".join(code)), at, name, listen, protocol
+        choices, _screen(json, web), read_code(" ".join(code)), at, name, listen, protocol
     )
     return exit_for(result.status)
 
@@ -159,11 +166,12 @@ def resume(
     listen: Listen = None,
     bot: BotOption = None,
     seconds: Annotated[float | None, Option(metavar="S", help=helps.RESUME_SECONDS)] = None,
+    web: Web = False,
     json: Json = False,
 ) -> Exit:
     from spar_clients.session import seating
 
-    return exit_for(seating.resume(table, _terminal(json), at, listen, bot, seconds).status)
+    return exit_for(seating.resume(table, _screen(json, web), at, listen, bot, seconds).status)
 
 
 @app.command(help=helps.DEMO)

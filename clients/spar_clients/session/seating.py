@@ -70,6 +70,8 @@ class Presenter(NamedTuple):
     """Is told if we have gone out of a hand that our own bots must still finish."""
     ended: Callable[[Choices, Result], None] = lambda choices, result: None
     """Is told the last result once the seat is given up, to sum up the evening (`settling.py`)."""
+    page: bytes | None = None
+    """The page that the node serves to guests."""
 
 
 def game(rules: str, target: int | None, stake: int) -> Rules:
@@ -204,7 +206,7 @@ def host(
     only_bots = choices.bot and choices.bots == players - 1
     if stake and not hands and only_bots and not choices.stay:
         raise bad_input("nobody-to-call-the-last-hand")
-    table |= {"stake": stake, "hands": hands, "payout": payout}
+    table |= {"stake": stake, "hands": hands, "payout": payout, "page": presenter.page}
     # The node refuses too many bots. Starting more than it takes to be refused is a waste.
     choices = replace(choices, bots=min(choices.bots, players))
 
@@ -229,7 +231,14 @@ def join(
 
     async def sit(player: Player, _: _Bots) -> Result:
         return await join_table(
-            player, code, at=at, name=name, listen=listen, note=choices.note(), protocol=protocol
+            player,
+            code,
+            at=at,
+            name=name,
+            listen=listen,
+            note=choices.note(),
+            protocol=protocol,
+            page=presenter.page,
         )
 
     return _run(choices, presenter, sit)
@@ -252,6 +261,6 @@ def resume(
 
     async def sit(player: Player, bots: _Bots) -> Result:
         bots.resume(saved.table)
-        return await resume_table(player, saved.table, at=at, listen=listen)
+        return await resume_table(player, saved.table, at=at, listen=listen, page=presenter.page)
 
     return _run(choices, presenter, sit)

@@ -22,13 +22,27 @@ def settlement(
 
     A long evening's records take seconds to check, so `checking` is called first.
     """
-    # A stray file is for `spar history` to name. If it hides a table, the ledger is `incomplete`.
-    tables = same_evening(last.table, read_history(home, skip=lambda _: None))
+    tables = _own_tables(last.table, home)
     staked = [each["table"] for each in tables if each.get("stake")]
     # A result counts a loss by vote among its debts, and the ledger keeps that apart.
     if not staked or (staked == [last.table] and not last.voters.keys() & last.forfeits.keys()):
         return None
     checking()
+    return _drawn_up(tables)
+
+
+def evening_so_far(table: str, home: Home) -> Settlement | None:
+    """None if none of the evening's tables had a stake."""
+    tables = _own_tables(table, home)
+    return _drawn_up(tables) if any(each.get("stake") for each in tables) else None
+
+
+def _own_tables(table: str, home: Home) -> _Tables:
+    # A stray file is for `spar history` to name. If it hides a table, the ledger is `incomplete`.
+    return same_evening(table, read_history(home, skip=lambda _: None))
+
+
+def _drawn_up(tables: _Tables) -> Settlement:
     skipped: list[SparError] = []
     records = [each["record"] for each in tables if each.get("record")]
     return Settlement(read_ledger(records, skipped.append), skipped)

@@ -228,6 +228,11 @@ MISTAKES: dict[str, str | Plural] = {
     "not-in-the-stock": N_("{card} is not in the stock"),
     "not-an-action": N_("an action is a card from 0 to {last}"),
     # Commands
+    "page-shows-only-records": N_("--web shows records; replay an arena's saved hands without it"),
+    "page-is-not-built": N_(
+        "this Spar was installed without its page: install Node.js 20.19 or later with npm, then "
+        "install Spar again (or, in a clone, run `make web`)"
+    ),
     "bad-usage": N_("{problem:borrowed} (try --help)"),
     "unknown-language": N_("{setting} must be {known:or}, not {given:quoted}"),
     "no-command": N_("give a command (try --help)"),

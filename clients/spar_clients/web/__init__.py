@@ -1,0 +1,1 @@
+"""The table in a browser: the page, and a Python node's seat behind it."""

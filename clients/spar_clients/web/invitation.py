@@ -1,0 +1,34 @@
+"""The QR code that takes a guest's phone to the page, for the terminal and for our own page."""
+
+import io
+import os
+from typing import TextIO
+
+import segno
+
+_WHITE_ON_BLACK = "\x1b[97;40m{}\x1b[0m"
+_MARGIN = 2
+"""The standard asks for 4, but then the code and its URL would not fit in 24 rows together."""
+
+
+def _qr(url: str) -> segno.QRCode:
+    return segno.make_qr(url, error="L")
+
+
+def qr_rows(url: str) -> list[str]:
+    """With 1 for a dark module, and no margin."""
+    return ["".join(map(str, row)) for row in _qr(url).matrix]
+
+
+def qr_lines(url: str, stream: TextIO) -> list[str]:
+    """Two rows to a line. None at all if the stream cannot carry block characters."""
+    drawn = io.StringIO()
+    _qr(url).terminal(drawn, border=_MARGIN, compact=True)
+    try:
+        drawn.getvalue().encode(stream.encoding or "ascii")
+    except UnicodeEncodeError:
+        return []
+    # The blocks are the light modules, so on a light terminal they need colours of their own.
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR")
+    lines = drawn.getvalue().splitlines()
+    return [_WHITE_ON_BLACK.format(line) if coloured else line for line in lines]

@@ -1,0 +1,216 @@
+"""A person's seat in their own browser: the node's calls become messages, and back again."""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager
+from itertools import count
+from typing import Any
+
+import trio
+
+from spar_clients.session.person import Person, Question
+from spar_clients.session.seating import Choices
+from spar_clients.text.catalogue import language
+from spar_clients.text.errors import bad_input
+from spar_clients.text.events import json_line
+from spar_clients.web.invitation import qr_rows
+from spar_clients.web.papers import Papers
+from spar_clients.web.retelling import still_news
+from spar_clients.web.window import Parcel, Window, open_window, problem_of
+from spar_node import (
+    Conditions,
+    Gathering,
+    Intent,
+    Latecomer,
+    NextTable,
+    Offer,
+    Opened,
+    Welcome,
+)
+from spar_protocol import (
+    BadInput,
+    Card,
+    Event,
+    Result,
+    Rules,
+    Seated,
+    View,
+)
+
+_INTENTS = {"sit-out": Intent.SIT_OUT, "start": Intent.START, "same": Intent.SAME}
+Asked = Question | Latecomer | Gathering
+
+
+class BrowserSeat(Person):
+    """`announce` is called once, with the page's URL, as soon as there is something to show."""
+
+    def __init__(self, window: Window, choices: Choices, announce: Callable[[str], None]) -> None:
+        super().__init__(choices.teach, choices.bot_names)
+        self._window, self._stones = window, choices.stones
+        self._announce: Callable[[str], None] | None = announce
+        self._told: list[Event] = []
+        self._asked: dict[int, Asked] = {}
+        self._ids = count(1)
+        self._shown: dict[str, Parcel] = {}
+        self._you: str | None = None
+        self.papers = Papers(window)
+        window.retell = self._retell
+
+    # From the node to the page
+
+    def see(self, view: View) -> None:
+        self._you = view.players[view.seat]
+        super().see(view)
+
+    async def accept(self, offer: Offer) -> bool:
+        self._you = offer.you
+        return await super().accept(offer)
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, Result):
+            self.papers.result = event
+        if not isinstance(event, Latecomer):  # it comes as a question
+            self._told = still_news(self._told, event)
+            self._window.send(self._event(event))
+
+    def on_question(self, question: Question) -> None:
+        """It is sent by `on_change`, which also sees it withdrawn."""
+
+    def on_hint(self, view: View, card: Card) -> None:
+        self._window.send({"type": "hint", "card": str(card)})
+
+    def on_change(self) -> None:
+        if self._announce and (self._told or self.question):
+            announce, self._announce = self._announce, None
+            announce(self._window.url)
+        for parcel in self._standing():
+            if self._shown.get(parcel["type"]) != parcel:
+                self._shown[parcel["type"]] = parcel
+                self._window.send(parcel)
+        crowd = self.state.crowd if self.on_offer else None
+        open_now = [each for each in (self.question or crowd, self.latecomer) if each]
+        for number, asked in list(self._asked.items()):
+            if not any(asked is each for each in open_now):
+                del self._asked[number]
+                self._window.send({"type": "withdraw", "id": number})
+        for each in open_now:
+            if not any(asked is each for asked in self._asked.values()):
+                self._asked[number := next(self._ids)] = each
+                self._window.send(_ask(number, each))
+
+    def _standing(self) -> Iterator[Parcel]:
+        """What holds until it is said otherwise."""
+        if self.state.view:
+            yield {"type": "view", "view": self.state.view.to_json()}
+        yield {"type": "hints", "offered": self.may_hint}
+        yield {"type": "may-start", "offered": self.may_start}
+        if self.state.calling:
+            yield {"type": "calling", "stay": not self.state.going_home}
+        else:
+            self._shown.pop("calling", None)
+
+    def _event(self, event: Event) -> Parcel:
+        line = json_line(event)
+        if isinstance(event, Opened | Welcome):
+            url = f"http://{event.address}/#{event.code}"
+            line |= {"url": url, "qr": qr_rows(url)}
+        elif isinstance(event, Seated) and self._you:
+            line["you"] = self._you
+        return {"type": "event", "event": line}
+
+    def _retell(self) -> Iterator[Parcel]:
+        yield {"type": "hello", "lang": language(), "stones": self._stones, "teach": self.teach}
+        yield from map(self._event, self._told)
+        yield from self._standing()
+        waited = trio.current_time() - self.state.since if self.state.since else 0
+        for number, asked in self._asked.items():
+            yield _ask(number, asked) | {"waited": waited}
+
+    # From the page to the node
+
+    async def listen(self, nursery: trio.Nursery) -> None:
+        async for parcel in self._window.received:
+            try:
+                await self._obey(parcel, nursery)
+            except BadInput as mistake:
+                self._window.send({"type": "error", **problem_of(mistake)})
+
+    async def _obey(self, parcel: Parcel, nursery: trio.Nursery) -> None:
+        match parcel:
+            case {"type": "answer", "id": int(number), "answer": answer} if number in self._asked:
+                try:
+                    self._take(self._asked[number], answer)
+                except BadInput:
+                    self._window.send(_ask(number, self._asked[number]))  # the page has closed it
+                    raise
+            case {"type": "leave"} if self.on_offer:
+                self.choose_next(False)
+            case {"type": "leave"} if self.question and not self.state.in_play:
+                self.answer(False)
+            case {"type": "leave"}:
+                self.leave()
+            case {"type": "last-hand"}:
+                self.call_last_hand(going_home=parcel.get("stay") is not True)
+            case {"type": "start-now"} if self.may_start:
+                self.start()
+            case {"type": "hint"}:
+                await self.ask_for_hint()
+            case {"type": "record"}:
+                await self.papers.send_record()
+            case {"type": "ledger"}:
+                nursery.start_soon(self.papers.send_ledger)
+
+    def _take(self, asked: Asked, answer: object) -> None:
+        if isinstance(asked, Latecomer):
+            self.let_in(_yes_or_no(answer))
+        elif self.on_offer:
+            self.choose_next(_next_table(answer))
+        else:
+            self.answer(Card.parse(answer) if isinstance(answer, str) else _yes_or_no(answer))
+
+
+def _ask(number: int, asked: Asked) -> Parcel:
+    ask: Parcel = {"type": "ask", "id": number}
+    if not isinstance(asked, Question):
+        return ask | {"about": asked.to_json()}
+    about = asked.about.to_json()
+    if asked.view:
+        about = {"event": "choose", "view": about}
+    if asked.lesson:
+        topic, card = asked.lesson
+        about["lesson"] = {"topic": topic, "card": card and str(card)}
+    after = asked.after and asked.after.to_json()
+    return ask | {
+        "about": about,
+        "seconds": asked.seconds,
+        "after": after,
+        "returning": asked.returning,
+    }
+
+
+def _yes_or_no(answer: object) -> bool:
+    if not isinstance(answer, bool):
+        raise bad_input("answer-does-not-fit")
+    return answer
+
+
+def _next_table(answer: Any) -> NextTable:
+    match answer:
+        case str() if answer in _INTENTS:
+            return _INTENTS[answer]
+        case {"rules": rules, "stake": int(stake), "hands": int(hands), "payout": str(payout)}:
+            return Conditions(Rules.from_json(rules), int(stake), int(hands), payout)
+    return _yes_or_no(answer)
+
+
+@asynccontextmanager
+async def browser_seat(
+    html: bytes, choices: Choices, announce: Callable[[str], None]
+) -> AsyncIterator[BrowserSeat]:
+    async with open_window(html) as window, trio.open_nursery() as nursery:
+        seat = BrowserSeat(window, choices, announce)
+        nursery.start_soon(seat.listen, nursery)
+        yield seat
+        # The page outlives us, and may yet be asked for these.
+        await seat.papers.send_record()
+        await seat.papers.send_ledger()
+        nursery.cancel_scope.cancel()

@@ -1,0 +1,73 @@
+/** The page's way to its node. Nothing else in the page knows which kind that is. */
+
+import type { FromNode, ToNode } from "../messages.ts";
+
+export type Send = (message: ToNode) => void;
+type Receive = (message: FromNode) => void;
+
+const RETRY = 1000;
+const TRIES = 5;
+
+function fail(receive: Receive, code: string): void {
+  receive({ type: "error", code });
+  receive({ type: "ended" });
+}
+
+/** A person's own Python node. It tells the table afresh on each connection. */
+function toOwnNode(token: string, receive: Receive): Send {
+  let socket: WebSocket;
+  let [tries, ended] = [0, false];
+  const send: Send = (message) => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  };
+  const connect = () => {
+    socket = new WebSocket(`ws://${location.host}/seat?${token}`);
+    socket.onopen = () => send({ type: "start", address: "", code: "" });
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data as string) as FromNode;
+      [tries, ended] = [0, ended || message.type === "ended"];
+      receive(message);
+    };
+    socket.onclose = () => {
+      if (ended) return;
+      if (++tries < TRIES) setTimeout(connect, RETRY);
+      else fail(receive, "own-node-has-stopped");
+    };
+  };
+  connect();
+  return send;
+}
+
+/** The guest's node, whose source is in the page. */
+function toWorker(code: string, receive: Receive): Send {
+  const source = document.getElementById("node")?.textContent ?? "";
+  const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  worker.onmessage = ({ data }) => receive(data as FromNode);
+  worker.onerror = () => {
+    worker.terminate();
+    fail(receive, "guest-node-has-stopped");
+  };
+  const send: Send = (message) => worker.postMessage(message);
+  send({
+    type: "start",
+    address: isServed() ? `${location.hostname}:${location.port || 80}` : "",
+    code,
+  });
+  return send;
+}
+
+/** Whether the page came over a network, and so could have been altered on the way. */
+export const isServed = (): boolean => location.protocol === "http:";
+
+/** The fragment, which reaches no server, holds a seat's token or else a table's code. */
+export function connect(receive: Receive): Send {
+  const token = /^#seat=([\w-]+)$/.exec(location.hash)?.[1];
+  if (token) return toOwnNode(token, receive);
+  let code = location.hash.slice(1, 200);
+  try {
+    code = decodeURIComponent(code);
+  } catch {
+    // It is shown as it is, to be mended.
+  }
+  return toWorker(code, receive);
+}

@@ -1,0 +1,38 @@
+/** Starts the page. If this never runs, the page's own words about old browsers stay on show. */
+
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { connect } from "./link.ts";
+import { Seat } from "./seat.ts";
+import { type Catalogue, install } from "./words/catalogue.ts";
+
+/** The build fills this in, from the gettext files. */
+declare const CATALOGUES: Record<string, Catalogue>;
+
+function start(root: HTMLElement): void {
+  let due = false;
+  // Not an animation frame, which a hidden tab never gets: its title must still say whose turn it is.
+  const drawing = new MessageChannel();
+  drawing.port1.onmessage = () => {
+    due = false;
+    render(<App seat={seat} />, root);
+  };
+  const redraw = () => {
+    if (!due) drawing.port2.postMessage(null);
+    due = true;
+  };
+  install(CATALOGUES);
+  const seat = new Seat(connect, redraw);
+  const wake = () => document.hidden || seat.send({ type: "wake" });
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+  // Another table's QR code differs only in the fragment, which by itself loads nothing.
+  addEventListener("hashchange", () => location.reload());
+  document.documentElement.className = "running";
+  redraw();
+}
+
+const root = document.getElementById("page");
+const needed = ["WebAssembly", "Worker", "BigInt", "HTMLDialogElement", "structuredClone"];
+if (root && needed.every((feature) => feature in window) && CSS.supports("width: 1cqh"))
+  start(root);

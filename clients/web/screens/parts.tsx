@@ -1,0 +1,236 @@
+/** The small parts that several screens are made of. Text reaches the page only as text nodes. */
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ByName } from "../messages.ts";
+import type { Props } from "./seat.ts";
+import { _ } from "./words/catalogue.ts";
+import { balance, partners } from "./words/phrases.ts";
+import { ranked } from "./words/scores.ts";
+import { clock } from "./words/status.ts";
+
+const MAX_STONES = 30;
+/** Milliseconds for which a new question ignores presses, which were meant for what it replaced. */
+const SETTLING = 400;
+
+export function Lines({ lines, class: kind }: { lines: readonly string[]; class?: string }) {
+  return (
+    <>
+      {lines.map((line) => (
+        <p class={kind}>{line}</p>
+      ))}
+    </>
+  );
+}
+
+/** For a sentence of our own that quotes a command, and holds nobody's name. */
+export function WithCommand({ text }: { text: string }) {
+  return <>{text.split("`").map((part, n) => (n % 2 ? <code>{part}</code> : part))}</>;
+}
+
+/** A player's initial, on a colour that they keep while the company stays the same. */
+export function Token({ name, among }: { name: string; among: readonly string[] }) {
+  return (
+    <span
+      class={`token hue-${Math.max(0, [...among].sort().indexOf(name)) % 7}`}
+      aria-hidden="true"
+    >
+      {[...name][0]?.toUpperCase()}
+    </span>
+  );
+}
+
+export function Name({ name, you }: { name: string; you?: string }) {
+  return <bdi class="name">{name === you ? _("{player} (you)", { player: name }) : name}</bdi>;
+}
+
+/** Stones lie in fives, for as long as they can be counted at a glance. */
+export function Total({ total, stake, stones }: { total: number; stake: number; stones: boolean }) {
+  if (stake || !stones || total <= 0 || total > MAX_STONES)
+    return <b class="total">{stake ? balance(total) : total}</b>;
+  const heaps = Array.from({ length: Math.ceil(total / 5) }, (_heap, n) =>
+    Math.min(5, total - 5 * n),
+  );
+  return (
+    <span class="stones" role="img" aria-label={String(total)}>
+      {heaps.map((size) => (
+        <span>
+          {Array.from({ length: size }, () => (
+            <i />
+          ))}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+export function Ranking(
+  props: Props & {
+    totals: ByName<number>;
+    stake: number;
+    gains?: ByName<number>;
+    winner?: string | null;
+  },
+) {
+  const { seat, totals, stake, gains, winner } = props;
+  const { you, table } = seat.state;
+  const rows = ranked(totals).sort(([a], [b]) => Number(b === winner) - Number(a === winner));
+  return (
+    <ol class="people" aria-label={stake ? _("Balance") : _("Score")}>
+      {rows.map(([name, total]) => (
+        <li key={name} class={name === winner ? "winner" : undefined}>
+          <Token name={name} among={table?.players ?? []} />
+          <Name name={name} you={you} />
+          {gains?.[name] ? <span class="gain">{balance(gains[name])}</span> : null}
+          <Total total={total} stake={stake} stones={seat.stones} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** A code or a fingerprint, with the English beneath it if that differs. */
+export function Words({ words }: { words: string }) {
+  const own = partners(words);
+  return (
+    <p class="words" translate={false}>
+      <b>{own}</b>
+      {own !== words && <small>{_("In English: {words}", { words })}</small>}
+    </p>
+  );
+}
+
+/** How long the present wait has lasted, once that is worth saying. */
+export function Clock({ seat }: Props) {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const { since, limit, hello, ask } = seat.state;
+  const waited = (Date.now() - since) / 1000;
+  if (hello?.teach || hello?.replay || (waited < 5 && !ask?.seconds)) return null;
+  return (
+    <span class={limit && waited > limit * 0.7 ? "clock late" : "clock"} role="timer">
+      {clock(waited, limit)}
+    </span>
+  );
+}
+
+export function Wait({ children }: { children: ComponentChildren }) {
+  return (
+    <p class="wait" role="status">
+      <span class="beads" aria-hidden="true">
+        <i />
+        <i />
+        <i />
+      </span>
+      {children}
+    </p>
+  );
+}
+
+/** A heading that takes the focus when it appears, so that a screen reader starts there. */
+export function Heading({ children }: { children: ComponentChildren }) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
+  return (
+    <h2 ref={heading} tabIndex={-1}>
+      {children}
+    </h2>
+  );
+}
+
+/** The buttons that answer a question. None takes the focus, so a stray key signs nothing. */
+export function Answers<T>({
+  id,
+  answers,
+  give,
+}: {
+  id?: number;
+  answers: [string, T][];
+  give: (answer: T) => void;
+}) {
+  const [settled, settle] = useState<number>();
+  useEffect(() => {
+    const timer = setTimeout(() => settle(id), SETTLING);
+    return () => clearTimeout(timer);
+  }, [id]);
+  return (
+    <div class="choices">
+      {answers.map(([label, answer]) => (
+        <button
+          key={label}
+          class={answer === true ? "primary" : undefined}
+          aria-disabled={settled !== id}
+          onClick={() => settled === id && give(answer)}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function YesOrNo({ seat, yes, no }: Props & { yes: string; no: string }) {
+  return (
+    <Answers
+      id={seat.state.ask?.id}
+      answers={[
+        [no, false],
+        [yes, true],
+      ]}
+      give={(answer) => seat.answer(answer)}
+    />
+  );
+}
+
+/** A panel over the table. With no `close` it stays until its question is answered or withdrawn. */
+export function Dialog({
+  title,
+  close,
+  children,
+}: {
+  title: string;
+  close?: () => void;
+  children: ComponentChildren;
+}) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    return () => element?.close(); // which gives the focus back
+  }, []);
+  return (
+    <dialog
+      ref={dialog}
+      aria-label={title}
+      onClose={({ currentTarget }) =>
+        currentTarget.isConnected && (close ? close() : currentTarget.showModal())
+      }
+      onClick={({ target }) => target === dialog.current && close?.()}
+    >
+      <div class="panel">
+        <header>
+          <h2 tabIndex={-1} autofocus>
+            {title}
+          </h2>
+          {close && (
+            <button class="icon" aria-label={_("Close")} onClick={close}>
+              <Icon shape="M6 6l12 12M18 6L6 18" />
+            </button>
+          )}
+        </header>
+        {children}
+      </div>
+    </dialog>
+  );
+}
+
+export function Icon({ shape }: { shape: string }) {
+  return (
+    <svg viewBox="0 0 24 24" aria-hidden="true">
+      <path d={shape} />
+    </svg>
+  );
+}

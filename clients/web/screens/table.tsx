@@ -1,0 +1,253 @@
+/** The table in play: the seats round it, the trick on it, and the line that says what is awaited. */
+
+import { useEffect } from "preact/hooks";
+import type { Played, Seated } from "../messages.ts";
+import { Face } from "./art/cards.tsx";
+import { entry, winningPlay } from "./game.ts";
+import { Hand } from "./hand.tsx";
+import { Clock, Lines, Name, Ranking, Token, Total } from "./parts.tsx";
+import type { Props } from "./seat.ts";
+import type { FinishedHand, State } from "./state.ts";
+import { _, ngettext } from "./words/catalogue.ts";
+import { cardName } from "./words/phrases.ts";
+import { waiting, yourTurn } from "./words/status.ts";
+import { told, whyItScored } from "./words/story.ts";
+import { tip } from "./words/tips.ts";
+
+type AtTable = Props & { table: Seated };
+
+/** Milliseconds for which a replay that plays by itself shows a trick, and a score. */
+const REPLAY_PAUSE = { trick: 1300, score: 4000 };
+
+/** The direction of a player from the middle, clockwise from ourselves at the bottom. */
+function direction(state: State, { players }: Seated, player: string): [number, number] {
+  const steps = players.indexOf(player) - Math.max(0, players.indexOf(state.you ?? ""));
+  const angle = (2 * Math.PI * steps) / players.length;
+  return [Number((-Math.sin(angle)).toFixed(3)), Number(Math.cos(angle).toFixed(3))];
+}
+
+function Place({ seat, table, player }: AtTable & { player: string }) {
+  const { state } = seat;
+  const [x, y] = direction(state, table, player);
+  const out = state.isOut(player);
+  const laid = !state.trick.won && state.trick.plays.some((play) => play.player === player);
+  const held =
+    state.hand && !out && player !== state.you
+      ? table.rules.cards - state.tricks.length - Number(laid)
+      : 0;
+  const taken = state.tricks.filter(({ won }) => won?.winner === player).length;
+  const offline = state.waiting?.offline.includes(player);
+  const awaited = state.waiting ? state.waiting.players.includes(player) : state.onTurn === player;
+  return (
+    <li
+      class={`place ${x === 0 ? "central" : ""} ${awaited ? "awaited" : ""} ${out || offline ? "away" : ""}`}
+      style={{ "--x": x, "--y": y }}
+    >
+      <span class="backs" aria-hidden="true">
+        {Array.from({ length: held }, (_card, n) => (
+          <span style={{ "--off": n - (held - 1) / 2 }}>
+            <Face card={null} />
+          </span>
+        ))}
+      </span>
+      <Token name={player} among={table.players} />
+      <span class="plate">
+        <Name name={player} you={state.you} />
+        <span class="unseen">{table.stake ? _("Balance") : _("Score")}</span>
+        <Total total={entry(state.totals, player) ?? 0} stake={table.stake} stones={seat.stones} />
+      </span>
+      {taken > 0 && (
+        <span
+          class="taken"
+          role="img"
+          aria-label={ngettext("{n} trick taken", "{n} tricks taken", taken)}
+        >
+          {taken}
+        </span>
+      )}
+      {out || offline ? (
+        <span class="label">{out ? _("out") : _("offline")}</span>
+      ) : (
+        state.hand?.dealer === player && <span class="label dealer">{_("dealer")}</span>
+      )}
+    </li>
+  );
+}
+
+function Laid({ seat, table, play }: AtTable & { play: Played }) {
+  const { state } = seat;
+  const { plays, won } = state.trick;
+  const [x, y] = direction(state, table, play.player);
+  const [toX, toY] = direction(state, table, won?.winner ?? play.player);
+  const best = winningPlay(plays) === play && plays.length > 1;
+  const { player, card } = play;
+  return (
+    <li
+      class={`laid ${best ? "best" : won ? "beaten" : ""}`}
+      // Lower and further right is on top, which leaves every card's corner in sight.
+      style={{
+        "--x": x,
+        "--y": y,
+        "--to-x": toX,
+        "--to-y": toY,
+        zIndex: Math.round(20 + 8 * y + 4 * x),
+        "--tilt": `${((plays.indexOf(play) * 5) % 9) - 4}deg`,
+      }}
+    >
+      <Face card={card} />
+      <span class="unseen">
+        {card ? `${player}: ${cardName(card)}` : _("{player} face down", { player })}
+      </span>
+      {(best || play === plays[0]) && (
+        <span class="tag">{!best ? _("led") : won ? _("won") : _("winning")}</span>
+      )}
+    </li>
+  );
+}
+
+export function HandScore({ seat, table, hand }: AtTable & { hand: FinishedHand }) {
+  const { totals } = hand.score;
+  const gains = Object.entries(totals).map(
+    ([name, total]) => [name, total - (entry(hand.before, name) ?? 0)] as const,
+  );
+  return (
+    <>
+      <Lines lines={whyItScored(hand, table)} />
+      <Ranking seat={seat} totals={totals} stake={table.stake} gains={Object.fromEntries(gains)} />
+    </>
+  );
+}
+
+function status(state: State, table: Seated): string {
+  const { ask, trick, onTurn: player, you } = state;
+  if (state.after === "leaving") return _("Leaving the table");
+  if (ask?.about.event === "choose")
+    return yourTurn(ask.about.view, trick.plays[0]?.card, table.rules);
+  if (state.scoring) return "";
+  if (state.waiting) return waiting(state.waiting);
+  if (trick.won) return _("{winner} takes the trick.", { winner: trick.won.winner });
+  if (state.hello?.replay || state.trickIsFull) return "";
+  if (!state.hand || state.tricks.length === table.rules.cards) return _("Shuffling and dealing");
+  if (player === undefined || player === you) return _("Checking with the others");
+  return trick.plays.length
+    ? _("Waiting for {player} to play", { player })
+    : _("Waiting for {player} to lead", { player });
+}
+
+function remark(state: State, table: Seated): string {
+  if (state.hint) return _("Hint: play {card}.", { card: cardName(state.hint) });
+  if (state.after === "voting")
+    return _("You have voted. Play goes on once all the others have too.");
+  if (state.calling)
+    return state.calling.stay
+      ? _("This is the last hand of this table.")
+      : _("You leave after this hand.");
+  if (state.ask?.about.event !== "choose") return "";
+  const first = state.hand?.number === 1 && !state.tricks.length;
+  return (
+    tip(state.ask.about, table.rules) ||
+    (first ? _("Press a card to lift it, and again to play it.") : "")
+  );
+}
+
+function ReplayKeys({ seat }: Props) {
+  const { ask, scoring } = seat.state;
+  useEffect(() => {
+    if (!seat.playing || !ask) return;
+    const timer = setTimeout(() => seat.answer(true), REPLAY_PAUSE[scoring ? "score" : "trick"]);
+    return () => clearTimeout(timer);
+  }, [ask?.id, seat.playing]);
+  const toggle = () => {
+    seat.playing = !seat.playing;
+    seat.redraw();
+  };
+  return (
+    <div class="choices replay">
+      <button onClick={toggle}>{seat.playing ? _("Pause") : _("Play to the end")}</button>
+      <button class="primary" aria-disabled={!ask} onClick={() => seat.answer(true)}>
+        {_("Next trick")}
+      </button>
+    </div>
+  );
+}
+
+export function Story({ seat }: Props) {
+  const { story, table } = seat.state;
+  return (
+    <div class="story">
+      <div role="log" aria-label={_("So far")}>
+        {story.map(({ id, what }) => (
+          <p key={id} class={`of-${what.event}`}>
+            {told(what, table)}
+          </p>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function Table({ seat, table }: AtTable) {
+  const { state } = seat;
+  const { trick, lastHand, hello } = state;
+  const choosing = state.ask?.about.event === "choose";
+  return (
+    <main class={`table seats-${table.players.length}`}>
+      <div class="round">
+        <div class="cloth" />
+        <ul aria-label={_("Players")}>
+          {table.players.map((player) => (
+            <Place key={player} seat={seat} table={table} player={player} />
+          ))}
+        </ul>
+        <ol class={state.sweeping ? "sweeping" : undefined} aria-label={_("This trick")}>
+          {trick.plays.map((play) => (
+            <Laid key={`${play.player} ${play.card}`} seat={seat} table={table} play={play} />
+          ))}
+        </ol>
+        {!state.hand && !state.scoring && (
+          <div class="shuffling">
+            <Face card={null} />
+            <Face card={null} />
+            <Face card={null} />
+          </div>
+        )}
+      </div>
+      {state.scoring && lastHand && (
+        <section class="panel hand-score">
+          <h2>{_("Hand {number}", { number: lastHand.score.number })}</h2>
+          <HandScore seat={seat} table={table} hand={lastHand} />
+          {!hello?.replay && (
+            <button
+              class="primary"
+              ref={(button) =>
+                void (
+                  document.activeElement?.closest("dialog, header") ||
+                  button?.focus({ preventScroll: true })
+                )
+              }
+              onClick={() => seat.dismissScore()}
+            >
+              {_("Continue")}
+            </button>
+          )}
+        </section>
+      )}
+      <div class={`status ${choosing ? "ours" : ""}`}>
+        <p>
+          <b aria-live={choosing || state.waiting ? "polite" : "off"}>{status(state, table)}</b>{" "}
+          {!state.scoring && <Clock seat={seat} />}
+        </p>
+        <p class="remark" role="status">
+          {remark(state, table)}
+        </p>
+      </div>
+      {choosing && state.hints && (
+        <button class="hint" onClick={() => seat.send({ type: "hint" })}>
+          {_("Hint")}
+        </button>
+      )}
+      {hello?.replay ? <ReplayKeys seat={seat} /> : <Hand seat={seat} />}
+      <Story seat={seat} />
+    </main>
+  );
+}

@@ -1,0 +1,106 @@
+/** Players who go out or come back: what is on their own signature, and what is only a vote. */
+
+import type { Out, Result, Silence, Terms } from "../../messages.ts";
+import { entry, mostCost } from "../game.ts";
+import { _ } from "./catalogue.ts";
+import { duration, listed } from "./phrases.ts";
+
+export function wentOut({ player, how, voters, cost, forfeits }: Out): string {
+  const went =
+    how === "voted"
+      ? _("{player} is voted out, on the word of {voters}.", { player, voters: listed(voters) })
+      : _("{player} folds, on their own signature.", { player });
+  if (cost) return `${went} ${_("That forfeits the hand and costs {cost}.", { cost })}`;
+  return forfeits ? `${went} ${_("That forfeits the hand.")}` : went;
+}
+
+export function whoWent(result: Result): string[] {
+  return result.left.map((player) => [how(result, player), ...forfeit(result, player)].join(" "));
+}
+
+function how(result: Result, player: string): string {
+  const way = entry(result.out, player);
+  if (!way) return _("{player} called the last hand.", { player });
+  if (way === "folded")
+    return _("{player} left the table by a fold, on their own signature.", { player });
+  return _(
+    "{player} was voted out, not acknowledged: that they were silent is only the word of {voters}.",
+    {
+      player,
+      voters: listed(entry(result.voters, player) ?? []),
+    },
+  );
+}
+
+function forfeit(result: Result, player: string): string[] {
+  const cost = entry(result.forfeits, player);
+  if (cost === undefined) return [];
+  if (!cost) return [_("That forfeits the hand and the match.")];
+  if (result.unsettled) return [_("That forfeits {cost}, which is not in the balances.", { cost })];
+  return [_("That forfeits {cost}, which is in the balances.", { cost })];
+}
+
+/** If it was not played to its end. */
+export function lastHand(result: Result): string[] {
+  const stake = result.unsettled;
+  if (stake && result.status === "left" && result.awaited.length) {
+    return [
+      _(
+        "The last hand was still going on, so here its stake of {stake} is unsettled. The others' records may show who won it.",
+        { stake },
+      ),
+    ];
+  }
+  if (stake) {
+    return [
+      _(
+        "The last hand has no result, so its stake of {stake} is unsettled: it is in no balance and no debt.",
+        { stake },
+      ),
+    ];
+  }
+  if (result.void && result.cheat && result.stake) {
+    const { player } = result.cheat;
+    return [
+      _(
+        "The last hand is void. {player} pays each other player the most that they could have won in it, which is in the balances.",
+        { player },
+      ),
+    ];
+  }
+  return result.void ? [_("The last hand is void: it was not played out.")] : [];
+}
+
+export function vote({ player, seconds, cost }: Silence): string[] {
+  return [
+    _("Nothing has come from {player} for {time}.", { player, time: duration(seconds) }),
+    cost
+      ? _("Being voted out would cost them {cost}.", { cost })
+      : _("Being voted out would cost them no stake, only their place at this table."),
+    _("It takes everyone else's vote, and is only your word, not proof."),
+  ];
+}
+
+export function youWereVotedOut(result: Result, you: string): string[] {
+  const [by, cost] = [entry(result.voters, you), entry(result.forfeits, you)];
+  if (!by) return [];
+  if (!cost)
+    return [_("You were voted out by {voters}. It cost you no stake.", { voters: listed(by) })];
+  return [_("You were voted out by {voters}. It cost you {cost}.", { voters: listed(by), cost })];
+}
+
+export function costOfLeavingAfter(terms: Terms): string {
+  if (terms.stake) return _("After this hand: you play it out, and leaving costs nothing.");
+  return _("After this hand: you play it out, and give up the match if it is undecided.");
+}
+
+export function costOfLeavingNow(terms: Terms, holdsCards: boolean): string {
+  const cost = mostCost(terms);
+  if (terms.protocol === 1) return _("Quitting forfeits the match and ends this table.");
+  if (holdsCards && cost)
+    return _("Now: you fold, which loses this hand and costs you {cost}.", { cost });
+  if (holdsCards) return _("Now: you fold, which gives up this hand and the match.");
+  if (cost)
+    return _("Now: nothing while you hold no cards, but {cost} once a deal begins.", { cost });
+  return _("Now: you hold no cards, so you give up only the match.");
+}

@@ -1,0 +1,219 @@
+/** Rules in plain words. Every sentence is derived from the options, not from the name. */
+
+import type { Conditions, Rules, Terms } from "../../messages.ts";
+import { bonuses, mostCost, mostSeats, pack } from "../game.ts";
+import { baseOf, differing, isPreset } from "../presets.ts";
+import { _, ngettext } from "./catalogue.ts";
+import { aRank, cardName, either, listed, rankSign, severalOf, spelled } from "./phrases.ts";
+
+const PACKETS: Readonly<Record<number, string>> = { 4: "2+2", 5: "3+2", 6: "3+3", 7: "3+2+2" };
+
+/** The whole game, a paragraph to a topic. */
+export function explain(terms: Conditions & Pick<Terms, "protocol">): string[] {
+  const { rules } = terms;
+  return [
+    _("Cards: {paragraph}", { paragraph: cards(rules) }),
+    _("Deal: {paragraph}", { paragraph: deal(rules) }),
+    _("Play: {paragraph}", { paragraph: play(rules) }),
+    _("Score: {paragraph}", { paragraph: scoring(rules) }),
+    _("Match: {paragraph}", { paragraph: terms.stake ? stakes(terms) : match(rules) }),
+    ...(terms.protocol > 1 ? [leaving(mostCost(terms))] : []),
+  ];
+}
+
+/** What the table plays for, in a few words. */
+export function goal({ rules, stake, hands, payout }: Conditions): string {
+  if (payout === "points") {
+    if (!hands) return _("open-ended at {stake} a point", { stake });
+    return ngettext("{n} hand at {stake} a point", "{n} hands at {stake} a point", hands, {
+      stake,
+    });
+  }
+  if (stake) {
+    if (!hands) return _("open-ended at a stake of {stake}", { stake });
+    return ngettext("{n} hand at a stake of {stake}", "{n} hands at a stake of {stake}", hands, {
+      stake,
+    });
+  }
+  if (rules.target === 1) return _("one hand decides");
+  return ngettext("first to {n} point", "first to {n} points", rules.target);
+}
+
+export function scoring(rules: Rules): string {
+  const prized = bonuses(rules);
+  const each = prized.map(([rank, points]) =>
+    _("{points} if won with {a_rank}", { points, a_rank: aRank(rank) }),
+  );
+  const [lowest] = prized;
+  if (rules.scoring === "every-trick") {
+    if (!lowest) return _("Each trick is worth 1 point.");
+    return _("Each trick is worth 1 point, but {bonuses}.", { bonuses: listed(each) });
+  }
+  if (!lowest) return _("Only the last trick scores. It is worth 1 point.");
+  const last = _("Only the last trick scores. It is worth 1 point, but {bonuses}.", {
+    bonuses: listed(each),
+  });
+  if (rules.run === 1) return last;
+  const run = _(
+    "Win up to {number} closing tricks in a row with {ranks} and they add up: two {example} make {points}.",
+    {
+      number: spelled(rules.run),
+      ranks: either(prized.map(([rank]) => severalOf(rank))),
+      example: severalOf(lowest[0]),
+      points: 2 * lowest[1],
+    },
+  );
+  return `${last} ${run}`;
+}
+
+/** How house rules differ from the game that they are based on. */
+export function differences(rules: Rules): string[] {
+  if (isPreset(rules)) return [];
+  const base = baseOf(rules);
+  const changes = differing(rules, base).map((key) => {
+    const [option, value] = options(rules)[key];
+    return _("{option}: {value} (instead of {usual})", {
+      option,
+      value,
+      usual: options(base)[key][1],
+    });
+  });
+  if (!changes.length) return [_("The rules are those of {game}.", { game: base.name })];
+  return [_("What differs from {game}:", { game: base.name }), ...changes];
+}
+
+function options(rules: Rules): Record<keyof Rules, [string, string]> {
+  const bonus = bonuses(rules).map(([rank, points]) => `${rankSign(rank)}=${points}`);
+  return {
+    name: ["", rules.name],
+    ranks: [_("Ranks"), rules.ranks.map(rankSign).join(" ")],
+    without: [
+      _("Taken out of the pack"),
+      rules.without.length ? listed(rules.without.map(cardName)) : _("nothing"),
+    ],
+    cards: [_("Cards in a hand"), String(rules.cards)],
+    direction: [
+      _("Turns"),
+      rules.direction === "clockwise" ? _("clockwise") : _("counter-clockwise"),
+    ],
+    first_card: [
+      _("First to get cards"),
+      rules.first_card === "dealer" ? _("the dealer") : _("the next player"),
+    ],
+    next_dealer: [
+      _("Next dealer"),
+      rules.next_dealer === "winner" ? _("the hand's winner") : _("the next player"),
+    ],
+    discards: [
+      _("Cards that do not follow suit"),
+      rules.discards === "up" ? _("face up") : _("face down"),
+    ],
+    scoring: [
+      _("What scores"),
+      rules.scoring === "every-trick" ? _("every trick") : _("last trick"),
+    ],
+    bonus: [_("Points for winning with a rank"), bonus.join(", ") || _("no bonus")],
+    run: [_("Closing tricks that add up"), String(rules.run)],
+    target: [_("Points that win the match"), String(rules.target)],
+  };
+}
+
+function cards(rules: Rules): string {
+  const [size, most] = [pack(rules).length, mostSeats(rules)];
+  const values = {
+    ranks: rules.ranks.map(rankSign).join(" "),
+    players: most === 2 ? _("2 players") : _("2 to {most} players", { most }),
+    cards: listed(rules.without.map(cardName)),
+  };
+  if (!rules.without.length) {
+    return ngettext(
+      "{ranks} (low to high): {n} card, for {players}.",
+      "{ranks} (low to high): {n} cards, for {players}.",
+      size,
+      values,
+    );
+  }
+  return ngettext(
+    "{ranks} (low to high), without {cards}: {n} card, for {players}.",
+    "{ranks} (low to high), without {cards}: {n} cards, for {players}.",
+    size,
+    values,
+  );
+}
+
+function deal(rules: Rules): string {
+  const packets = PACKETS[rules.cards];
+  const share =
+    ngettext("{n} card each", "{n} cards each", rules.cards) + (packets ? ` (${packets})` : "");
+  return [
+    rules.first_card === "dealer"
+      ? _("{share}, starting with the dealer.", { share })
+      : _("{share}, starting with the player after the dealer.", { share }),
+    rules.next_dealer === "rotate" ? _("The deal goes round.") : _("A hand's winner deals next."),
+  ].join(" ");
+}
+
+function play(rules: Rules): string {
+  return [
+    rules.direction === "clockwise" ? _("Turns go clockwise.") : _("Turns go counter-clockwise."),
+    _("The player after the dealer leads any card."),
+    rules.discards === "down"
+      ? _("Follow its suit if you can; if not, play any card, face down.")
+      : _("Follow its suit if you can; if not, play any card."),
+    _("The highest card of the suit led takes the trick and leads next."),
+    _("There are no trumps, and you never have to beat a card."),
+  ].join(" ");
+}
+
+function stakes({ rules, stake, hands, payout }: Conditions): string {
+  let pot = _(
+    "Everyone puts up {stake} before each hand, and whoever has the last trick takes the pot.",
+    { stake },
+  );
+  if (payout === "points") {
+    pot = _("Whoever has the last trick is paid {stake} for each of its points by everyone else.", {
+      stake,
+    });
+  } else if (rules.scoring === "every-trick") {
+    pot = _(
+      "Everyone puts up {stake} before each hand, and whoever has most points in the hand (if level, the later trick) takes the pot.",
+      { stake },
+    );
+  }
+  const end = hands
+    ? ngettext(
+        "After {n} hand the highest balance wins.",
+        "After {n} hands the highest balance wins.",
+        hands,
+      )
+    : _("Once someone calls the last hand, the highest balance wins.");
+  return [pot, end, _("Spar moves no money.")].join(" ");
+}
+
+function match({ scoring, target }: Rules): string {
+  if (scoring === "every-trick") {
+    return ngettext(
+      "When a hand ends with someone on {n} point or more, the highest total wins; if level, whoever got there first.",
+      "When a hand ends with someone on {n} points or more, the highest total wins; if level, whoever got there first.",
+      target,
+    );
+  }
+  if (target === 1) return _("One hand decides it.");
+  return ngettext(
+    "The first to reach {n} point wins.",
+    "The first to reach {n} points wins.",
+    target,
+  );
+}
+
+function leaving(cost: number): string {
+  if (!cost) {
+    return _(
+      "Leaving: Go out before your last card and you cannot win the hand or the match; the others finish the hand.",
+    );
+  }
+  return _(
+    "Leaving: After a hand it is free. Go out before your last card and you pay {cost}; the others finish the hand.",
+    { cost },
+  );
+}

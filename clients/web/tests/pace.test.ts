@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { type TestContext, test } from "node:test";
+import type { FromNode, Seated, TableEvent } from "../messages.ts";
+import { Pace } from "../screens/pace.ts";
+import { PRESETS } from "../screens/presets.ts";
+import { State } from "../screens/state.ts";
+
+Object.assign(globalThis, { document: { hidden: false } });
+
+const told = (event: TableEvent): FromNode => ({ type: "event", event });
+const play = (player: string, card: string) => told({ event: "play", player, card });
+const trick = told({ event: "trick", number: 1, winner: "Kofi", card: "KH" });
+
+/** Ama's seat, with Kofi's lead on the table. */
+function seated(context: TestContext, patience = 60) {
+  context.mock.timers.enable({ apis: ["setTimeout", "Date"], now: 1e6 });
+  const state = new State();
+  const table = {
+    players: ["Ama", "Kofi"],
+    you: "Ama",
+    rules: PRESETS[0],
+    absence: "vote",
+    patience,
+  };
+  state.take(told({ event: "seated", ...table } as unknown as Seated));
+  state.take(play("Kofi", "KH"));
+  const pace = new Pace(state, () => {});
+  return async (milliseconds: number, ...messages: FromNode[]) => {
+    messages.forEach((message) => pace.add(message));
+    for (let passed = 0; passed <= milliseconds; passed += 10) {
+      await new Promise(setImmediate);
+      context.mock.timers.tick(10);
+    }
+    return state.trick.plays.map(({ card }) => card);
+  };
+}
+
+test("a finished trick stays on the table, though the next lead has come", async (context) => {
+  const after = seated(context);
+  assert.deepEqual(await after(2000, play("Ama", "6H"), trick, play("Kofi", "7C")), ["KH", "6H"]);
+  assert.deepEqual(await after(500), ["7C"]);
+});
+
+test("what a reloaded page is told again is not played out slowly", async (context) => {
+  const messages = [play("Ama", "6H"), trick, play("Kofi", "7C"), play("Ama", "8C")];
+  assert.deepEqual(await seated(context)(0, ...messages), ["7C", "8C"]);
+});
+
+test("the pauses do not use up a short patience", async (context) => {
+  const after = seated(context, 4);
+  assert.deepEqual(await after(400, play("Ama", "6H"), trick, play("Kofi", "7C")), ["7C"]);
+});

@@ -1,0 +1,133 @@
+/**
+ * Builds the page as one file, with its styles, its catalogues and the guest's node inside.
+ * The same source and lock file give the same bytes: no date or path of this machine goes in.
+ */
+
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+import { po } from "gettext-parser";
+import { UNSUPPORTED } from "../screens/words/unsupported.ts";
+
+const LOCALES = "../spar_clients/text/locales";
+const PAGE = process.argv[2] ?? "../spar_clients/web/page.html";
+const MOST_ON_THE_WIRE = 2_000_000;
+const BROWSERS = ["chrome105", "firefox110", "safari16"];
+const ICON =
+  "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><rect width='16' height='16' rx='3' fill='#22306e'/><path d='M8 2l5 6l-5 6l-5-6z' fill='#f4b528'/></svg>";
+
+const libraries = new Set<string>();
+
+function bundle(entry: string): string {
+  const { outputFiles, metafile } = buildSync({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    write: false,
+    metafile: true,
+    charset: "utf8",
+    legalComments: "none",
+    target: BROWSERS,
+    preserveSymlinks: true,
+    loader: { ".wasm": "binary", ".svg": "dataurl" },
+  });
+  for (const input of Object.keys(metafile.inputs)) {
+    const library = /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(input)?.[1];
+    if (library) libraries.add(library);
+  }
+  return outputFiles.map(({ text }) => text).join("");
+}
+
+function catalogue(file: string) {
+  const { headers, translations } = po.parse(readFileSync(`${LOCALES}/${file}`));
+  const entries = Object.values(translations).flatMap((inContext) => Object.values(inContext));
+  const messages = Object.fromEntries(
+    entries
+      .filter(
+        ({ msgid, msgstr, comments }) =>
+          msgid && msgstr.every(Boolean) && !comments?.flag?.includes("fuzzy"),
+      )
+      .map(({ msgctxt, msgid, msgstr }) => [msgctxt ? `${msgctxt}\x04${msgid}` : msgid, msgstr]),
+  );
+  // The rule is an expression in C, which is one in JavaScript too.
+  const plural = /plural=([n\d\s()<>=!&|?:%]+);?\s*$/.exec(headers["Plural-Forms"] ?? "")?.[1];
+  if (!plural) throw new Error(`${file} has no rule for plurals`);
+  return { language: file.replace(".po", ""), messages, plural };
+}
+
+function licence(library: string): string {
+  const folder = `node_modules/${library}`;
+  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  if (file) return `${library}\n\n${readFileSync(`${folder}/${file}`, "utf8").trim()}`;
+  const { author, license, homepage } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  return `${library}\n\nBy ${author}, under the ${license} licence. See ${homepage}`;
+}
+
+/** What goes inside an element must not be able to end it. */
+function inert(text: string): string {
+  if (/<\/script|<\/style|<!--|\r|\0/i.test(text))
+    throw new Error("a part of the page holds markup");
+  return text;
+}
+
+const hash = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+const escaped = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
+const catalogues = readdirSync(LOCALES)
+  .filter((file) => file.endsWith(".po"))
+  .sort()
+  .map(catalogue);
+const written = catalogues.map(
+  ({ language, messages, plural }) =>
+    `${JSON.stringify(language)}:{plural:n=>Number(${plural}),messages:${JSON.stringify(messages).replaceAll("<", "\\u003c")}}`,
+);
+const style = bundle("screens/style/page.css");
+const script = `const CATALOGUES={${written.join()}};${bundle("screens/main.tsx")}`;
+const node = bundle("node/worker.ts");
+const policy = [
+  "default-src 'none'",
+  `script-src ${hash(script)} 'wasm-unsafe-eval'`,
+  `style-src ${hash(style)}`,
+  "img-src data:",
+  "worker-src blob:",
+  "connect-src ws:",
+  "base-uri 'none'",
+  "form-action 'none'",
+];
+const unsupported = [
+  ["en", UNSUPPORTED],
+  ...catalogues.map(({ language, messages }) => [language, messages[UNSUPPORTED]?.[0]]),
+];
+const licences = [
+  `Spar\n\n${readFileSync("../../LICENSE", "utf8").trim()}`,
+  ...[...libraries].sort().map(licence),
+];
+
+const page = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="theme-color" content="#1d120d">
+<title>Spar</title>
+<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(ICON)}">
+<style>${inert(style)}</style>
+<body>
+<div id="page"></div>
+<script id="node" type="text/plain">${inert(node)}</script>
+<script>${inert(script)}</script>
+<div id="unsupported">${unsupported.map(([language, text]) => `<p lang="${language}">${escaped(text ?? "")}</p>`).join("")}</div>
+<script id="licences" type="text/plain">
+${inert(licences.join("\n\n\n").replaceAll("\r", ""))}
+</script>
+</html>
+`;
+
+const onTheWire = gzipSync(page).length;
+if (onTheWire > MOST_ON_THE_WIRE) throw new Error(`the page is ${onTheWire} bytes on the wire`);
+writeFileSync(`${PAGE}.part`, page);
+renameSync(`${PAGE}.part`, PAGE);
+console.log(
+  `${createHash("sha256").update(page).digest("hex")}  ${PAGE} (${onTheWire} bytes on the wire)`,
+);

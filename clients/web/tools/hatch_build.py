@@ -1,0 +1,42 @@
+"""Puts the page in the wheel, if Node.js is there to build it. Spar installs either way."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+SECONDS = 600
+
+
+class PageHook(BuildHookInterface):  # type: ignore[misc,unused-ignore]
+    """It builds in a copy, so that the source tree is left as it was."""
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self._scratch = tempfile.TemporaryDirectory()
+        if version == "editable":  # it runs from the clone, where `make web` puts the page
+            return
+        npm = shutil.which("npm")
+        if not npm:
+            self.app.display_warning("Without Node.js and npm, this wheel has no page for --web.")
+            return
+        root, copy = Path(self.root), Path(self._scratch.name)
+        for folder in ("clients/web", "clients/spar_clients/text/locales"):
+            made = shutil.ignore_patterns("node_modules", "build")
+            shutil.copytree(root / folder, copy / folder, ignore=made)
+        shutil.copy(root / "LICENSE", copy)
+        page = copy / "page.html"
+        try:
+            for command in (["ci", "--omit=dev"], ["run", "build", "--", str(page)]):
+                subprocess.run(
+                    [npm, *command], cwd=copy / "clients/web", check=True, timeout=SECONDS
+                )
+        except (subprocess.SubprocessError, OSError) as error:
+            self.app.display_warning(f"This wheel has no page for --web: {error}")
+            return
+        build_data["force_include"][str(page)] = "spar_clients/web/page.html"
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self._scratch.cleanup()

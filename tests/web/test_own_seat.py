@@ -1,0 +1,99 @@
+"""`--web` from end to end: the real command, and its seat in Chromium."""
+
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.web.browser import LAPTOP
+
+RECORD = Path(__file__).parents[1] / "fixtures/version-1/match.spar"
+UNPACED = 'Object.defineProperty(document, "hidden", { value: true })'
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def spar(browser, *arguments):
+    """The running command, and a browser with its page open."""
+    command = [sys.executable, "-m", "spar_clients", *map(str, arguments), "--web", "--json"]
+    with (
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process,
+        browser.new_context(**LAPTOP, reduced_motion="reduce") as context,
+    ):
+        try:
+            context.add_init_script(UNPACED)
+            page = context.new_page()
+            page.goto(next(e["url"] for e in map(json.loads, process.stdout) if "url" in e))
+            yield process, page
+        finally:
+            process.kill()
+
+
+def tab_to(page, name):
+    button = page.get_by_role("button", name=name, exact=True)
+    expect(button).to_be_enabled()
+    for _ in range(20):
+        if button.evaluate("button => button === document.activeElement"):
+            return page.keyboard.press("Enter")
+        page.keyboard.press("Tab")
+    raise AssertionError(f"{name} is out of the keyboard's reach")
+
+
+def play_a_card(page, held, key):
+    expect(page.locator(".hand button")).to_have_count(held)
+    expect(page.locator(".status.ours")).to_be_visible()
+    page.keyboard.press(key)
+    expect(page.locator(".hand .lifted")).to_be_focused()
+    page.keyboard.press("Enter")
+
+
+def test_a_match_by_keyboard_alone_through_a_reload_and_a_second_tab(browser):
+    with spar(browser, "play", "--stake", 3, "--hands", 1, "--name", "<b>Ama") as (process, page):
+        expect(page.get_by_role("dialog", name="How to play")).to_be_visible()
+        tab_to(page, "Continue")
+        play_a_card(page, 5, "ArrowRight")
+        expect(page.locator(".hand button")).to_have_count(4)
+        cards = page.locator(".hand button").all_text_contents()
+        page.reload()
+        play_a_card(page, 4, "ArrowLeft")
+        first, page = page, page.context.new_page()
+        page.goto(first.url)
+        expect(first.get_by_text("Your seat is open in another tab")).to_be_visible()
+        for held in (3, 2, 1):
+            play_a_card(page, held, "Digit1")
+        expect(page.get_by_text("Who owes whom this evening")).to_be_visible()
+        debt = page.locator(".debt").inner_text()
+        tab_to(page, "Go home")
+        assert process.wait(30) == 0
+        [result] = [e for e in map(json.loads, process.stdout) if e["event"] == "result"]
+        expect(page.get_by_text("You have left the table")).to_be_visible()
+        with page.expect_download() as saving:
+            tab_to(page, "Save the record")
+        assert saving.value.path().read_bytes() == Path(result["record"]).read_bytes()
+    loser, winner = sorted(result["totals"], key=result["totals"].get)
+    assert (len(cards), debt) == (4, f"{loser} owes {winner} 3.")
+
+
+def test_a_record_is_replayed_a_trick_at_a_time(browser, command):
+    events = command("replay", RECORD, "--hand", 2, "--json").lines
+    with spar(browser, "replay", RECORD, "--hand", 2) as (process, page):
+        for event in events:
+            if event["event"] == "trick":
+                expect(page.locator("h1")).to_contain_text(f"trick {event['number']} of")
+                expect(page.locator(".status")).to_contain_text(f"{event['winner']} takes")
+            elif event["event"] == "score":
+                expect(page.locator(".hand-score h2")).to_have_text(f"Hand {event['number']}")
+                gains = sorted(f"+{points}" for points in event["points"].values() if points)
+                assert sorted(page.locator(".gain").all_text_contents()) == gains
+            else:
+                continue
+            page.get_by_role("button", name="Next trick").click()
+        expect(page.get_by_text("That is the whole record")).to_be_visible()
+        process.wait(30)
+        assert (
+            json.loads(process.stdout.read())["totals"]
+            == command("verify", RECORD, "--json").lines[0]["totals"]
+        )
