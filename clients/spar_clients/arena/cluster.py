@@ -4,76 +4,73 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, InvalidStateError
+from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from spar_clients.text.errors import bad_input
-from spar_protocol import BadInput
 
 CONNECT_SECONDS = 10
 IDLE_SECONDS = 60
 """How long a cluster may be without a worker, or its scheduler silent, in the middle of play."""
 WATCH_SECONDS = 1.0
+ASK_SECONDS = 3
 T = TypeVar("T")
 
 
 class _Cluster(Executor):
-    """Dask's own executor waits for ever once the scheduler or the last worker has gone."""
+    """Dask's own executor can wait for ever once the scheduler or the last worker has gone."""
 
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
-        self._waiting: dict[Future[Any], Any] = {}
+        self._executor = client.get_executor(pure=False)
+        self._waiting: set[Future[Any]] = set()
         self._lost = False
         self._leaving = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         ours: Future[T] = Future()
+        self._waiting.add(ours)
+        ours.add_done_callback(self._waiting.discard)
         try:
-            self._waiting[ours] = theirs = self._client.submit(fn, *args, pure=False, **kwargs)
+            theirs = self._executor.submit(fn, *args, **kwargs)
             theirs.add_done_callback(lambda _: self._pass_on(theirs, ours))
         except Exception as error:
             if self._client.status == "running" and not isinstance(error, OSError):
                 raise
             self._lost = True
         if self._lost:
-            self._fail(ours, self._loss())
+            self._lose(ours)
         return ours
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._leaving.set()
 
-    def _pass_on(self, theirs: Any, ours: Future[Any]) -> None:
-        try:
-            result = theirs.result(IDLE_SECONDS)
-        except BaseException as error:
-            # Any error but the work's own means that the result could not be fetched.
-            self._fail(ours, error if theirs.status == "error" else self._loss())
-        else:
-            self._waiting.pop(ours, None)
-            with suppress(InvalidStateError):
-                ours.set_result(result)
-
-    def _fail(self, ours: Future[Any], error: BaseException) -> None:
-        self._waiting.pop(ours, None)
+    def _pass_on(self, theirs: Future[T], ours: Future[T]) -> None:
         with suppress(InvalidStateError):
-            ours.set_exception(error)
+            if theirs.cancelled() or isinstance(error := theirs.exception(), CancelledError):
+                self._lose(ours)
+            elif error:
+                ours.set_exception(error)
+            else:
+                ours.set_result(theirs.result())
 
-    def _loss(self) -> BadInput:
-        return bad_input("cluster-lost", address=self._address)
+    def _lose(self, ours: Future[Any]) -> None:
+        with suppress(InvalidStateError):
+            ours.set_exception(bad_input("cluster-lost", address=self._address))
 
     def _watch(self) -> None:
-        last_seen = time.monotonic()
-        while self._client.status == "running" and time.monotonic() - last_seen < IDLE_SECONDS:
+        client, last_seen = self._client, time.monotonic()
+        while client.status == "running" and time.monotonic() - last_seen < IDLE_SECONDS:
             if self._leaving.wait(WATCH_SECONDS):
                 return
             with suppress(Exception):  # whatever the cause, no worker was seen
-                if self._client.sync(self._client.scheduler.ncores, callback_timeout=IDLE_SECONDS):
+                if client.sync(client.scheduler.ncores_running, callback_timeout=ASK_SECONDS):
                     last_seen = time.monotonic()
         self._lost = True
-        for ours in list(self._waiting):
-            self._fail(ours, self._loss())
+        for ours in self._waiting.copy():
+            self._lose(ours)
 
 
 @contextmanager
