@@ -3,9 +3,12 @@
 import os
 
 import pytest
+import trio
 
 from spar_clients.web.page import PAGE
+from tests.node.airwaves import Airwaves
 from tests.web.browser import chromium, chromium_path
+from tests.web.guests import PATIENCE, MixedParty, program
 
 
 @pytest.hookimpl(wrapper=True)
@@ -24,3 +27,21 @@ def browser():
         pytest.skip("needs Chromium")
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def phone_program(tmp_path_factory):
+    return program("tests/support/phone.ts", tmp_path_factory.mktemp("programs"))
+
+
+@pytest.fixture
+async def party(phone_program, tmp_path, monkeypatch):
+    airwaves = Airwaves()
+    monkeypatch.setattr("zeroconf.Zeroconf", airwaves.zeroconf)
+    monkeypatch.setattr("zeroconf.ServiceBrowser", airwaves.browser)
+    monkeypatch.setattr("tests.node.party.PATIENCE", PATIENCE)
+    async with trio.open_nursery() as nursery:
+        party = MixedParty(nursery, tmp_path, phone_program)
+        yield party
+        nursery.cancel_scope.cancel()
+    assert party.complaints.read_text() == ""

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import mean, median
@@ -18,7 +18,13 @@ PeerFigures = dict[str, Any]
 CPU, WALL, SENT, IN_LIBRARIES = range(4)
 
 
-def _play(mode: str, hands: int, environment: dict[str, str] | None = None) -> list[PeerFigures]:
+def play(
+    mode: str,
+    hands: int,
+    environment: dict[str, str] | None = None,
+    last: Callable[[str, str], PeerFigures] | None = None,
+) -> list[PeerFigures]:
+    """`last`, if it is given, takes the fourth seat from the code and the address."""
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as folder, ExitStack() as stack:
 
         def start(name: str, *table: str) -> subprocess.Popen[bytes]:
@@ -42,46 +48,47 @@ def _play(mode: str, hands: int, environment: dict[str, str] | None = None) -> l
 
         opener = start("Ama")
         opened = line(opener)
-        joiners = [
-            start(name, opened["code"], opened["address"]) for name in ("Kofi", "Esi", "Yaw")
-        ]
-        return [line(peer) for peer in (opener, *joiners)]
+        table = opened["code"], opened["address"]
+        names = ("Kofi", "Esi") if last else ("Kofi", "Esi", "Yaw")
+        joiners = [start(name, *table) for name in names]
+        others = [last(*table)] if last else []
+        return [*(line(peer) for peer in (opener, *joiners)), *others]
 
 
-def _per_hand(reports: list[PeerFigures], reading: int) -> list[float]:
+def per_hand(reports: list[PeerFigures], reading: int) -> list[float]:
     """For each node, from the first deal to the last: whole hands, and no start-up."""
     deals = [report["deals"] for report in reports]
     return [(each[-1][reading] - each[0][reading]) / (len(each) - 1) for each in deals]
 
 
 def _cost(reports: list[PeerFigures], reading: int) -> Cost:
-    seconds = sum(_per_hand(reports, reading))
+    seconds = sum(per_hand(reports, reading))
     return Cost(seconds / mean(report["unit"] for report in reports), seconds)
 
 
 def cpu_per_hand(hands: int, environment: dict[str, str]) -> float:
     """Seconds, summed over the nodes of whichever version the environment makes Python import."""
-    return sum(_per_hand(_play("plain", hands + 1, environment), CPU))
+    return sum(per_hand(play("plain", hands + 1, environment), CPU))
 
 
 def nodes(rounds: int) -> Iterator[Figure]:
     hands = 4 * rounds - 1
-    runs = [_play("plain", hands) for _ in range(min(rounds, 3))]
+    runs = [play("plain", hands) for _ in range(min(rounds, 3))]
     costs = [_cost(run, CPU) for run in runs]
     yield in_units("hand, 4 nodes", costs, 11_000)
     # Timing every library call slows a node, so the whole is taken from the plain runs.
-    share = _cost(_play("libraries", hands), IN_LIBRARIES).units / median(c.units for c in costs)
+    share = _cost(play("libraries", hands), IN_LIBRARIES).units / median(c.units for c in costs)
     yield Figure("  in cryptographic libraries", round(100 * share), "%", 65, more_is_better=True)
-    wall = median(mean(_per_hand(run, WALL)) for run in runs)
+    wall = median(mean(per_hand(run, WALL)) for run in runs)
     yield Figure("  on the clock", round(1000 * wall), "ms", 1000)
-    sent = max(max(_per_hand(run, SENT)) for run in runs)
+    sent = max(max(per_hand(run, SENT)) for run in runs)
     yield Figure("  sent by the busiest seat", round(sent / 1000, 1), "KB", 50)
     peak = max(report["megabytes"] or 0 for run in runs for report in run)
     yield Figure("a node's peak memory", round(peak) or None, "MB", 80)
 
 
 def latency(rounds: int) -> Iterator[Figure]:
-    reports = _play("latency", rounds + 1)
+    reports = play("latency", rounds + 1)
     delays: dict[bool, list[float]] = {False: [], True: []}
     for player in reports:
         for number, pressed, proves_void in player["pressed"]:

@@ -51,7 +51,7 @@ export class Guest {
     }
     if (message.type === "answer") player.answered(message.id, message.answer);
     if (message.type === "leave") player.leaving = true;
-    if (message.type === "last-hand") player.wantsLastHand = true;
+    if (message.type === "last-hand") player.lastHand = message.stay ? "stay" : "go home";
     if (message.type === "wake") clock.wakings++;
     if (message.type === "ledger") this.postLedger();
     if (message.type === "record") this.postRecord(message.table).catch((e) => this.report(e));
@@ -120,7 +120,8 @@ export class Guest {
     const saved = await this.savedEvening(code);
     if (place === null) return saved?.stage.at === "home" ? undefined : saved;
     const { address, name } = place;
-    if (saved) return saved.stage.at === "home" ? { ...saved, address, name } : saved;
+    if (saved)
+      return saved.stage.at === "home" ? { ...saved, address, name } : { ...saved, address };
     await forgetOldEvenings(world.store);
     return newEvening(world.random(8), address, place.code, name);
   }

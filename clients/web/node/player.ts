@@ -21,12 +21,17 @@ export function yesOrNo(answer: Answer): boolean | undefined {
 
 export class Player {
   leaving = false;
-  wantsLastHand = false;
+  /** Set to end the table after this hand, with what the player then means to do. */
+  lastHand: "stay" | "go home" | null = null;
   private readonly asked = new Map<string, Asked>();
   private lastId = 0;
   private online = true;
 
   constructor(readonly post: (message: FromNode) => void) {}
+
+  get goingHome(): boolean {
+    return this.leaving || this.lastHand === "go home";
+  }
 
   tell(event: TableEvent): void {
     this.post({ type: "event", event });

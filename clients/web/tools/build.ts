@@ -5,6 +5,7 @@
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { po } from "gettext-parser";
@@ -30,7 +31,7 @@ function bundle(entry: string): string {
     legalComments: "none",
     target: BROWSERS,
     preserveSymlinks: true,
-    loader: { ".wasm": "binary", ".svg": "dataurl" },
+    loader: { ".svg": "dataurl" },
   });
   for (const input of Object.keys(metafile.inputs)) {
     const library = /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(input)?.[1];
@@ -128,6 +129,16 @@ const onTheWire = gzipSync(page).length;
 if (onTheWire > MOST_ON_THE_WIRE) throw new Error(`the page is ${onTheWire} bytes on the wire`);
 writeFileSync(`${PAGE}.part`, page);
 renameSync(`${PAGE}.part`, PAGE);
+// For `spar bench`: the same node as a program for Node.js, beside the page.
+buildSync({
+  entryPoints: ["node/headless.ts"],
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  preserveSymlinks: true,
+  banner: { js: licences.join("\n\n").replaceAll("\r", "").replace(/^/gm, "// ") },
+  outfile: join(dirname(PAGE), "guest.mjs"),
+});
 console.log(
   `${createHash("sha256").update(page).digest("hex")}  ${PAGE} (${onTheWire} bytes on the wire)`,
 );

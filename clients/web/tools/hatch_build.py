@@ -36,7 +36,8 @@ class PageHook(BuildHookInterface):  # type: ignore[misc,unused-ignore]
         except (subprocess.SubprocessError, OSError) as error:
             self.app.display_warning(f"This wheel has no page for --web: {error}")
             return
-        build_data["force_include"][str(page)] = "spar_clients/web/page.html"
+        for built in (page, page.with_name("guest.mjs")):
+            build_data["force_include"][str(built)] = f"spar_clients/web/{built.name}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

@@ -44,7 +44,8 @@ export function answerJoin(request: Request): Promise<object> {
         else if (answer !== undefined) guest.receive({ type: "answer", id: message.id, answer });
       } else if (message.type === "event" && message.event.event === "result") {
         result = message.event;
-        if (result.status === "stalled" && !request.again) guest.receive({ type: "leave" });
+        const isOver = result.status === "stalled" || Object.hasOwn(result.out, joining.name);
+        if (isOver && !request.again) guest.receive({ type: "leave" });
       } else if (message.type === "error") {
         console.error(JSON.stringify(message));
       } else if (message.type === "ended") {

@@ -2,7 +2,7 @@
 
 import { type Bytes, hex, same } from "../bytes.ts";
 import { readKey } from "../crypto/signing.ts";
-import type { Identity } from "../lobby/proposal.ts";
+import { type Identity, seatOf } from "../lobby/proposal.ts";
 import { howGone } from "../log/outcome.ts";
 import { noteAddresses, readAddresses } from "../net/addresses.ts";
 import { yesOrNo } from "../player.ts";
@@ -73,11 +73,6 @@ export class Callers {
     this.table.context.player.notice("latecomer-declined", values);
   }
 
-  /** Whether anyone waits, even just to watch. */
-  get any(): boolean {
-    return this.held.length > 0;
-  }
-
   get admitted(): Identity[] {
     return this.wanting.filter((caller) => this.decisions.get(label(caller)));
   }
@@ -117,9 +112,12 @@ export class Callers {
   }
 
   private get held(): Caller[] {
-    const { clock } = this.table.context;
-    for (const [key, { heardAt }] of this.heard) {
-      if (clock.since(heardAt) > HELD_FOR) this.heard.delete(key);
+    const { clock, player } = this.table.context;
+    for (const { name, key, nonce, heardAt } of this.heard.values()) {
+      if (clock.since(heardAt) <= HELD_FOR) continue;
+      this.heard.delete(hex(key));
+      const declined = nonce === null || this.decisions.get(label({ key, nonce })) === false;
+      if (!declined) player.notice("latecomer-has-gone", { player: name });
     }
     return [...this.heard.values()];
   }
@@ -135,8 +133,9 @@ export class Callers {
   }
 
   /** Whether our own word to a knock would be `between` or `playing`. */
-  private mayWait({ name, key }: Caller): boolean {
+  private mayWait({ name, key, nonce }: Caller): boolean {
     const { log, terms, mesh } = this.table;
+    if (nonce && seatOf(terms, { name, key, nonce }) >= 0) return false;
     const isTheirs = (each: { key: Bytes }) => same(each.key, key);
     const seat = terms.members.findIndex(isTheirs);
     const unwelcome = terms.parent?.gone.some((entry) => isTheirs(entry) && !entry.welcome);

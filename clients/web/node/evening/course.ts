@@ -13,8 +13,8 @@ import type { Decisions } from "./callers.ts";
 import { Knocking } from "./knocking.ts";
 import { type Entrance, Sitting } from "./sitting.ts";
 
-/** After these the stage stays as it was saved: a reload, or the other tab, takes it up. */
-const NOT_OURS_TO_END = ["another-tab-has-the-seat", "seat-is-lost", "storage"];
+/** After these the stage stays as it was saved: another try, or the other tab, takes it up. */
+const NOT_OURS_TO_END = ["another-tab-has-the-seat", "connection-broke", "seat-is-lost", "storage"];
 
 export class Course {
   private entrance: Entrance | null = null;
@@ -99,7 +99,7 @@ export class Course {
     const entrance = this.entrance ?? { resumed: true, toAccept: follows ? {} : null };
     this.entrance = null;
     const exit = await new Sitting(context, evening, seat, entrance, this.decisions).run();
-    context.player.wantsLastHand = false;
+    context.player.lastHand = null;
     // If this table never began, the one before it is still the last.
     const neverBegan = evening.stage.at === "table" && evening.stage.before !== undefined;
     if (exit.to === "table") {

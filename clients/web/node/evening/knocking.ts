@@ -18,7 +18,9 @@ import { readTerms, type Terms } from "../wire/terms.ts";
 import { whenSeated } from "./callers.ts";
 import { conditionsOf } from "./plan.ts";
 
-const [KNOCK_EVERY, NO_WORD, LONGEST_WAIT] = [2, 20, 3600];
+// All in seconds.
+const [KNOCK_EVERY, NO_WORD] = [2, 20];
+const [KNOCKING_FOR, WATCHING_FOR] = [3600, 12 * 3600];
 
 interface Door {
   readonly dialler: Dialler;
@@ -29,7 +31,7 @@ interface Door {
 export class Knocking {
   /** By key in hex. */
   private readonly doors = new Map<string, Door>();
-  private readonly startedAt: number;
+  private startedAt: number;
   private heardAt: number;
   private word = "";
   private told = "";
@@ -80,7 +82,7 @@ export class Knocking {
     }
     player.sayOnline(clock.since(this.heardAt) < 3 * KNOCK_EVERY);
     if (clock.since(this.heardAt) > NO_WORD) return this.giveUp("nobody-is-playing-any-more");
-    if (clock.since(this.startedAt) > LONGEST_WAIT) return this.giveUp("no-seat-came");
+    if (clock.since(this.startedAt) > this.longestWait) return this.giveUp("no-seat-came");
     if (this.word === "declined") return this.giveUp("table-declined-you");
     if (this.word === "name") throw new SparError("name-is-taken");
     if (this.word === "full" && !this.hasPlayed) throw new SparError("table-is-full");
@@ -88,12 +90,16 @@ export class Knocking {
     return this.secret === null ? this.offerToComeBack() : undefined;
   }
 
+  private get longestWait(): number {
+    return this.secret ? KNOCKING_FOR : WATCHING_FOR;
+  }
+
   private get hasPlayed(): boolean {
     return this.evening.accounts.length > 0;
   }
 
   private giveUp(code: string): null {
-    const values = { minutes: LONGEST_WAIT / 60 };
+    const values = { minutes: this.longestWait / 60 };
     if (!this.hasPlayed) throw new SparError(code, values);
     this.context.player.notice("no-later-table-came", { cause: { code, values } });
     return null;
@@ -168,7 +174,7 @@ export class Knocking {
       conditions: conditionsOf(this.terms),
       when: whenSeated(this.terms, this.word === "between"),
       knocking: this.secret !== null,
-      seconds: LONGEST_WAIT,
+      seconds: this.longestWait,
     } as const;
     const news = JSON.stringify(underway);
     if (this.word !== "" && news !== this.told) {
@@ -178,12 +184,12 @@ export class Knocking {
   }
 
   private async offerToComeBack(): Promise<null | undefined> {
-    const { player, world } = this.context;
+    const { player, world, clock } = this.context;
     if (this.word === "") return undefined;
     const yes = player.ask({ event: "come-back", players: this.players }, yesOrNo);
     if (yes === undefined) return undefined;
     if (!yes) return null;
-    this.secret = world.random(32);
+    [this.secret, this.startedAt] = [world.random(32), clock.now];
     this.evening.stage = { at: "door", terms: this.terms.bytes, secret: this.secret };
     await saveEvening(world.store, this.evening, world.now());
     return undefined;

@@ -13,33 +13,31 @@
  */
 
 import type { PlayAgain } from "../../messages.ts";
-import { type Bytes, hex, present, same } from "../bytes.ts";
+import { type Bytes, hex, present } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { howGone, outcomeOf } from "../log/outcome.ts";
-import { writeRecord } from "../log/record.ts";
 import type { Link } from "../net/link.ts";
 import { yesOrNo } from "../player.ts";
-import { type Evening, recordKey, saveEvening, type Seating } from "../store/evening.ts";
+import type { Evening, Seating } from "../store/evening.ts";
 import { Journal, journalPrefix } from "../store/journal.ts";
-import { namesOf, offerOf, resultOf } from "../table/events.ts";
+import { namesOf, offerOf } from "../table/events.ts";
 import { nonceOf } from "../table/secrets.ts";
 import { Speaker } from "../table/speaker.ts";
 import { Table } from "../table/table.ts";
 import { DECIDING, Vigil } from "../table/vigil.ts";
 import { readTerms, type Terms } from "../wire/terms.ts";
-import type { Changes } from "../world.ts";
 import { GONE_ON } from "./answers.ts";
 import type { Decisions } from "./callers.ts";
 import { Gossip } from "./gossip.ts";
-import { accountOf } from "./ledger.ts";
 import { type Plan, sameChange } from "./plan.ts";
+import { Reporter } from "./reporter.ts";
 import { successorOf } from "./successor.ts";
 
 // All in seconds.
 const TO_ANSWER = 60;
 const [WATCHING, WATCHING_A_STILL_HAND] = [15, 5];
 const HANGING_UP = 15;
-const STALLED_FOR = 3600;
+const [STALLED_FOR, TALKING_FOR] = [3600, 12 * 3600];
 
 /** How we came to this table. */
 export interface Entrance {
@@ -56,20 +54,22 @@ export type Exit =
   | { readonly to: "door" }
   | { readonly to: "home"; readonly resumable: boolean };
 
+interface Stall {
+  readonly at: number;
+  readonly awaited: readonly number[];
+  asked?: { readonly at: number; readonly about: PlayAgain };
+}
+
 export class Sitting {
-  private readonly journal: Journal;
   private readonly table: Table;
   private readonly gossip: Gossip;
   private readonly speaker: Speaker;
   private readonly vigil: Vigil;
+  private readonly reporter: Reporter;
   private readonly startedAt: number;
   private toAccept: Entrance["toAccept"];
-  private begun = false;
-  private stall: { at: number; awaited: number[]; question?: PlayAgain } | null = null;
+  private stall: Stall | null = null;
   private answeredAt = 0;
-  private lastResult = "";
-  private lastReach = "";
-  private lastSaved = "";
 
   constructor(
     private readonly context: Context,
@@ -79,9 +79,10 @@ export class Sitting {
     decisions: Decisions,
   ) {
     const terms = readTerms(seating.terms);
-    this.journal = new Journal(context.world.store, journalPrefix(evening.id, terms.id));
+    const journal = new Journal(context.world.store, journalPrefix(evening.id, terms.id));
     const setup = { ...seating, terms, linkKey: present(evening.linkKey), book: evening.book };
-    this.table = new Table(context, { ...setup, journal: this.journal }, () => this.gossip);
+    this.table = new Table(context, { ...setup, journal }, () => this.gossip);
+    this.reporter = new Reporter(this.table, journal, evening);
     this.gossip = new Gossip(this.table, evening, decisions);
     this.speaker = new Speaker(this.table, entrance.resumed);
     this.vigil = new Vigil(this.table);
@@ -94,11 +95,7 @@ export class Sitting {
     try {
       await table.replay();
       if (seating.answer) this.answer(seating.answer.frame);
-      if (link)
-        table.mesh.adopt(
-          table.terms.members.findIndex((m) => same(m.key, link.key)),
-          link,
-        );
+      if (link) table.mesh.adopt(link);
       const exit = await context.until(async () => {
         table.mesh.poll();
         const next = await this.round();
@@ -119,7 +116,7 @@ export class Sitting {
     const { log } = table;
     const { answers, talk } = this.gossip;
     const reconnected = this.vigil.watchLinks();
-    await this.keepHouse();
+    await this.reporter.keepUp();
     await this.speaker.keep();
     if (log.ended || this.stall) await this.tellResult();
     else answers.stoppedAt = null;
@@ -130,6 +127,7 @@ export class Sitting {
     if (answers.ours) return this.gather();
     if (log.ended) return this.afterTheEnd();
     if (log.folds.has(table.seat)) return this.afterFolding();
+    if (this.context.player.leaving && !table.maySign) return this.leaveEarly();
     if (this.stall) return this.atAStall(this.stall, reconnected);
     return this.play();
   }
@@ -145,9 +143,7 @@ export class Sitting {
     if (table.maySign) callers.ask();
     vigil.tellWaiting();
     await vigil.vote();
-    // A seat that is out has no more to wait for than its player wants.
-    const impatient = player.leaving && !table.maySign && !table.log.folds.has(table.seat);
-    if (impatient || vigil.hasWaitedTooLong(answers.yeses.length > 0)) {
+    if (vigil.hasWaitedTooLong(answers.yeses.length > 0)) {
       this.stall = { at: clock.now, awaited: vigil.awaited };
       table.stalled = true;
       clock.rouse();
@@ -173,19 +169,24 @@ export class Sitting {
     const foldedAt = speaker.foldedAt ?? this.startedAt;
     const still = clock.since(Math.max(foldedAt, table.movedAt)) > WATCHING_A_STILL_HAND;
     if (clock.since(foldedAt) < WATCHING && !(still && table.foldCameBack)) return undefined;
+    return this.leaveEarly();
+  }
+
+  /** We are out of a hand that has not ended, and report what we have. */
+  private async leaveEarly(): Promise<Exit> {
     await this.tellResult();
     return { to: "home", resumable: false };
   }
 
-  private async atAStall(stall: NonNullable<Sitting["stall"]>, reconnected: boolean) {
+  private async atAStall(stall: Stall, reconnected: boolean) {
     const { table } = this;
     const { log, mesh, seat, terms } = table;
     const { player, clock } = this.context;
     const { answers } = this.gossip;
     if (player.leaving || clock.since(stall.at) > STALLED_FOR) return this.goHome();
     if ((reconnected || table.movedAt > stall.at) && answers.yeses.length === 0) {
-      [this.stall, table.stalled, this.lastResult] = [null, false, ""];
-      player.notice("stalled-table-carries-on");
+      [this.stall, table.stalled] = [null, false];
+      this.reporter.carryOn();
       clock.rouse();
       return undefined;
     }
@@ -194,22 +195,25 @@ export class Sitting {
 
     const seats = mesh.seats.filter((each) => !howGone(log, each) && !stall.awaited.includes(each));
     const company = seats.some((each) => each !== seat && mesh.inReach(each));
-    if (!seats.includes(seat) || !(company || stall.question)) return undefined;
+    if (!seats.includes(seat) || !(company || stall.asked)) return undefined;
+    if (player.goingHome) return this.goHome();
     const players = namesOf(terms, seats);
-    stall.question = { event: "again", players, rematch: false, seconds: TO_ANSWER };
-    const yes = player.ask(stall.question, yesOrNo, { seconds: TO_ANSWER });
+    const about = { event: "again", players, rematch: false, seconds: TO_ANSWER } as const;
+    stall.asked = { at: stall.asked?.at ?? clock.now, about };
+    const yes = player.ask(about, yesOrNo, { seconds: TO_ANSWER });
     if (yes) await this.sayYes({ change: null, seats });
-    const unanswered = yes === undefined && clock.since(stall.at) > TO_ANSWER;
+    const unanswered = yes === undefined && clock.since(stall.asked.at) > TO_ANSWER;
     return yes === false || unanswered ? this.goHome() : undefined;
   }
 
   private async afterTheEnd(): Promise<Exit | undefined> {
     const { log, mesh, seat } = this.table;
-    const { player } = this.context;
+    const { player, clock } = this.context;
     const { talk, callers } = this.gossip;
     const how = howGone(log, seat);
-    if (how === "voted" && !player.leaving) return { to: "door" };
-    if (how !== null || player.leaving || log.verdict?.seat === seat) return this.goHome();
+    if (how === "voted" && !player.goingHome) return { to: "door" };
+    if (how !== null || player.goingHome || log.verdict?.seat === seat) return this.goHome();
+    if (clock.since(this.table.movedAt) > TALKING_FOR) return this.goHome();
     // Callers knock at a port, and two guests have no link to each other.
     if (!talk.company.some((each) => mesh.hasPort(each))) {
       const alone = talk.company.length === 0;
@@ -228,7 +232,7 @@ export class Sitting {
     const secret = this.context.world.random(32);
     const frame = answers.signYes(nonceOf(secret), plan, this.stall ? [] : callers.admitted);
     this.seating.answer = { frame, secret };
-    await this.save();
+    await this.reporter.save();
     this.answer(frame);
   }
 
@@ -246,10 +250,9 @@ export class Sitting {
     const { answers, callers, talk } = this.gossip;
     const { seats, change } = present(answers.ours);
     const pending = seats.filter((seat) => !answers.of(seat) && mesh.outOfReachFor(seat) < GONE_ON);
-    if (player.leaving) return this.goHome();
     if (pending.length > 0 && clock.since(this.answeredAt) < DECIDING) {
       this.vigil.tellWaiting(pending, "again");
-      return undefined;
+      return player.leaving ? this.goHome() : undefined;
     }
     const yeses = seats
       .flatMap((seat) => answers.of(seat) ?? [])
@@ -262,7 +265,7 @@ export class Sitting {
     }
     answers.dismissAllBut(terms);
     const asAgreed = yeses.length === seats.length && seats.length > 1;
-    const toAccept = asAgreed ? null : { after: this.stall?.question ?? talk.agreedTo };
+    const toAccept = asAgreed ? null : { after: this.stall?.asked?.about ?? talk.agreedTo };
     const seat = { terms: terms.bytes, secret: present(this.seating.answer).secret };
     return { to: "table", seat, entrance: { resumed: false, toAccept } };
   }
@@ -278,7 +281,7 @@ export class Sitting {
     await this.tellResult();
     if (this.gossip.talk.sitsOut(seat)) player.notice("you-sit-this-one-out");
     else player.notice("others-played-on-without-you", { players: namesOf(terms, goneOn) });
-    return log.folds.has(seat) || player.leaving
+    return log.folds.has(seat) || player.goingHome
       ? { to: "home", resumable: false }
       : { to: "door" };
   }
@@ -306,58 +309,8 @@ export class Sitting {
     });
   }
 
-  /** Tells the result if it is new, having first saved the record. */
   private async tellResult(): Promise<void> {
-    const { log, terms } = this.table;
-    const { evening, context } = this;
-    const { answers, talk } = this.gossip;
-    answers.stoppedAt ??= log.open.number;
-    const result = resultOf(log, log.ended ? null : (this.stall?.awaited ?? null));
-    const news = JSON.stringify(result);
-    const grown = `${news} ${log.open.number} ${log.open.messages.size} ${log.folds.size}`;
-    if (grown === this.lastResult) return;
-    const isNew = !this.lastResult.startsWith(news);
-    this.lastResult = grown;
-    await this.journal.flush();
-    if (!result.agreed && terms.parent) {
-      const unsigned = this.table.mesh.seats.filter((seat) => !log.open.messages.has(seat));
-      const players = result.left.length > 0 ? result.left : namesOf(terms, unsigned);
-      if (isNew) context.player.notice("new-table-never-began", { players });
-      return;
-    }
-    const others = evening.accounts.filter(({ table }) => table !== result.table);
-    evening.accounts = [...others, accountOf(log)];
-    await this.save({ put: { [recordKey(evening, result.table)]: writeRecord(log) } });
-    if (!isNew) return;
-    talk.startAfresh();
-    context.player.tell(result);
-  }
-
-  private async keepHouse(): Promise<void> {
-    const { evening, table } = this;
-    const { stage } = evening;
-    if (!this.begun && table.log.open.number > 0 && stage.at === "table") {
-      this.begun = true;
-      const others = table.terms.members.filter((_, seat) => seat !== table.seat);
-      await this.context.profile.meet(others);
-      const erase = stage.before && [journalPrefix(evening.id, readTerms(stage.before.terms).id)];
-      evening.stage = { at: "table", seat: this.seating };
-      await this.save({ erase });
-    }
-    if (this.worthSaving !== this.lastSaved) await this.save();
-    // A relay keeps no wishes, so one that has a new link needs ours again.
-    const reach = table.mesh.seats.filter((seat) => table.mesh.inReach(seat)).join();
-    if (reach !== this.lastReach) this.gossip.talk.repeat();
-    this.lastReach = reach;
-  }
-
-  private get worthSaving(): string {
-    return JSON.stringify([this.evening.book, this.evening.guessed]);
-  }
-
-  private save(more?: Changes): Promise<void> {
-    const { world } = this.context;
-    this.lastSaved = this.worthSaving;
-    return saveEvening(world.store, this.evening, world.now(), more);
+    this.gossip.answers.stoppedAt ??= this.table.log.open.number;
+    if (await this.reporter.report(this.stall?.awaited)) this.gossip.talk.startAfresh();
   }
 }

@@ -1,6 +1,7 @@
 /** The terms of the table that follows (specs/lobby.md, The new table; OUT-24; EVE-6; EVE-7). */
 
 import { at, hex, present, range, same } from "../bytes.ts";
+import { unlessMalformed } from "../errors.ts";
 import type { Identity } from "../lobby/proposal.ts";
 import type { Log } from "../log/log.ts";
 import { outcomeOf } from "../log/outcome.ts";
@@ -56,8 +57,7 @@ export function successorOf(log: Log, change: Change | null, yeses: readonly Onw
       members.push({ ...caller, opening: entry?.carried ? entry.total : 0, runner: null });
     }
   }
-  if (members.length < 2 || members.length > maxSeats(wagered.game)) return null;
-  return makeTerms({ ...terms, ...wagered, dealer: null, members, parent });
+  return unlessMalformed(() => makeTerms({ ...terms, ...wagered, dealer: null, members, parent }));
 }
 
 /** At a table that never began these are the openings, though its result shows 0. */

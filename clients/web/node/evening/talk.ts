@@ -1,7 +1,7 @@
 /** The talk between two tables, until all agree on a plan (specs/evening.md, Between tables). */
 
 import type { Answer, NextTable, PlayAgain } from "../../messages.ts";
-import { type Bytes, hex, present } from "../bytes.ts";
+import { type Bytes, hex, present, same } from "../bytes.ts";
 import { unlessMalformed } from "../errors.ts";
 import { howGone, outcomeOf } from "../log/outcome.ts";
 import { maxSeats } from "../rules/game.ts";
@@ -18,6 +18,7 @@ import { readChange, readSeats, sameChange, samePlan } from "./plan.ts";
 import { sameAgain, withTheirRunners } from "./successor.ts";
 
 const MAX_ROUND = 2 ** 32;
+const REPEAT_EVERY = 2;
 
 interface Motion {
   readonly round: number;
@@ -49,6 +50,7 @@ export class Talk {
   /** The last yes that each seat wished, whatever it has wished since. */
   private readonly lastPlans = new Map<number, Plan>();
   private sent: Bytes | null = null;
+  private sentAt = 0;
 
   constructor(
     private readonly table: Table,
@@ -74,11 +76,6 @@ export class Talk {
     if (seats === null) this.wishes.delete(seat);
     else this.wishes.set(seat, { change: motion.change, seats });
     if (seats?.length) this.lastPlans.set(seat, { change: motion.change, seats });
-  }
-
-  /** Our wish again, for a relay that now has a link which it lacked. */
-  repeat(): void {
-    if (this.sent) this.table.mesh.sendAll(this.sent);
   }
 
   /** The result has changed, so our player's word no longer stands. */
@@ -107,9 +104,13 @@ export class Talk {
     const { seat, log } = this.table;
     const plan = { change: this.motion.change, seats: this.players };
     const enough = plan.seats.length + callers.admitted.length >= 2;
+    // Whoever ended the table to let someone in has already said that they will play on.
+    if (!this.hasSaidYes && !this.wishes.has(seat) && this.endedToLetIn(plan, callers)) {
+      this.wishes.set(seat, plan);
+    }
     const decided = this.sitsOut(seat) || samePlan(this.wishOf(seat), plan);
     const settled = callers.undecided.length === 0;
-    if (this.ask(plan, enough && !decided) === "home") return "home";
+    if (this.ask(plan, callers, enough && !decided) === "home") return "home";
     this.sendWish(plan, settled);
 
     const crossed = this.lastPlans.get(seat);
@@ -123,6 +124,12 @@ export class Talk {
     if (!settled || !enough || !fits || !plan.seats.every(agree)) return undefined;
     const aloneInAMatch = plan.seats.length === 1 && !log.terms.stake && !outcomeOf(log).decided;
     return aloneInAMatch ? { ...plan, change: plan.change ?? makeChange(log.terms) } : plan;
+  }
+
+  private endedToLetIn({ change, seats }: Plan, callers: Callers): boolean {
+    const { log, mesh } = this.table;
+    const unchanged = change === null && seats.length === mesh.seats.length;
+    return unchanged && callers.admitted.length > 0 && outcomeOf(log).status === "continued";
   }
 
   private get talkers(): number[] {
@@ -155,7 +162,7 @@ export class Talk {
     return (this.answerOf(seat) ?? this.wishOf(seat))?.seats.includes(seat) ?? false;
   }
 
-  private ask(plan: Plan, needsAnAnswer: boolean): "home" | undefined {
+  private ask(plan: Plan, callers: Callers, needsAnAnswer: boolean): "home" | undefined {
     const { terms, log, seat, context } = this.table;
     const { round, mover, change, without } = this.motion;
     const conditions = conditionsOf(change ?? sameAgain(log));
@@ -163,7 +170,7 @@ export class Talk {
     const silent = (each: number) => !this.saysYes(each) && !this.sitsOut(each);
     const again: PlayAgain = {
       event: "again",
-      players: namesOf(terms, plan.seats),
+      players: [...namesOf(terms, plan.seats), ...callers.admitted.map(({ name }) => name)],
       rematch: change !== null || outcomeOf(log).decided,
       seconds: DECIDING,
       conditions,
@@ -215,13 +222,16 @@ export class Talk {
 
   private sendWish(plan: Plan, settled: boolean): void {
     const { seat, mesh } = this.table;
+    const { clock } = this.table.context;
     const { round, mover, change, without } = this.motion;
     const wish = this.wishOf(seat);
     const yes = settled && samePlan(wish, plan);
     if (yes) this.lastPlans.set(seat, plan);
     const players = yes || this.sitsOut(seat) ? present(wish).seats : null;
     const frame = pack(["wish", seat, round, mover, change && change.bytes, without, players]);
-    if (this.sent === null || hex(frame) !== hex(this.sent)) mesh.sendAll(frame);
-    this.sent = frame;
+    // It is repeated for a seat whose link to our relay came up after it went by.
+    if (this.sent && same(frame, this.sent) && clock.since(this.sentAt) < REPEAT_EVERY) return;
+    [this.sent, this.sentAt] = [frame, clock.now];
+    mesh.sendAll(frame);
   }
 }

@@ -16,7 +16,7 @@ import { type Heard, Joiner } from "./joiner.ts";
 const HELD_FOR = 600;
 const [PAUSE, CUT_OFF] = [1, 2];
 /** How long the other members are tried once the opener says that it has no such lobby. */
-const LAST_TRIES = 5;
+const LAST_TRIES = 15;
 
 /** With `begin` comes a link to one of the table's seats. */
 export type Arrival = Heard & { readonly link?: Link };

@@ -15,6 +15,7 @@ export class Link {
   down = false;
   private heardAt: number;
   private sentAt: number;
+  private lookedAt: number;
 
   constructor(
     private readonly clock: Clock,
@@ -24,11 +25,14 @@ export class Link {
     readonly key: Bytes,
     readonly address: string,
   ) {
-    this.heardAt = this.sentAt = clock.wall;
+    this.heardAt = this.sentAt = this.lookedAt = clock.wall;
   }
 
   /** The next frame, or undefined if none has come. Call it on every round. */
   read(): Value | undefined {
+    // We have slept, so the other side has given this link up, whatever is left to read.
+    if (this.clock.wall - this.lookedAt > SILENCE) this.close();
+    this.lookedAt = this.clock.wall;
     for (let frame; (frame = this.connection.read(MAX_FRAME));) {
       this.heardAt = this.clock.wall;
       const plain = this.session.receiving.decrypt(frame);

@@ -52,6 +52,7 @@ export function offerOf(terms: Terms, seat: number, profile: Profile): Offer {
     run_by: byName(terms, (bot) => nameOf(terms, present(at(members, bot).runner)), bots),
     new_keys: namesOf(terms, strangers),
     most_cost: mostCost(terms),
+    left_with: terms.parent?.gone.find(({ key }) => same(key, profile.signer.key))?.total ?? null,
   };
 }
 
@@ -120,11 +121,7 @@ export function resultOf(log: Log, awaited: readonly number[] | null): Result {
     },
     keys: byName(terms, keyOf),
     agreed,
-    openings: byName(
-      terms,
-      openingOf,
-      those((seat) => agreed && openingOf(seat)),
-    ),
+    openings: byName(terms, openingOf, those(openingOf)),
     unaudited: namesOf(terms, unaudited(log)),
     parent: parent && hex(parent.table),
     departed: Object.fromEntries(departed.map(({ name, total }) => [name, total])),

@@ -1,6 +1,6 @@
 /** A table's links: making them, heads, relaying, and telling all how it ended (specs/links.md). */
 
-import { at, type Bytes, range } from "../bytes.ts";
+import { at, type Bytes, range, same } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Malformed } from "../errors.ts";
 import type { Log } from "../log/log.ts";
@@ -74,7 +74,7 @@ export class Mesh {
   poll(): void {
     for (const [seat, dialler] of this.diallers) {
       const link = this.peers.has(seat) ? undefined : dialler.poll();
-      if (link) this.adopt(seat, link);
+      if (link) this.adopt(link);
     }
     for (const peer of this.peers.values()) {
       this.drain(peer);
@@ -85,7 +85,8 @@ export class Mesh {
     for (const seat of this.seats) if (this.inReach(seat)) this.reachedAt[seat] = now;
   }
 
-  adopt(seat: number, link: Link): void {
+  adopt(link: Link): void {
+    const seat = this.log.terms.members.findIndex(({ key }) => same(key, link.key));
     const peer = new Peer(seat, link, this.log);
     this.peers.set(seat, peer);
     link.send(pack(["addresses", []]));

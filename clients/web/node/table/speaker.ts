@@ -34,7 +34,7 @@ export class Speaker {
     const card = kind === "play" ? this.chooseCard() : null;
     if (card === undefined) return;
     let call = lettingIn && table.terms.stake > 0 ? LET_IN : GO_ON;
-    if (context.player.wantsLastHand) call = LAST_HAND;
+    if (context.player.lastHand) call = LAST_HAND;
     await table.sign("message", [kind, table.secrets.payload(log.open, { card, call })]);
   }
 

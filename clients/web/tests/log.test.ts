@@ -1,0 +1,126 @@
+/** What neither a record nor a case of `spar conform` can show. */
+
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { before, test } from "node:test";
+
+import { at } from "../node/bytes.ts";
+import { G, loadGroup, type Pair } from "../node/crypto/group.ts";
+import { passesAudit } from "../node/log/audit.ts";
+import { check } from "../node/log/checks.ts";
+import { Log } from "../node/log/log.ts";
+import { outcomeOf } from "../node/log/outcome.ts";
+import type { Hand } from "../node/log/position.ts";
+import { readRecord, writeRecord } from "../node/log/record.ts";
+import type { Step } from "../node/log/step.ts";
+import { suitOf } from "../node/rules/cards.ts";
+import { Journal } from "../node/store/journal.ts";
+import { MemoryStore } from "../node/store/memory.ts";
+import { Intake } from "../node/table/intake.ts";
+import type { Value } from "../node/wire/encoding.ts";
+import { readSigned, signFrame } from "../node/wire/signed.ts";
+import { match } from "./support/matches.ts";
+
+let played: ReturnType<typeof match>;
+before(async () => {
+  await loadGroup();
+  played = match("pot");
+});
+
+function firstStep(kind: string): Step {
+  return played.log.steps.find((step) => step.kind === kind)!;
+}
+
+function signed(seat: number, tag: string, { number, prev }: Step, fields: Value[]) {
+  const { terms } = played.log;
+  const header = { step: number, seat, prev };
+  return readSigned(signFrame(at(played.signers, seat), terms, tag, header, fields), terms);
+}
+
+function logBefore({ number }: Step): Log {
+  const log = new Log(played.log.terms);
+  for (const step of played.log.steps.slice(0, number)) {
+    for (const message of step.ordered) log.take(message, "already verified");
+  }
+  return log;
+}
+
+test("the audit catches each thing that an unsound proof could let through", () => {
+  const step = firstStep("open");
+  const [hand, seed] = [step.position.hand!, step.said.get(0)!.value!];
+  const passes = (changes: Partial<Hand>) =>
+    passesAudit({ ...hand, ...changes }, 0, seed, randomBytes);
+  const first = <T>(items: readonly T[], change: (item: T) => T) => [
+    change(at(items, 0)),
+    ...items.slice(1),
+  ];
+  const mixed = (change: (pair: Pair) => Pair) => [
+    at(hand.decks, 0),
+    first(at(hand.decks, 1), change),
+  ];
+  const own = hand.plays.find(({ seat }) => seat === 0)!;
+
+  assert.ok(passes({}));
+  assert.ok(!passes({ keys: first(hand.keys, (key) => ({ ...key, X: G() })) }));
+  assert.ok(!passes({ decks: mixed(([U, V]) => [U.plus(G()), V]) }));
+  assert.ok(!passes({ decks: mixed(([U, V]) => [U, V.plus(G())]) }));
+  assert.ok(!passes({ shares: first(hand.shares, (given) => first(given, G)) }));
+  assert.ok(!passes({ plays: [{ ...own, card: own.card! ^ 1 }] }));
+  assert.ok(!passes({ plays: [{ ...own, lacked: suitOf(own.card!) }, own] }));
+});
+
+test("no shuffle passes under a joint key of O", () => {
+  const { position, ordered } = firstStep("shuffle");
+  const hand = { ...position.hand!, Y: G().minus(G()) };
+  assert.equal(check({ ...position, hand }, at(ordered, 0), "already verified"), "bad-shuffle");
+});
+
+test("a lie whose place the liar's valid message fills is a fork", () => {
+  const step = firstStep("deal");
+  const log = logBefore(step);
+  log.take(signed(1, "message", step, ["deal", []]), randomBytes);
+  assert.equal(log.verdict?.fault, "bad-payload");
+  log.take(step.messages.get(1)!, randomBytes);
+  assert.equal(log.verdict?.fault, "equivocation");
+  assert.deepEqual(outcomeOf(readRecord(writeRecord(log), randomBytes)), outcomeOf(log));
+});
+
+test("a complete drop undoes a card and the lie that followed, and the journal replays that", async () => {
+  const step = firstStep("play");
+  const [target] = step.speakers as [number];
+  const store = new MemoryStore();
+  await store.claim();
+  const open = () => {
+    const [log, journal] = [new Log(played.log.terms), new Journal(store, "table/")];
+    const listener = { joined() {}, wentBack() {} };
+    return { log, journal, intake: new Intake(log, -1, journal, randomBytes, listener) };
+  };
+  const { log, journal, intake } = open();
+  // In reverse, so that all but the first step's come early.
+  const messages = played.log.steps.slice(0, step.number + 1).flatMap((each) => each.ordered);
+  messages.reverse().forEach((message) => intake.offer(message));
+  intake.offer(signed(target, "message", log.open, ["play", []]));
+  assert.equal(log.verdict?.fault, "out-of-turn");
+  for (const voter of step.voters(target)) intake.offer(signed(voter, "drop", step, [target]));
+  assert.deepEqual([log.verdict, outcomeOf(log).out[target]], [null, "voted"]);
+
+  await journal.flush();
+  const again = open();
+  await again.intake.replay();
+  assert.deepEqual(writeRecord(again.log), writeRecord(log));
+});
+
+test("a step is written once, and what cannot be written does not join the log", async () => {
+  const store = new MemoryStore();
+  await store.claim();
+  const step = firstStep("agree");
+  await new Journal(store, "table/").writeOwn(at(step.ordered, 0));
+
+  const [log, journal] = [new Log(played.log.terms), new Journal(store, "table/")];
+  await journal.read();
+  const listener = { joined: () => assert.fail("it would be sent"), wentBack() {} };
+  const intake = new Intake(log, 0, journal, randomBytes, listener);
+  const another = signed(0, "message", step, ["agree", [new Uint8Array(32)]]);
+  await assert.rejects(intake.offerOwn(another), { code: "another-tab-has-the-seat" });
+  assert.equal(log.open.messages.size, 0);
+});

@@ -1,0 +1,177 @@
+"""The guest's node under Node.js, at a table with real Python nodes, on the real clock."""
+
+import base64
+import json
+import shutil
+import subprocess
+from functools import partial
+from pathlib import Path
+
+import pytest
+import trio
+
+from spar_node import Lobby, Opened
+from tests.node.party import Party, Regular
+
+WEB = Path(__file__).parents[2] / "clients" / "web"
+PATIENCE = 60
+"""Seconds. It only turns a hang into a failure."""
+
+
+def program(entry, folder):
+    """The command that runs one of the TypeScript programs."""
+    esbuild = WEB / "node_modules" / ".bin" / "esbuild"
+    if not (shutil.which("node") and esbuild.exists()):
+        pytest.skip("needs Node.js and the page's libraries: make web")
+    built = folder / f"{Path(entry).stem}.mjs"
+    options = "--bundle", "--platform=node", "--format=esm", "--log-level=warning"
+    subprocess.run([esbuild, entry, *options, f"--outfile={built}"], cwd=WEB, check=True)
+    return ["node", "--experimental-websocket", "--no-warnings", str(built)]
+
+
+class Phone:
+    """Says yes to terms, and plays the first legal card while `playing`. The test says the rest."""
+
+    def __init__(self, process, name, address, code):
+        self.name, self.address, self.code = name, address, code
+        self.messages = []
+        self.playing = False
+        self.says = {"terms": True}
+        """Standing answers, by the question's `event`."""
+        self.question = {}
+        """The open questions, by the same."""
+        self._process, self._news, self._joins = process, trio.Event(), 1
+        self._sending = trio.Lock()
+
+    async def send(self, type, **fields):
+        async with self._sending:
+            await self._process.stdin.send_all(
+                json.dumps({"type": type, **fields}).encode() + b"\n"
+            )
+
+    async def start(self, joins=0):
+        self._joins, self.question = joins, {}
+        await self.send("start", address=self.address, code=self.code)
+
+    async def reload(self, joins=0):
+        await self.send("close")
+        await self.start(joins)
+
+    async def listen(self):
+        rest = b""
+        async for chunk in self._process.stdout:
+            *lines, rest = (rest + chunk).split(b"\n")
+            for line in lines:
+                await self._hear(json.loads(line))
+            self._news.set()
+
+    async def _hear(self, message):
+        self.messages.append(message)
+        if message["type"] == "withdraw":
+            self.question = {
+                k: ask for k, ask in self.question.items() if ask["id"] != message["id"]
+            }
+        if message["type"] != "ask":
+            return
+        about = message["about"]
+        kind = about["event"]
+        self.question[kind] = message
+        if kind == "join" and self._joins:
+            self._joins -= 1
+            await self.answer(kind, {**about, "name": self.name})
+        elif kind == "choose" and self.playing:
+            await self.answer(kind, about["view"]["legal"][0])
+        elif kind in self.says:
+            await self.answer(kind, self.says[kind])
+
+    async def until(self, found):
+        with trio.move_on_after(PATIENCE):
+            while not (value := found()):
+                self._news = trio.Event()
+                await self._news.wait()
+            return value
+        raise AssertionError(f"{self.name} waited in vain, after {self.messages[-8:]}")
+
+    async def asked(self, kind):
+        return (await self.until(lambda: self.question.get(kind)))["about"]
+
+    async def answer(self, kind, answer):
+        about = await self.asked(kind)
+        await self.send("answer", id=self.question.pop(kind)["id"], answer=answer)
+        return about
+
+    async def play(self):
+        self.playing = True
+        if "choose" in self.question:
+            await self.answer("choose", self.question["choose"]["about"]["view"]["legal"][0])
+
+    def all(self, kind):
+        """The events of one kind, or else the messages of one type."""
+        told = (each["event"] if each["type"] == "event" else each for each in self.messages)
+        return [each for each in told if each.get("event", each.get("type")) == kind]
+
+    async def expect(self, kind, that=lambda _: True, times=1):
+        def found():
+            matches = [each for each in self.all(kind) if that(each)]
+            return matches[times - 1 :]
+
+        return (await self.until(found))[0]
+
+    async def expect_code(self, code):
+        def found():
+            return [each for each in self.all("error") + self.all("notice") if each["code"] == code]
+
+        return (await self.until(found))[0]
+
+    async def record(self, table):
+        await self.send("record", table=table)
+        return base64.b64decode(
+            (await self.expect("record", lambda r: r["table"] == table))["base64"]
+        )
+
+
+class MixedParty(Party):
+    kind = Regular
+
+    def __init__(self, nursery, folder, command):
+        super().__init__(nursery, folder)
+        self._command, self.complaints = command, folder / "stderr"
+
+    async def phone(self, host, name, code=None, door=Opened):
+        opened = await host.expect(door)
+        with self.complaints.open("ab") as complaints:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": complaints}
+            run = partial(trio.run_process, self._command, check=False, **pipes)
+            process = await self.nursery.start(run)
+        phone = Phone(process, name, opened.address, code or opened.code)
+        self.nursery.start_soon(phone.listen)
+        await phone.start(joins=1)
+        return phone
+
+    async def mixed(self, laptops, phones, again=(), **terms):
+        """Laptops and then phones, in order of seat. All hold cards, and none plays them yet."""
+        names = iter(("Ama", "Kofi", "Esi", "Yaw", "Abena"))
+        people = [self.open(laptops + phones, next(names), held=True, again=again, **terms)]
+        for seat, name in zip(range(1, laptops + phones), names, strict=False):
+            if seat < laptops:
+                people.append(await self.join(people[0], name, held=True, again=again))
+            else:
+                people.append(await self.phone(people[0], name))
+            await people[0].expect(Lobby, lambda lobby, name=name: name in lobby.players)
+        for phone in people[laptops:]:
+            await phone.expect("hand")
+        return people
+
+
+async def let_play(*people):
+    for person in people:
+        if isinstance(person, Phone):
+            await person.play()
+        else:
+            person.playing.set()
+
+
+async def assert_same_record(result, *phones):
+    for phone in phones:
+        await phone.expect("result", lambda told: told["table"] == result.table)
+        assert await phone.record(result.table) == await trio.Path(result.record).read_bytes()

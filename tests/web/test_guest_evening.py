@@ -1,0 +1,167 @@
+"""The guest's node from table to table, with Python nodes that must write the same terms."""
+
+from dataclasses import replace
+
+from spar_node import Conditions, Intent, Latecomer, PlayAgain, Welcome, read_ledger
+from spar_protocol import Dealt, Result, Seated
+from tests.node.party import BY_LAST_TRICK, SMALL
+from tests.web.guests import assert_same_record, let_play
+
+
+async def between_tables(party, laptops, phones, **terms):
+    people = await party.mixed(laptops, phones, again=[None] * 6, **{"stake": 5, **terms})
+    await let_play(*people)
+    for person in people[:laptops]:
+        await person.expect(PlayAgain)
+    return people
+
+
+async def assert_same_ledger(phone, laptop):
+    theirs = read_ledger({result.record for result in laptop.all(Result)}).to_json()
+    times = len(phone.all("ledger")) + 1
+    await phone.send("ledger")
+    ours = (await phone.expect("ledger", times=times))["ledger"]
+    assert list(ours["balances"].items()) == list(theirs["balances"].items())
+    assert ours == {key: theirs[key] for key in ours}
+    return ours
+
+
+async def test_a_guest_proposes_another_game(party):
+    ama, kofi, esi = await between_tables(party, 1, 2)
+    proposal = {"rules": BY_LAST_TRICK.to_json(), "stake": 7, "hands": 1, "payout": "points"}
+    await kofi.answer("again", proposal | {"stake": -1})
+    await kofi.expect_code("cannot-propose-that")
+    await kofi.answer("again", proposal)
+    asked = await ama.expect(PlayAgain, lambda asked: asked.proposer == "Kofi")
+    assert asked.conditions == Conditions(BY_LAST_TRICK, 7, 1, "points")
+    ama.say(True)
+    await esi.until(lambda: esi.question.get("again", {}).get("about", {}).get("proposer"))
+    assert (await esi.answer("again", True))["conditions"] == proposal
+    second = await ama.expect(Result, times=2)
+    assert second.stake == 7
+    await assert_same_record(second, kofi, esi)
+    await assert_same_ledger(esi, ama)
+
+
+async def test_a_reload_between_tables_loses_nothing(party):
+    ama, kofi = await between_tables(party, 1, 1)
+    await kofi.answer("again", True)
+    await kofi.asked("gathering")
+    await kofi.reload()
+    await kofi.answer("again", True)
+    ama.say(True)
+    await assert_same_record(await ama.expect(Result, times=2), kofi)
+    await assert_same_ledger(kofi, ama)
+
+
+async def test_a_guest_sits_a_table_out_and_comes_back(party):
+    ama, kofi, esi = await between_tables(party, 2, 1)
+    await esi.answer("again", "sit-out")
+    for person in ama, kofi:
+        await person.expect(PlayAgain, lambda asked: "Esi" not in asked.players)
+        person.say(True)
+    await esi.expect_code("you-sit-this-one-out")
+    assert not (await esi.expect("underway"))["knocking"]
+    await ama.expect(Result, times=2)
+    await esi.answer("come-back", True)
+    for person in ama, kofi:
+        assert (await person.expect(Latecomer)).returning
+        person.say(True)
+    third = await ama.expect(Result, times=3)
+    assert "Esi" in third.acknowledged
+    await assert_same_record(third, esi)
+
+
+async def test_a_laptop_sits_out_and_guests_start_without_a_dawdler(party):
+    ama, kofi, esi, yaw = await between_tables(party, 2, 2)
+    kofi.say(Intent.SIT_OUT)
+    await ama.expect(PlayAgain, lambda asked: "Kofi" not in asked.players)
+    ama.say(True)
+    await esi.until(
+        lambda: len(esi.question.get("again", {"about": {}})["about"].get("players", "")) == 3
+    )
+    await esi.answer("again", True)
+    await esi.until(
+        lambda: esi.question.get("gathering", {"about": {}})["about"].get("deciding") == ["Yaw"]
+    )
+    await esi.answer("gathering", "start")
+    await ama.expect(PlayAgain, lambda asked: asked.without == ("Yaw",))
+    ama.say(True)
+    assert sorted((await ama.expect(Seated, times=2)).players) == ["Ama", "Esi"]
+    await yaw.expect_code("others-played-on-without-you")
+    await yaw.answer("come-back", False)
+    await yaw.expect("ended")
+
+
+async def open_for_four(party, **terms):
+    ama = party.open(4, held=True, again=[True], stake=5, hands=2, **terms)
+    kofi = await party.phone(ama, "Kofi")
+    await kofi.expect("lobby")
+    ama.starting.set()
+    await kofi.expect("hand")
+    return ama, kofi
+
+
+async def test_a_guest_admits_a_guest_who_comes_late(party):
+    ama, kofi = await open_for_four(party)
+    esi = await party.phone(ama, "Esi", door=Welcome)
+    assert (await esi.expect("underway"))["when"] == "hand"
+    assert (await kofi.answer("latecomer", True))["player"] == "Esi"
+    await ama.expect(Latecomer)
+    await let_play(ama, kofi, esi)
+    last = await ama.end()
+    assert ama.all(Result)[0].status == "continued"
+    assert sorted(last.totals) == ["Ama", "Esi", "Kofi"]
+    await assert_same_record(last, kofi, esi)
+    await assert_same_ledger(kofi, ama)
+
+
+async def test_a_guests_no_sends_a_latecomer_away(party):
+    ama, kofi = await open_for_four(party)
+    kofi.says["latecomer"] = False
+    esi = await party.phone(ama, "Esi", door=Welcome)
+    await esi.expect_code("table-declined-you")
+    again = await party.phone(ama, "KOFI", door=Welcome)
+    await again.expect_code("name-is-taken")
+    await again.asked("join")
+
+
+async def test_a_guest_voted_out_while_frozen_comes_back_and_acknowledges_it(party):
+    terms = {"rules": BY_LAST_TRICK, "stake": 5, "hands": 3, "patience": 1}
+    ama, kofi, esi = await party.mixed(2, 1, again=[True] * 2, **terms)
+    await esi.send("freeze")
+    for person in ama, kofi:
+        person.free_hands = 1
+        person.voting.set()
+        person.playing.set()
+    first = await ama.expect(Result)
+    for person in ama, kofi:
+        person.voting, person.playing = type(person.voting)(), type(person.playing)()
+    await ama.expect(Dealt, times=2)
+    await esi.send("thaw", seconds=90)
+    await assert_same_record(first, esi)
+    await esi.send("ledger")
+    (apart,) = (await esi.expect("ledger"))["ledger"]["unsettled"]
+    assert apart == read_ledger([first.record]).to_json()["unsettled"][0]
+    assert (apart["why"], apart["balances"]["Esi"]) == ("unacknowledged", -5)
+
+    await esi.answer("come-back", True)
+    for person in ama, kofi:
+        await person.expect(Latecomer)
+    await let_play(ama, kofi, esi)
+    last = await ama.end()
+    assert last.acknowledged_totals == {"Esi": -5}
+    await assert_same_record(last, esi)
+    assert not (await esi.expect("ledger", times=2))["ledger"]["unsettled"]
+
+
+async def test_a_guest_plays_on_after_a_stall(party):
+    rules = replace(SMALL, target=1)
+    terms = {"rules": rules, "stake": 0, "hands": 0, "absence": "wait", "timeout": 2}
+    ama, kofi, esi = await party.mixed(2, 1, again=[True], **terms)
+    await kofi.expect(Dealt)
+    await kofi.kill()
+    await let_play(ama, esi)
+    assert (await esi.answer("again", True))["players"] == ["Ama", "Esi"]
+    assert esi.all("result")[0]["awaited"] == ["Kofi"]
+    await assert_same_record(await ama.end(), esi)
