@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 # Where an optional library has no build for this Python, its tests are skipped.
-OPTIONAL := dask pettingzoo openspiel
+OPTIONAL := dask pettingzoo openspiel train
 SEEDS ?= 1000
 SECONDS_EACH ?= 60
 WEB := clients/web

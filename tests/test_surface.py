@@ -27,4 +27,4 @@ def test_every_addition_is_written_down():
 
 @pytest.mark.parametrize("command", [name for name in SURFACE if name.startswith("spar ")])
 def test_every_command_takes_json(command):
-    assert command == "spar bot" or "--json" in SURFACE[command]
+    assert command in ("spar bot", "spar expert") or "--json" in SURFACE[command]

@@ -253,7 +253,8 @@ def test_check_stops_at_a_bot_that_cannot_start(tmp_path, capsys):
     assert (status, len(trials), result["problems"][0]["kind"]) == (1, 1, "start")
 
 
-async def test_search_does_not_give_a_forced_card_away_by_playing_it_at_once(mock_clock):
+@pytest.mark.parametrize("bot", ["search", "expert"])
+async def test_our_bots_do_not_give_a_forced_card_away_by_playing_it_at_once(mock_clock, bot):
     hand, played = Hand.deal(PRESETS["spar"], 2, Random(1)), []
     while len(hand.legal()) > 1:
         hand.play(hand.legal()[0])
@@ -261,7 +262,7 @@ async def test_search_does_not_give_a_forced_card_away_by_playing_it_at_once(moc
     async def choose():
         played.append(await player.choose(hand.view(hand.turn)))
 
-    async with BotPlayer("search") as player, trio.open_nursery() as nursery:
+    async with BotPlayer(bot) as player, trio.open_nursery() as nursery:
         nursery.start_soon(choose)
         await trio.testing.wait_all_tasks_blocked()
         await trio.testing.wait_all_threads_completed()

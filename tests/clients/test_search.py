@@ -14,7 +14,7 @@ from spar_clients.bots.strategies import steady
 from spar_clients.bots.strategies.beliefs import Beliefs
 from spar_clients.bots.strategies.deals import Deals
 from spar_clients.bots.strategies.playout import Playout
-from spar_clients.bots.strategies.search import DEFAULT, UNTIMED, Budget, search, suggest
+from spar_clients.bots.strategies.search import DEFAULT, UNTIMED, Budget, search
 from spar_clients.bots.strategies.worth import Worth
 from spar_protocol import PRESETS, Card, Hand, Rules
 
@@ -137,7 +137,7 @@ def test_the_clock_ends_a_search(monkeypatch, plays):
     hand = position(PRESETS["ghana"], ["AC KC QC 7D 6H", "7C 8C 9C 8D 9H"])
     for card in cards("AC 7C KC 8C QC 9C")[:plays]:
         hand.play(card)
-    assert suggest(hand.view(0)) in hand.legal()
+    assert search(hand.view(0), Random(), DEFAULT) in hand.legal()
     assert DEFAULT.seconds <= next(ticks) * 0.01 < 0.2
 
 

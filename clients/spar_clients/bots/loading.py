@@ -62,4 +62,10 @@ def _built_in(name: str, spec: BuiltIn, repeatable: bool) -> Runner:
         budget = Budget(samples=spec.samples, seconds=spec.seconds)
     else:
         budget = UNTIMED if repeatable else DEFAULT
+    if spec.name == "expert":
+        from spar_clients.bots.strategies.expert import expert
+        from spar_clients.bots.strategies.weights import Weights
+
+        own = Weights.read(spec.table) if spec.table else None
+        return BuiltInRunner(name, partial(expert, budget=budget, own=own))
     return BuiltInRunner(name, partial(search, budget=budget))

@@ -9,7 +9,7 @@ from pathlib import Path
 from spar_clients.reading.notation import closest
 from spar_clients.text.errors import bad_input
 
-BUILT_IN = ("random", "steady", "search")
+BUILT_IN = ("random", "steady", "search", "expert")
 MAX_SAMPLES = 1_000_000
 MAX_MILLISECONDS = 60_000
 
@@ -19,6 +19,8 @@ class BuiltIn:
     name: str
     samples: int | None = None
     seconds: float | None = None
+    table: Path | None = None
+    """For `expert`, a table of the user's."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,11 @@ def parse(spec: str) -> BuiltIn | PythonFile | Command:
         return BuiltIn(spec)
     if spec.startswith("cmd:"):
         return Command(_words(spec.removeprefix("cmd:").strip()))
+    if spec.startswith("expert:"):
+        table = os.path.abspath(os.path.expanduser(named := spec.removeprefix("expert:")))
+        if not os.path.isfile(table):
+            raise bad_input("no-expert-table", path=named)
+        return BuiltIn("expert", table=Path(table))
     if found := re.fullmatch(r"(?is)(.+\.py)(?::([^:/\\]+))?", spec):
         path = os.path.abspath(os.path.expanduser(found[1]))
         if not os.path.isfile(path):
@@ -63,6 +70,8 @@ def absolute(spec: str) -> str:
     match parse(spec):
         case PythonFile(path, name):
             return f"{path}:{name}" if name else path
+        case BuiltIn(table=Path() as table):
+            return f"expert:{table}"
         case Command(words):
             return "cmd:" + shlex.join(
                 os.path.abspath(word) if re.search(r"[./\\]", word) and _is_file(word, n) else word
@@ -77,6 +86,8 @@ def files_of(spec: str) -> list[Path]:
     match parse(spec):
         case PythonFile(path):
             return [Path(path)]
+        case BuiltIn(table=Path() as table):
+            return [table]
         case Command([program, *arguments]):
             own = _is_file(program, 0) and Path(program).parent.name not in ("bin", "shims")
             named = [program] * own + [word for word in arguments if _is_content(word)]

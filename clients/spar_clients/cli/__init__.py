@@ -10,6 +10,7 @@ import typer
 
 from spar_clients.cli import (
     bots,
+    expert,
     games,
     help_pages,
     implementers,
@@ -63,7 +64,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for group in (tables, network, web, records, games, bots, tournament, implementers):
+    for group in (tables, network, web, records, games, bots, tournament, expert, implementers):
         app.add_typer(group.app)
     return app
 

@@ -348,7 +348,7 @@ class Person(Player):
             self.changed()
 
     async def _hint(self, view: View) -> None:
-        from spar_clients.bots.strategies.search import suggest
+        from spar_clients.bots.strategies.expert import suggest
 
         self._hint_wanted = False
         card = await trio.to_thread.run_sync(suggest, view, abandon_on_cancel=True)

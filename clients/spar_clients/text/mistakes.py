@@ -216,6 +216,22 @@ MISTAKES: dict[str, str | Plural] = {
         "{path:whole} mixes single hands, matches or stakes, whose values cannot be compared; "
         "choose some with --hand"
     ),
+    # The tables of `expert`
+    "numba-missing": N_("training and measuring tables need numba: pip install numba"),
+    "no-expert-table": N_("there is no table {path:quoted}; `spar expert train` makes one"),
+    "no-game-or-table": N_("{name:quoted} is neither a game in `spar rules` nor a table's file"),
+    "not-an-expert-table": N_("{path:whole} is not a table made by `spar expert train`"),
+    "expert-table-format": N_(
+        "{path:whole} is not in format {format}, which this release reads; train the table again"
+    ),
+    "damaged-expert-table": N_("the table {path:whole} is damaged; train it again"),
+    "would-replace-no-table": N_(
+        "{path:whole} is not a table, so it is left as it is; give a new file to save the table "
+        "in, and house rules with --rules"
+    ),
+    "too-many-opposing-hands": N_(
+        "a hand of this game can face {hands} others, and the best response handles {most} at most"
+    ),
     # Research tools
     "wrong-number-of-opponents": N_("opponents must be one bot, or a list of {wanted}"),
     "not-a-turn-of-spar": N_("this bot plays only python_spar, and only on a player's turn"),

@@ -64,7 +64,7 @@ def commands(more: Sequence[str] = ()) -> list[str]:
         _("Its name works too: 10h, TH, h10 or ten of hearts."),
         "  " + _("rules   how this game is played"),
         "  " + _("score   the totals, and how the last hand scored"),
-        "  " + _("hint    the card that the search bot would play"),
+        "  " + _("hint    the card that the expert bot would play"),
         *more,
         "  " + _("quit    leave the table (says what that costs, and asks first)"),
         _("Ctrl-C stops and keeps your seat for `spar resume`."),

@@ -34,11 +34,6 @@ UNTIMED = Budget(samples=400)
 DEFAULT = Budget(UNTIMED.samples, seconds=0.15)
 
 
-def suggest(view: View) -> Card:
-    """The card that `search` would play. Blocks for 200 ms at most."""
-    return search(view, Random(), DEFAULT)
-
-
 def search(view: View, rng: Random, budget: Budget) -> Card:
     cards = _distinct(view)
     if len(cards) == 1:

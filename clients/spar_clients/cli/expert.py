@@ -1,0 +1,73 @@
+"""`spar expert train` and `spar expert exploit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from spar_clients.cli.options import Game, Json
+from spar_clients.terminal.output import emit, say
+from spar_clients.text import helps
+
+app = typer.Typer()
+_expert = typer.Typer(help=helps.EXPERT_GROUP)
+app.add_typer(_expert, name="expert")
+
+_Deals = Annotated[int, Option(metavar="N", min=1, max=10**9, help=helps.TRAIN_DEALS)]
+_Seed = Annotated[int, Option(metavar="S", min=0, max=2**63, help=helps.EXPERT_SEED)]
+
+
+@_expert.command(help=helps.TRAIN)
+def train(
+    file: Annotated[Path, Argument(metavar="FILE", help=helps.TRAIN_FILE)],
+    rules: Game = "spar",
+    deals: Annotated[
+        int, Option(metavar="N", min=1, max=10**9, help=helps.TRAIN_DEALS)
+    ] = 2_000_000,
+    seed: _Seed = 0,
+    json: Json = False,
+) -> None:
+    from spar_clients.reading.house_rules import load_rules
+    from spar_clients.text import expert as text
+    from spar_clients.training.progress import progress
+    from spar_clients.training.saving import check_destination, save
+
+    game = load_rules(rules)
+    check_destination(file)
+
+    from spar_clients.training import regrets
+
+    with progress(text.training(), deals, json) as advance:
+        size = save(regrets.train(game, deals, seed, advance), file)
+    if json:
+        made = {"rules": game.to_json(), "deals": deals, "seed": seed}
+        emit({"event": "result", "file": str(file), "bytes": size, **made})
+    else:
+        say(text.trained(str(file), game.title, rules))
+
+
+@_expert.command(help=helps.EXPLOIT)
+def exploit(
+    table: Annotated[str, Argument(metavar="GAME|FILE", help=helps.EXPLOIT_TABLE)],
+    hands: Annotated[int, Option(metavar="N", min=2, max=10**6, help=helps.EXPLOIT_HANDS)] = 20,
+    seed: _Seed = 0,
+    json: Json = False,
+) -> None:
+    from spar_clients.arena.display import fields
+    from spar_clients.text import expert as text
+    from spar_clients.training.progress import progress
+    from spar_clients.training.saving import table_named
+
+    weights = table_named(table)
+
+    from spar_clients.training.exploitability import check_size, exploitability
+
+    check_size(weights.rules)
+    with progress(text.responding(), hands, json) as advance:
+        found = exploitability(weights, hands, seed, advance)
+    if json:
+        measured = {"rules": weights.rules.to_json(), "hands": hands, "seed": seed}
+        emit({"event": "result", **fields(found, "exploitability", "low", "high"), **measured})
+    else:
+        say(text.exploitable(weights.rules.title, *found))

@@ -1,0 +1,1 @@
+"""Making and measuring the tables of `expert`. Needs numba, which players need not have."""
