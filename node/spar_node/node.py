@@ -44,6 +44,8 @@ class Node:
     nursery: trio.Nursery
     journal: Journal | None = None
     evening: Evening = field(default_factory=Evening)
+    knows_the_guesses: trio.Event = field(default_factory=trio.Event)
+    """Set once the evening's count has come from our journal, or for a newcomer from the rest."""
     _used_to: set[str] = field(default_factory=set)
     """The unusual terms that our player has chosen, or already sits under."""
     _links: set[Link] = field(default_factory=set)

@@ -78,9 +78,12 @@ class Outbox(Generic[E]):
 
     def keep_asking(self, about: object) -> None:
         """Ask, unless this very question is open."""
-        question = self._questions.get(type(about))
-        if not question or question.about != about:
+        if not self.is_open(about):
             self.ask(about)
+
+    def is_open(self, about: object) -> bool:
+        question = self._questions.get(type(about))
+        return question is not None and question.about == about
 
     def is_asking(self, kind: type) -> bool:
         return kind in self._questions

@@ -31,3 +31,11 @@ KNOCK = 10
 """For which a caller counts, unless it knocks again."""
 CONTACT = 20
 """For which a caller waits with no word from the table."""
+WISH_AGAIN = 2
+
+# Against floods: how many at once, and then one in how many seconds.
+QUESTIONS = 20, 2
+"""Between two tables."""
+NEW_CALLERS = 20, 3
+UNSIGNED = 30, 0.1
+"""`wish`, `caller` and `decline` frames from one link that name one seat."""

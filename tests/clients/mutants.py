@@ -191,7 +191,7 @@ def admitting_anyone(real, sitting, about, answer):
 
 
 def as_if_all_agreed(real, talk, answers):
-    return real(talk, dict.fromkeys(talk._terms.seats, talk._last_yes.get(talk._me)))
+    return next(reversed(talk._yeses[talk._me]), None)
 
 
 def following_the_others(real, talk, answers):

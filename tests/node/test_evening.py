@@ -19,7 +19,12 @@ from spar_node import (
     Welcome,
     read_ledger,
 )
+from spar_node.table import doorkeeper
+from spar_node.table.playing import Table
 from spar_protocol import Dealt, Result, Seated, limits
+from spar_protocol.table.evening.porch import Porch
+from spar_protocol.versions import read_terms
+from spar_protocol.wire.lobby import Playing
 from tests.node.party import BY_LAST_TRICK, SMALL, Person, Voter, finish
 from tests.node.stage import journals, name, on_turn
 
@@ -178,6 +183,37 @@ async def test_the_code_gives_a_crashed_player_their_seat_again(party, clock):
     assert back.all(Dealt)[0].cards == kofi.all(Dealt)[0].cards
 
 
+async def test_a_door_that_shows_other_terms_does_not_cost_us_our_seat(party, clock, monkeypatch):
+    def stale(terms, *rest):
+        return Playing(replace(read_terms(terms), hands=9).encoded, *rest)
+
+    ama, kofi = await start_with(party, 2, 2, again=())
+    await kofi.kill()
+    monkeypatch.setattr(doorkeeper, "Playing", stale)
+    back = await arrive(party, ama, "Kofi", held=True)
+    await trio.sleep(3 * limits.CONTACT)
+    assert (await finish(ama, back)).hands == 2
+
+
+async def test_no_guess_is_tried_before_the_count_is_read_back(party, clock, monkeypatch):
+    ama, _ = await start_with(party, 2, 3)
+    door = await ama.expect(Welcome)
+    for _ in range(limits.GUESSES_PER_CODE):
+        await party.type_in(door.code.split("-")[0] + "-acorn" * 3, door.address, "X").end()
+    await trio.sleep(2)
+    await ama.kill()
+
+    async def slowly(table, *arguments, play=Table.play):
+        await trio.sleep(5)
+        await play(table, *arguments)
+
+    monkeypatch.setattr(Table, "play", slowly)
+    party.resume(ama, held=True)
+    await trio.sleep(1)
+    guesser = party.type_in(door.code.split("-")[0] + "-acorn" * 3, door.address, "X")
+    assert (await guesser.end()).code != "wrong-code"
+
+
 async def test_one_who_was_voted_out_types_the_code_hears_the_loss_and_returns(party, clock):
     people = await start_with(party, 3, 3, again=[True] * 2, hands=3, patience=2)
     dead, *rest = await on_turn(people)
@@ -278,6 +314,16 @@ async def test_the_rest_can_start_without_one_who_never_answers(party, clock):
     assert len((await kofi.expect(Seated, times=2)).players) == 2
     await esi.end()
     assert "others-played-on-without-you" in esi.codes
+
+
+async def test_a_watcher_who_is_turned_away_keeps_the_result(party, clock, monkeypatch):
+    ama, kofi, esi = await between_tables(party)
+    monkeypatch.setattr(Porch, "hear", lambda *_: "name")
+    esi.say(Intent.SIT_OUT)
+    for person in (ama, kofi):
+        await answer(person, True, times=2)
+    assert await esi.end() == esi.all(Result)[0]
+    assert "no-later-table-came" in esi.codes
 
 
 async def test_the_last_player_and_a_latecomer_go_on_when_the_opener_has_gone(party, clock):

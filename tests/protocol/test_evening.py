@@ -76,14 +76,14 @@ def test_the_longest_evening_forgets_who_left_first():
     assert [each.key for each in following.parent.gone] == [*(e.key for e in gone[1:]), KEYS[2]]
 
 
-def offered(entry, opening, runner=None, by=KEYS[0]):
+def offered(entry, opening, runner=None, by=KEYS[0], second=KOFI):
     """What a caller that left with -5 does with such a seat."""
     lead = Lead(terms_with(ESI), {}, NONCE, None, 7, total=-5)
     caller = Caller(Applicant("Esi", KEYS[2], HERE), lead, True, os.urandom)
     caller.tick(0)
     visit = next(each for each in caller.effects() if isinstance(each, Visit))
     me = Member("Esi", KEYS[2], Knock.read(visit.frame).nonce, opening, runner)
-    terms = terms_with(*entry, members=(AMA, KOFI, me))
+    terms = terms_with(*entry, members=(AMA, second, me))
     caller.receive(by, visit.frame, Elsewhere(terms.encoded, [HERE] * 3, "playing").frame)
     return [type(each) for each in caller.effects()]
 
@@ -95,6 +95,11 @@ def test_a_caller_sits_down_only_with_the_total_that_it_left_with():
     assert offered([], 0) == [Fail]
     assert offered([ESI], -5, runner=0) == [Fail]
     assert offered([ESI], -5, by=KEYS[9]) == []
+
+
+@pytest.mark.parametrize("second", [KOFI._replace(runner=2), KOFI._replace(name="ESI")])
+def test_a_caller_refuses_the_members_that_a_joiner_would(second):
+    assert offered([ESI], -5, second=second) == [Fail]
 
 
 class Room:

@@ -109,7 +109,7 @@ def rematch_for_the_hands_that_were_left():
 def any_recent_answer_counts():
     def recent(poll):
         answers = poll._answers.latest.items()
-        return {seat: said for seat, said in answers if said.step >= poll._log.window.start}
+        return {seat: said for seat, said in answers if said.step >= poll.log.window.start}
 
     def from_anyone(take, answers, peer, answer):
         take(answers, answer.seat, answer)

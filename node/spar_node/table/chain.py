@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from math import inf
 
 import trio
 
@@ -19,7 +18,7 @@ from spar_node.store.journal import Journal
 from spar_node.table.doorkeeper import Doorkeeper
 from spar_node.table.playing import Table
 from spar_protocol import Result, SparError
-from spar_protocol.errors import Unreachable
+from spar_protocol.errors import BadInput, Unreachable
 from spar_protocol.limits import CONTACT
 from spar_protocol.lobby.booking import Applicant, Lead
 from spar_protocol.notices import notice
@@ -35,14 +34,16 @@ class TableChain:
         self._node = node
         self._tables: deque[Table] = deque(maxlen=limits.PAST_TABLES + 1)
         self._result: Result | None = None
+        self._has_missed_them = False
 
     async def play(self, links: Sequence[Link] = (), hints: Sequence[Address] = ()) -> Result:
         """From the node's journal. The result is that of the last table that began."""
-        while True:
-            await self._play_while_seated(links, hints)
-            last, links, hints = self._tables[-1], (), ()
-            if not last.lead or not await self._come_back(last, last.lead):
-                break
+        await self._play_while_seated(links, hints)
+        return await self._stay_for_the_rest()
+
+    async def _stay_for_the_rest(self) -> Result:
+        while (last := self._tables[-1]).lead and await self._come_back(last, last.lead):
+            await self._play_while_seated((), ())
         if self._result is None:
             raise Unreachable(code="resumed-table-never-began")
         return self._result
@@ -56,8 +57,14 @@ class TableChain:
             hints = [each[0] for each in lead.addresses.values() if each]
             if node.journal.start.terms == lead.terms:
                 return await self.play((), hints)
-            # They have gone on without us. First hear from them how that table ended.
-            await self._play_while_seated((), hints, patience=CONTACT)
+            # It seems that they have gone on without us. First hear how that table ended.
+            self._has_missed_them = True
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._give_up_unless_linked, nursery.cancel_scope)
+                await self._play_while_seated((), hints)
+                nursery.cancel_scope.cancel()
+            if not self._has_missed_them:
+                return await self._stay_for_the_rest()
         entry = lead.terms.departure(me.key)
         if entry and me.key not in [member.key for member in lead.terms.members]:
             lead = replace(lead, total=total_at(node.home, entry.table))
@@ -69,16 +76,23 @@ class TableChain:
                 raise
             raise Unreachable(code="your-table-never-began") from None
 
-    async def _play_while_seated(
-        self, links: Sequence[Link], hints: Sequence[Address], patience: float = inf
-    ) -> None:
+    async def _give_up_unless_linked(self, trying: trio.CancelScope) -> None:
+        """The seat that showed us other terms may be the one that is behind, or be lying."""
+        await trio.sleep(CONTACT)
+        if len(self._tables) > 1 or self._tables[-1].is_linked:
+            self._has_missed_them = False
+        else:
+            trying.cancel()
+
+    async def _play_while_seated(self, links: Sequence[Link], hints: Sequence[Address]) -> None:
         self._sit_down()
         async with Doorkeeper(self._node, lambda: self._tables[-1]).on_duty():
             while True:
                 table = self._tables[-1]
-                with trio.move_on_after(patience):
+                try:
                     await table.play(links, hints)
-                self._result, links, patience = table.result or self._result, (), inf
+                finally:
+                    self._result, links = table.result or self._result, ()
                 if not table.followed:
                     return
                 self._sit_down()
@@ -92,7 +106,7 @@ class TableChain:
         me = Applicant(member.name, member.key, node.door.addresses())
         try:
             await Calling(node, me, lead, wanting=False).run()
-        except Unreachable as error:
+        except (Unreachable, BadInput) as error:
             self._tell_why_not(error)
             return False
         return True

@@ -64,6 +64,7 @@ class Doorkeeper:
     async def _try_the_code(self, greeted: Greeted) -> Link | None:
         node, link = self._node, None
         theirs = await greeted.wire.receive()
+        await node.knows_the_guesses.wait()
         async with self._one_guess:
             if node.evening.door_is_closed:
                 return None

@@ -63,6 +63,8 @@ class Table(Driver):
         try:
             async with self.running():
                 await self.do(self._restore, lambda: False)
+                if self.lineage.accepted:
+                    self.node.knows_the_guesses.set()
                 await self.nursery.start(mesh.run, links)
             await mesh.hang_up()
         finally:
@@ -77,6 +79,10 @@ class Table(Driver):
             self.sitting.restore(self._journal.entries())
         except Malformed as error:
             raise unusable(self._journal.path, error) from None
+
+    @property
+    def is_linked(self) -> bool:
+        return any(not link.closed for link in self._links.values())
 
     # What the mesh tells us
 
@@ -194,6 +200,7 @@ class Table(Driver):
     async def _begin(self) -> None:
         node, terms, lineage = self.node, self.start.terms, self.lineage
         self._settle_parent(replaced=True)
+        node.knows_the_guesses.set()
         if not lineage.accepted:
             node.get_used_to(terms)
             await node.remember(terms)

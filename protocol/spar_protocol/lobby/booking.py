@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from spar_protocol import limits
-from spar_protocol.errors import SparError
+from spar_protocol.errors import Malformed, SparError
 from spar_protocol.match.terms import Terms
+from spar_protocol.names import likeness
 from spar_protocol.notices import Notice, notice
 from spar_protocol.table.successor import Lineage
 from spar_protocol.versions import spoken
@@ -56,6 +57,17 @@ class Lead:
     seats: int
     total: int | None = None
     """What we left with, if we know."""
+
+
+def check_company(terms: Terms, me: Applicant) -> None:
+    """Raises `Malformed` if the terms misdescribe us, or could pass one player off as another."""
+    members, seat = terms.members, terms.seat_of(me.key)
+    if len({likeness(member.name) for member in members}) < len(members):
+        raise Malformed(code="names-look-alike")
+    if members[seat].runner not in (None, 0 if me.hosted and not terms.parent else None):
+        raise Malformed(code="terms-call-you-a-bot")
+    if any(member.runner == seat for member in members):
+        raise Malformed(code="terms-say-you-run-a-bot")
 
 
 def older_programs(players: tuple[str, ...]) -> Notice:

@@ -9,12 +9,12 @@ from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.effects import Ask, Outbox, Withdraw
 from spar_protocol.errors import BadInput, Malformed, SparError, Unreachable
 from spar_protocol.events import Event
-from spar_protocol.lobby.booking import Applicant, Booking, Fail, Lead, SitDown
+from spar_protocol.lobby.booking import Applicant, Booking, Fail, Lead, SitDown, check_company
 from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import MAX_DEPARTURES, Terms
 from spar_protocol.notices import ComeBack, Underway
 from spar_protocol.table.clocks import AwakeTime
-from spar_protocol.table.evening.sitting import conditions_of
+from spar_protocol.table.evening.interlude import conditions_of
 from spar_protocol.table.successor import Lineage
 from spar_protocol.versions import read_terms
 from spar_protocol.wire.address import MAX_ADDRESSES, Address
@@ -140,8 +140,11 @@ class Caller:
         forgotten = parent and not entry and len(parent.gone) == MAX_DEPARTURES
         is_ours = lead.total is None or forgotten or (entry and entry.total == lead.total)
         opening = entry.total * entry.carried if entry else 0
-        if not (parent and is_ours and me.opening == opening and me.runner is None):
-            cause = Malformed(code="terms-misstate-your-total")
+        try:
+            if not (parent and is_ours and me.opening == opening):
+                raise Malformed(code="terms-misstate-your-total")
+            check_company(terms, self._me)
+        except Malformed as cause:
             return self._fail(Unreachable(code="offered-unusable-terms", cause=cause))
         afresh = not any(member.opening for member in terms.members)
         lineage = Lineage(

@@ -14,12 +14,12 @@ from spar_protocol.lobby.booking import (
     Lead,
     SitDown,
     Unbook,
+    check_company,
     older_programs,
 )
 from spar_protocol.lobby.codes import Code
 from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Terms
-from spar_protocol.names import likeness
 from spar_protocol.notices import Lobby
 from spar_protocol.table.successor import Lineage
 from spar_protocol.versions import read_terms
@@ -192,15 +192,9 @@ class Joiner:
             raise Malformed(code="terms-name-another-opener")
         if any(member.opening for member in members):
             raise Malformed(code="terms-give-a-head-start")
-        if len({likeness(member.name) for member in members}) < len(members):
-            raise Malformed(code="names-look-alike")
-        seat = terms.seat_of(self._me.key)
         if opener.runner is not None:
             raise Malformed(code="terms-call-the-opener-a-bot")
-        if members[seat].runner not in (None, 0 if self._me.hosted else None):
-            raise Malformed(code="terms-call-you-a-bot")
-        if any(member.runner == seat for member in members):
-            raise Malformed(code="terms-say-you-run-a-bot")
+        check_company(terms, self._me)
 
     def _void_proposal(self) -> None:
         self._out.withdraw(Terms)

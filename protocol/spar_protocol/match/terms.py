@@ -95,6 +95,9 @@ class Terms:
     def names(self, seats: Iterable[int] | None = None) -> tuple[str, ...]:
         return tuple(self.members[seat].name for seat in (self.seats if seats is None else seats))
 
+    def keys(self, seats: Iterable[int]) -> set[bytes]:
+        return {self.members[seat].key for seat in seats}
+
     def seat_of(self, key: bytes) -> int:
         return [member.key for member in self.members].index(key)
 

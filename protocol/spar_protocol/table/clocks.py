@@ -30,3 +30,19 @@ class StallClock:
             # `now` is the time of the last tick, so the change may be up to a tick later.
             self._awaited, self._since = awaited, now + limits.TICK
         return now - self._since
+
+
+class Allowance:
+    """How often others may make us do something: `most` at once, then once `every` so long."""
+
+    def __init__(self, most: int, every: float) -> None:
+        self._most, self._every = most, every
+        self._left, self._when = float(most), 0.0
+
+    def take(self, now: float) -> bool:
+        self._left = min(self._most, self._left + (now - self._when) / self._every)
+        self._when = now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True

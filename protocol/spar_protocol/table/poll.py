@@ -16,7 +16,7 @@ class Poll:
     def __init__(
         self, log: Log, me: int, invited: list[int], peers: Peers, answers: Answers, now: float
     ) -> None:
-        self._log, self._me, self._peers, self._answers = log, me, peers, answers
+        self.log, self.me, self.peers, self._answers = log, me, peers, answers
         self.invited = invited
         self.tally = log.tally
         self.began = now
@@ -26,33 +26,33 @@ class Poll:
         self.change: bytes | None = None
         self.newcomers: list[Newcomer] = []
         """Those whom we would let in."""
-        self.expected = {log.terms.members[seat].key for seat in invited}
+        self.expected = log.terms.keys(invited)
         """The members that our player's yes is for."""
         # A verdict freezes each log where it stands, and the sides of a fork can be a trick apart.
         self._earliest = log.step - len(log.terms.members) if log.fault else log.step
 
     def heard(self) -> dict[int, Again]:
         """By seat. Only answers given at this tally, and at this stop, count."""
-        log = self._log
+        log = self.log
         return {
             seat: said
             for seat, said in self._answers.latest.items()
             if said.step >= self._earliest and said.step > log.counted_at
-            if (log.fault or said.step <= log.step) and not self._peers.awaits_head(seat)
+            if (log.fault or said.step <= log.step) and not self.peers.awaits_head(seat)
         }
 
     def outcome(self, now: float) -> Turnout | None:
         """Who sits at the new table, which is nobody if we get none. None while it is open."""
         if self.answered and not self.secret:
             return NOBODY
-        heard, others = self.heard(), set(self.invited) - self._log.forfeited - {self._me}
+        heard, others = self.heard(), set(self.invited) - self.log.forfeited - {self.me}
         willing = {s for s in others & heard.keys() if heard[s].nonce}
         willing = {seat for seat in willing if heard[seat].change == self.change}
-        undecided = {seat for seat in others - heard.keys() if self._peers.reaches(seat)}
+        undecided = {seat for seat in others - heard.keys() if self.peers.reaches(seat)}
         if now - self.began >= limits.ALL_ANSWERS:
             undecided = set()
-        members = company(self._log.terms, {self._me, *willing, *undecided})
-        if self._me not in members or len(members) + len(self.newcomers) < 2:
+        members = company(self.log.terms, {self.me, *willing, *undecided})
+        if self.me not in members or len(members) + len(self.newcomers) < 2:
             return NOBODY
         if not self.answered or undecided or self._answers.in_doubt(members, now):
             return None

@@ -412,7 +412,9 @@ class Sitting:
             keys = {member.key for member in following.terms.members}
             if len(keys) > 1:
                 self._members_next = sorted(turnout.staying)
-                lineage = replace(following.lineage, accepted=keys == poll.expected)
+                # A table that never began hands down terms that our player may not have seen.
+                accepted = self._accepted and keys == poll.expected
+                lineage = replace(following.lineage, accepted=accepted)
                 self._close(replace(following, lineage=lineage))
                 return
         self._give_up_on_a_successor()

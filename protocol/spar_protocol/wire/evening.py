@@ -179,6 +179,10 @@ class Wish:
     """Those whom it says yes to. Empty sits out, and None is undecided."""
 
     @property
+    def lineup(self) -> Lineup:
+        return Lineup(self.motion.change, self.players or ())
+
+    @property
     def frame(self) -> bytes:
         return pack([self.tag, self.seat, *self.motion, self.players])
 

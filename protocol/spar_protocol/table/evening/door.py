@@ -1,6 +1,6 @@
 """A seat's part in letting people in, while a table is in play and after it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import Any
 
 from spar_protocol import limits
@@ -8,6 +8,7 @@ from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.effects import Send
 from spar_protocol.match.state import AckCall
 from spar_protocol.notices import Latecomer, notice
+from spar_protocol.table.clocks import Allowance
 from spar_protocol.table.evening.porch import Porch, Visitor
 from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.journal import Wrong
@@ -16,7 +17,7 @@ from spar_protocol.table.sitting import Phase
 from spar_protocol.table.successor import Lineage
 from spar_protocol.table.voting.sitting import VotingSitting
 from spar_protocol.wire.address import Address
-from spar_protocol.wire.evening import Called, Decline, Elsewhere, Guessed, Knock
+from spar_protocol.wire.evening import Called, Decline, Elsewhere, Guessed, Knock, Wish
 from spar_protocol.wire.frames import Frame
 
 
@@ -26,10 +27,13 @@ class DoorSitting(VotingSitting):
     def __init__(self, seat: Seat, lineage: Lineage, entropy: Entropy, evening: Evening) -> None:
         super().__init__(seat, lineage, entropy)
         self._evening = evening
-        self.porch = Porch(self.log, lineage.seats)
+        self.porch = Porch(self.log, lineage.seats, evening)
+        self._unsigned = defaultdict[tuple[int, int], Allowance](
+            lambda: Allowance(*limits.UNSIGNED)
+        )
         self._guesses = Guessed(())
         """As we have written them down and passed them on."""
-        self._was_linked = False
+        self._was_linked = self._answered_in_vain = False
 
     # What happens
 
@@ -56,13 +60,20 @@ class DoorSitting(VotingSitting):
             self._take_guesses(frame)
         elif not isinstance(frame, Called | Decline):
             super()._receive(peer, frame)
-        elif not self._peers.pass_on(peer, frame.seat, frame.frame):
+        elif not self._heeds(peer, frame):
             return
         elif isinstance(frame, Called):
             self._hear(frame.key, frame.knock)
         elif visitor := self.porch.decline(frame.key, frame.nonce):
             by = self.log.terms.members[frame.seat].name
             self._out.add(notice("latecomer-declined", player=visitor.knock.name, by=by))
+
+    def _heeds(self, peer: int, frame: Called | Decline | Wish) -> bool:
+        """If so, it has been passed on. A seat that is out has no say in what follows."""
+        if frame.seat in self.log.forfeited or peer in self.log.cheats:
+            return False
+        in_bounds = self._unsigned[peer, frame.seat].take(self._time.now)
+        return in_bounds and self._peers.pass_on(peer, frame.seat, frame.frame)
 
     def _hear(self, key: bytes, knock: Knock) -> str | None:
         return self.porch.hear(key, knock, self._seated, self._time.now)
@@ -73,10 +84,15 @@ class DoorSitting(VotingSitting):
     def _take_answer(self, about: object, answer: Any) -> None:
         if not isinstance(about, Latecomer):
             super()._take_answer(about, answer)
-        elif visitor := self._unanswered:
-            visitor.admitted, visitor.declined = bool(answer), not answer
+        elif (visitor := self._unanswered) and visitor.key.hex() == about.key:
+            visitor.admitted = bool(answer)
             if not answer:
-                self._peers.announce(Decline(self._seat.index, *visitor.newcomer[1:]).frame)
+                self._decline(visitor)
+
+    def _decline(self, visitor: Visitor) -> None:
+        _, key, nonce = visitor.newcomer
+        self.porch.decline(key, nonce)
+        self._peers.announce(Decline(self._seat.index, key, nonce).frame)
 
     # What follows from it
 
@@ -84,7 +100,7 @@ class DoorSitting(VotingSitting):
         if len(self._evening.wrong_guesses) != len(self._guesses.names):
             self._share_the_guesses()
         super()._advance()
-        if self.porch.visitors:
+        if self.porch.visitors or self._out.is_asking(Latecomer):
             self._mind_the_porch()
 
     def _share_the_guesses(self) -> None:
@@ -118,10 +134,7 @@ class DoorSitting(VotingSitting):
     def _seated(self) -> set[bytes]:
         """The keys of the members who still take up a seat."""
         log = self.log
-        return self._keys(set(log.terms.seats) - log.forfeited - set(self._stalled_on))
-
-    def _keys(self, seats: Iterable[int]) -> set[bytes]:
-        return {self.log.terms.members[seat].key for seat in seats}
+        return log.terms.keys(set(log.terms.seats) - log.forfeited - set(self._stalled_on))
 
     @property
     def _call(self) -> AckCall:
@@ -135,6 +148,7 @@ class DoorSitting(VotingSitting):
         log, me = self.log, self._seat.index
         # Nobody came to the table that we agreed on, so they may have agreed on another.
         stood_up = self.never_began and not self._was_linked and not log.ended
-        put_out = self._left_out or log.gone.get(me) == "voted" or stood_up
+        put_out = self._left_out or log.gone.get(me) == "voted"
         may_return = me not in log.cheats and log.terms.members[me].runner is None
-        return put_out and may_return and self._leaving_since is None
+        has_no_table = put_out or stood_up or self._answered_in_vain
+        return has_no_table and may_return and self._leaving_since is None

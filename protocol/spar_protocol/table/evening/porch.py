@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from spar_protocol import limits
 from spar_protocol.names import likeness
+from spar_protocol.table.clocks import Allowance
+from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.voting.log import VotingLog
 from spar_protocol.wire.evening import Knock
 from spar_protocol.wire.signed import WIRE_SEATS, Newcomer
@@ -17,8 +19,6 @@ class Visitor:
     heard: float
     admitted: bool = False
     """By our own player."""
-    declined: bool = False
-    """By any."""
 
     @property
     def newcomer(self) -> Newcomer:
@@ -32,22 +32,27 @@ class Porch:
     `seated` is always the keys of the members who still take up a seat.
     """
 
-    def __init__(self, log: VotingLog, seats: int) -> None:
-        self._log, self._seats = log, seats
+    def __init__(self, log: VotingLog, seats: int, evening: Evening) -> None:
+        self._log, self._seats, self._declined = log, seats, evening.declined
+        self._arrivals = Allowance(*limits.NEW_CALLERS)
         self.visitors: dict[bytes, Visitor] = {}
 
     def hear(self, key: bytes, knock: Knock, seated: Collection[bytes], now: float) -> str | None:
         """Why the caller is turned away, if it is."""
         if (key, knock.nonce) in [member[1:3] for member in self._log.terms.members]:
             return None  # it has its seat, and is about to hear so
+        if (key, knock.nonce) in self._declined:
+            return "declined"
         known = self.visitors.get(key)
         if known and known.knock.nonce == knock.nonce and known.knock.name == knock.name:
             known.knock, known.heard = knock, now
-            return "declined" if known.declined else None
-        refusal = self._refusal(key, knock, seated)
-        if not refusal:
-            self.visitors[key] = Visitor(key, knock, now)
-        return refusal
+            return None
+        if refusal := self._refusal(key, knock, seated):
+            return refusal
+        if not self._arrivals.take(now):
+            return "full"
+        self.visitors[key] = Visitor(key, knock, now)
+        return None
 
     def _refusal(self, key: bytes, knock: Knock, seated: Collection[bytes]) -> str | None:
         terms = self._log.terms
@@ -71,14 +76,14 @@ class Porch:
     def decline(self, key: bytes, nonce: bytes) -> Visitor | None:
         """The visitor, if this is news."""
         visitor = self.visitors.get(key)
-        if not visitor or visitor.knock.nonce != nonce or visitor.declined:
+        if not visitor or visitor.knock.nonce != nonce:
             return None
-        visitor.declined = True
-        return visitor
+        self._declined.append((key, nonce))
+        return self.visitors.pop(key)
 
     def outside(self, seated: Collection[bytes]) -> list[Visitor]:
         """Those who may yet sit down, whether or not they want to now."""
-        return [v for v in self.visitors.values() if not v.declined and v.key not in seated]
+        return [v for v in self.visitors.values() if v.key not in seated]
 
     def wanting(self, seated: Collection[bytes]) -> list[Visitor]:
         return [each for each in self.outside(seated) if each.knock.nonce]
@@ -90,4 +95,4 @@ class Porch:
         own |= {each.key for each in (terms.parent.gone if terms.parent else ()) if each.carried}
         welcome = [each for each in self.wanting(seated) if each.admitted]
         fitting = [each.newcomer for each in welcome if not under_way or each.key in own]
-        return fitting[: max(0, self._seats - len(seated))]
+        return sorted(fitting)[: max(0, self._seats - len(seated))]

@@ -17,13 +17,15 @@ from spar_protocol.notices import (
     PlayAgain,
     notice,
 )
+from spar_protocol.table.clocks import Allowance
 from spar_protocol.table.evening.door import DoorSitting
+from spar_protocol.table.evening.interlude import Interlude, is_under_way
 from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.evening.talk import Talk
 from spar_protocol.table.poll import Poll
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Phase, Sitting
-from spar_protocol.table.successor import Lineage, company, first_hands, is_rematch
+from spar_protocol.table.successor import Lineage
 from spar_protocol.wire.evening import Lineup, Onward, Wish
 from spar_protocol.wire.frames import Frame
 from spar_protocol.wire.signed import Again, Header, Newcomer
@@ -43,10 +45,10 @@ class EveningSitting(DoorSitting):
     def __init__(self, seat: Seat, lineage: Lineage, entropy: Entropy, evening: Evening) -> None:
         super().__init__(seat, lineage, entropy, evening)
         self._talk = Talk(seat.terms, seat.index, self._peers)
-        self._interval: Poll | None = None
-        """While we talk. It tells who has answered already."""
-        self._asked_at = 0.0
-        self._last_seen: dict[int, float] = {}
+        self._interlude: Interlude | None = None
+        """While we talk."""
+        self._questions = Allowance(*limits.QUESTIONS)
+        self._asked_at = self._willing_at = 0.0
         self._promised: list[Newcomer] = []
         """The newcomers that our player was told of in saying yes."""
         self._said_yes_to: tuple[int, ...] = ()
@@ -63,34 +65,36 @@ class EveningSitting(DoorSitting):
     def _receive(self, peer: int, frame: Frame) -> None:
         if not isinstance(frame, Wish):
             super()._receive(peer, frame)
-        elif self._peers.pass_on(peer, frame.seat, frame.frame):
-            self._talk.take(frame)
+        elif self._heeds(peer, frame):
+            gone_home = self._interlude.gone_home() if self._interlude else ()
+            self._talk.take(frame, may_move=frame.seat not in gone_home)
 
     def _take_answer(self, about: object, answer: Any) -> None:
-        if self._interval and isinstance(about, PlayAgain | Gathering):
-            self._take_choice(answer)
+        if self._interlude and isinstance(about, PlayAgain | Gathering):
+            self._take_choice(self._interlude, answer)
         else:
             super()._take_answer(about, answer)
 
-    def _take_choice(self, answer: NextTable) -> None:
+    def _take_choice(self, interlude: Interlude, answer: NextTable) -> None:
         talk = self._talk
         if not answer:
-            return self._go_home()
+            return self._go_home(interlude)
         if answer is Intent.SIT_OUT:
             talk.choice = ()
             return None
         if answer is Intent.SAME:
             talk.move(None)
         elif answer is Intent.START:
-            others = self._present() - {self._seat.index}
+            others = interlude.present() - {self._seat.index}
             talk.move(talk.motion.change, [seat for seat in others if talk.stance(seat) is None])
         elif isinstance(answer, Conditions):
             try:
                 talk.move(self._written(answer))
             except BadInput as error:
                 return self._out.add(notice("cannot-propose-that", cause=error))
-        talk.choice = self._said_yes_to = self._players()
-        self._promised = self._newcomers(Lineup(talk.motion.change, talk.choice))
+        lineup = interlude.lineup()
+        talk.choice = self._said_yes_to = lineup.seats
+        self._promised = interlude.newcomers(lineup)
         return None
 
     def _written(self, wanted: Conditions) -> bytes:
@@ -98,186 +102,121 @@ class EveningSitting(DoorSitting):
         terms.version.check_draft(terms)
         return terms.as_change
 
-    # Who would play
-
-    def _present(self) -> set[int]:
-        """The seats that have not gone home, and that we still hope to hear from."""
-        assert self._interval
-        now, answers = self._time.now, self._interval.heard()
-        grace = self.log.terms.timeout if self._evening.stays else 0
-        seats = set(self._interval.invited) - self.log.forfeited
-        seats -= {seat for seat, said in answers.items() if not said.nonce}
-        for seat in seats:
-            if seat == self._seat.index or self._peers.reaches(seat):
-                self._last_seen[seat] = now
-        seen = {
-            seat: self._last_seen.get(seat, self._interval.began - limits.TICK) for seat in seats
-        }
-        return set(company(self.log.terms, [seat for seat in seats if now - seen[seat] <= grace]))
-
-    def _players(self) -> tuple[int, ...]:
-        """Those who are within reach; or if they are too few, the absent too."""
-        present = self._present()
-        here = self._talk.players([seat for seat in present if self._peers.reaches(seat)])
-        is_enough = self._is_enough(Lineup(self._talk.motion.change, here))
-        return here if is_enough else self._talk.players(present)
-
-    def _newcomers(self, lineup: Lineup) -> list[Newcomer]:
-        afresh = lineup.change or len(lineup.seats) == 1
-        under_way = not afresh and self._is_under_way(lineup.seats)
-        return self.porch.admitted(self._keys(lineup.seats), under_way)
-
-    def _is_under_way(self, seats: tuple[int, ...]) -> bool:
-        tally = self.log.tally
-        return not (self.log.terms.stake or tally.decided) and any(tally.totals[s] for s in seats)
-
-    def _is_enough(self, lineup: Lineup) -> bool:
-        many = len(lineup.seats) + len(self._newcomers(lineup))
-        return self._seat.index in lineup.seats and many > 1
-
-    @property
-    def _seated(self) -> set[bytes]:
-        if not self._interval:
-            return super()._seated
-        here = [seat for seat in self._present() if self._peers.reaches(seat)]
-        return self._keys(self._talk.players(here))
-
     # Talking
 
     def _open_poll(self) -> None:
         self._stop_talking()
-        self._talk.forget_our_yes()
+        self._talk.begin(without=self.log.forfeited)
         super()._open_poll()
 
     def _ask_among(self, poll: Poll) -> None:
         if self.log.ended:
-            self._interval = poll
+            self._interlude = Interlude(
+                poll, self._talk, self.porch, self._lineage, self._time, self._evening.stays
+            )
+            self._asked_at = self._willing_at = self._time.now
         else:
-            under_way = self._is_under_way(tuple(poll.invited))
-            poll.newcomers = self.porch.admitted(self._keys(tuple(poll.invited)), under_way)
+            seats = tuple(poll.invited)
+            seated, under_way = self.log.terms.keys(seats), is_under_way(self.log, seats)
+            poll.newcomers = self.porch.admitted(seated, under_way)
             poll.expected |= {each.key for each in poll.newcomers}
             super()._ask_among(poll)
 
     def _decide(self) -> None:
-        if self._interval and self._interval.tally != self.log.tally:
+        if self._interlude and self._interlude.poll.tally != self.log.tally:
             self._report()
             self._open_poll()
-        if not self._interval:
+        if not self._interlude:
             super()._decide()
-        if self._interval:
+        if self._interlude:
             self._report()
-            self._confer(self._interval)
-            if not self._interval:
+            self._confer(self._interlude)
+            if not self._interlude:
                 super()._decide()
 
-    def _confer(self, interval: Poll) -> None:
-        talk, stays = self._talk, self._evening.stays
-        proposed = self._proposed()
-        lineup = Lineup(talk.motion.change, self._players())
-        is_enough, newcomers = self._is_enough(lineup), self._newcomers(lineup)
-        if talk.choice and (talk.choice != lineup.seats or set(self._promised) - set(newcomers)):
-            talk.choice = None if stays else lineup.seats  # it is then shown the terms
-        talk.publish(undecided=bool(self._unanswered))
-        heard = interval.heard().items()
-        answers = {s: said.lineup for s, said in heard if isinstance(said, Onward) and said.nonce}
-        if (settled := talk.settled(answers)) and self._can_be_played(settled):
-            return self._say_yes(settled)
-        present = self._present()
-        crowd = len(present) + len(self.porch.outside(self._keys(present)))
-        has_company = self._seat.index in present and crowd > 1
-        wants_to = stays or (is_enough and not self._last_hand and talk.choice != ())
-        if not (has_company and wants_to) or self._is_too_late(interval):
-            if any(wish.players for wish in talk.wishes.values() if wish.seat == self._seat.index):
+    def _confer(self, interlude: Interlude) -> None:
+        talk = self._talk
+        proposed, lineup = self._proposed(interlude), interlude.lineup()
+        if talk.choice:
+            self._review_our_yes(interlude, lineup)
+        talk.publish(bool(self._unanswered), self._time.now)
+        settled = talk.settled(interlude.answers())
+        if settled and interlude.can_be_played(settled):
+            self._say_yes(interlude, settled)
+        elif not self._is_worth_waiting(interlude, lineup):
+            if talk.wishes[self._seat.index].players:
                 self._out.add(notice("nobody-else-is-staying"))
-            return self._go_home()
-        if self._unanswered or self._awaits_a_caller(interval, present):
+            self._go_home(interlude)
+        elif self._unanswered or interlude.awaits(self.log.callers):
             self._out.withdraw(PlayAgain, Gathering)
-        elif talk.choice is None and is_enough:
-            self._out.withdraw(Gathering)
-            self._out.keep_asking(self._question(proposed, lineup, newcomers))
+        elif talk.choice is None and interlude.is_enough(lineup):
+            self._ask(interlude.question(proposed, lineup))
         else:
-            self._out.withdraw(PlayAgain)
-            self._out.keep_asking(self._gathering(proposed, present, newcomers))
-        return None
+            self._ask(interlude.gathering(proposed, lineup))
 
-    def _is_too_late(self, interval: Poll) -> bool:
-        """Only a player who is here for the evening can keep the others waiting."""
-        now = self._time.now
-        if self._evening.stays or not self._out.is_asking(PlayAgain):
-            self._asked_at = now
-        is_slow = now - self._asked_at >= limits.ANSWER + limits.TICK
-        return is_slow or now - interval.began >= limits.EVENING
-
-    def _awaits_a_caller(self, interval: Poll, present: set[int]) -> bool:
-        """Whoever called the last hand may be about to say no, which would change the question."""
-        others = present.intersection(self.log.callers) - {self._seat.index}
-        is_early = self._time.now - interval.began < 2 * limits.TICK
-        return is_early and any(self._talk.stance(seat) is None for seat in others)
-
-    def _same_again(self) -> Terms:
-        terms, tally = self.log.terms, self.log.tally
-        left = terms.hands and terms.hands - tally.hands
-        return replace(terms, hands=first_hands(terms, self._lineage) if tally.decided else left)
-
-    def _proposed(self) -> Terms:
+    def _proposed(self, interlude: Interlude) -> Terms:
         """We sit out a game that we cannot read, such as one with an option of a later release."""
         talk = self._talk
         try:
             if talk.motion.change:
                 return self.log.terms.changed(talk.motion.change)
         except Malformed as error:
-            if talk.choice != ():
-                talk.choice, player = (), self.log.terms.members[talk.motion.mover].name
+            if talk.choice != () and self._questions.take(self._time.now):
+                player = self.log.terms.members[talk.motion.mover].name
                 self._out.add(notice("proposal-not-understood", player=player, cause=error))
-        return self._same_again()
+            talk.choice = ()
+        return interlude.same_again()
 
-    def _can_be_played(self, lineup: Lineup) -> bool:
-        most = self.log.terms.changed(lineup.change).rules.max_seats
-        return self._is_enough(lineup) and len(lineup.seats) <= most
+    def _review_our_yes(self, interlude: Interlude, lineup: Lineup) -> None:
+        talk, self._willing_at = self._talk, self._time.now
+        if not self._evening.stays:
+            talk.choice = lineup.seats  # if they are others, it is shown the terms
+            # It will name no caller, and the rest would end table after table to let one in.
+            for visitor in self.porch.wanting(self._seated):
+                self._decline(visitor)
+        elif talk.choice != lineup.seats or set(self._promised) - set(interlude.newcomers(lineup)):
+            talk.choice = None
 
-    def _question(self, proposed: Terms, lineup: Lineup, newcomers: list[Newcomer]) -> PlayAgain:
-        names, motion = self.log.terms.names, self._talk.motion
-        afresh = bool(self._change_for(lineup))
-        return PlayAgain(
-            players=(*names(lineup.seats), *(each.name for each in newcomers)),
-            rematch=afresh or is_rematch(self.log, self._lineage),
-            seconds=limits.EVENING if self._evening.stays else limits.ANSWER,
-            conditions=conditions_of(proposed),
-            instead_of=conditions_of(self._same_again()) if motion.change else None,
-            proposer=names([motion.mover])[0] if motion.round else None,
-            without=names(sorted(self._present().intersection(motion.without) - {*lineup.seats})),
-        )
+    def _is_worth_waiting(self, interlude: Interlude, lineup: Lineup) -> bool:
+        """Only a player who is here for the evening can keep the others waiting."""
+        now = self._time.now
+        if not interlude.has_company() or now - interlude.poll.began >= limits.EVENING:
+            return False
+        if self._evening.stays:
+            return True
+        if not self._out.is_asking(PlayAgain):
+            self._asked_at = now
+        wants_to = interlude.is_enough(lineup) and not self._last_hand and self._talk.choice != ()
+        return wants_to and now - self._asked_at < limits.ANSWER + limits.TICK
 
-    def _gathering(self, proposed: Terms, present: set[int], new: list[Newcomer]) -> Gathering:
-        names = self.log.terms.names
-        stances = {seat: self._talk.stance(seat) for seat in sorted(present)}
-        watching = [v.knock.name for v in self.porch.visitors.values() if not v.knock.nonce]
-        return Gathering(
-            conditions_of(proposed),
-            playing=(*names(seat for seat in stances if stances[seat]), *(n.name for n in new)),
-            sitting_out=(*names(seat for seat in stances if stances[seat] == ()), *watching),
-            deciding=names(seat for seat in stances if stances[seat] is None),
-        )
+    def _ask(self, about: PlayAgain | Gathering) -> None:
+        """The old question goes at once. In a flood of motions the new one has to wait."""
+        if not self._out.is_open(about):
+            self._out.withdraw(PlayAgain, Gathering)
+            if self._questions.take(self._time.now):
+                self._out.ask(about)
+
+    @property
+    def _seated(self) -> set[bytes]:
+        if not self._interlude:
+            return super()._seated
+        return self.log.terms.keys(self._talk.players(self._interlude.within_reach()))
 
     # Answering
 
-    def _change_for(self, lineup: Lineup) -> bytes | None:
-        """A match cannot go on with only one of its players, so it starts afresh."""
-        if not lineup.change and len(lineup.seats) == 1 and self._is_under_way(lineup.seats):
-            return self.log.terms.as_change
-        return lineup.change
-
-    def _say_yes(self, lineup: Lineup) -> None:
+    def _say_yes(self, interlude: Interlude, lineup: Lineup) -> None:
         self._stop_talking()
         self._poll = poll = self._new_poll(list(lineup.seats))
-        poll.change, poll.newcomers = self._change_for(lineup), self._newcomers(lineup)
+        poll.change, poll.newcomers = interlude.change_for(lineup), interlude.newcomers(lineup)
         poll.expected |= {each.key for each in (*poll.newcomers, *self._promised)}
-        if not self._evening.stays and lineup != (None, self._said_yes_to):
-            poll.expected = set()  # it may know nothing of changes, so it is shown the terms
+        # One that does not stay may know nothing of changes, and any may have thought again.
+        known = self._talk.motion.change if self._evening.stays else None
+        if not self._talk.choice or lineup != (known, self._said_yes_to):
+            poll.expected = set()  # so it is shown the terms
         self._answer(True)
 
-    def _go_home(self) -> None:
-        self._poll = self._interval
+    def _go_home(self, interlude: Interlude) -> None:
+        self._poll = interlude.poll
         self._stop_talking()
         self._answer(False)
 
@@ -286,23 +225,36 @@ class EveningSitting(DoorSitting):
         plan = (poll.change, poll.invited, sorted(poll.newcomers)) if poll and nonce else None
         return Onward.sign(self._seat.signer, header, nonce, *(plan or (None, [], [])))
 
-    @property
-    def _fewest_to_go_on(self) -> int:
-        return 1 if self._interval and not self._talk.choice else 2
-
-    def _parting_notice(self, players: tuple[str, ...]) -> Notice:
-        if self._talk.choice == ():
-            return notice("you-sit-this-one-out")
-        return super()._parting_notice(players)
-
     def _enter(self, phase: Phase) -> None:
         super()._enter(phase)
         self._stop_talking()
 
     def _stop_talking(self) -> None:
-        self._interval = None
+        self._interlude = None
         self._out.withdraw(PlayAgain, Gathering)
 
+    # Going without a table
 
-def conditions_of(terms: Terms) -> Conditions:
-    return Conditions(terms.rules, terms.stake, terms.hands, terms.payout)
+    def _give_up_on_a_successor(self) -> None:
+        poll = self._poll
+        if poll and poll.secret and self.log.ended and self._evening.stays:
+            still_talking = set(poll.invited) - poll.heard().keys() - {self._seat.index}
+            if any(map(self._peers.reaches, still_talking)):  # we cannot answer twice, so we call
+                self._poll, self._answered_in_vain = None, True
+        super()._give_up_on_a_successor()
+
+    @property
+    def _fewest_to_go_on(self) -> int:
+        """One seat can go on with a caller, but its word must not break up the others' talk."""
+        if not self._interlude or self._talk.choice:
+            return 2
+        willing = self._answers.willing()
+        are_calling = self.log.terms.keys(willing) & self.porch.visitors.keys()
+        others = self._interlude.within_reach() - willing - {self._seat.index}
+        is_early = self._time.now - self._willing_at < limits.ANSWER
+        return 2 if are_calling or (others and is_early) else 1
+
+    def _parting_notice(self, players: tuple[str, ...]) -> Notice:
+        if self._talk.choice == ():
+            return notice("you-sit-this-one-out")
+        return super()._parting_notice(players)

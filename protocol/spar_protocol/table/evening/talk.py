@@ -3,8 +3,10 @@
 Wishes can change, and bind nobody. They only tell each node when to give its one answer.
 """
 
+from collections import defaultdict, deque
 from collections.abc import Collection, Mapping
 
+from spar_protocol import limits
 from spar_protocol.match.terms import Terms
 from spar_protocol.table.peers import Peers
 from spar_protocol.table.successor import company
@@ -20,17 +22,30 @@ class Talk:
         self.choice: tuple[int, ...] | None = None
         """As a wish's `players`. It is for the motion's `change`, and lapses with it."""
         self.wishes: dict[int, Wish] = {}
-        self._last_yes: dict[int, Lineup] = {}
+        self._yeses = defaultdict[int, deque[Lineup]](lambda: deque(maxlen=2))
+        """Each seat's last two, since to propose something else is a yes too."""
+        self._sent_at = 0.0
+
+    def begin(self, without: Collection[int]) -> None:
+        """Any yes of ours was for a result that no longer stands."""
+        self.choice = None
+        self._yeses.pop(self._me, None)
+        self.wishes = {seat: wish for seat, wish in self.wishes.items() if seat not in without}
+        motions = Motion(), *(wish.motion for wish in self.wishes.values())
+        self.motion = max(motions, key=lambda motion: motion.rank)
 
     def link_up(self, peer: int) -> None:
         self.wishes.pop(peer, None)
-        self._last_yes.pop(peer, None)
+        self._yeses.pop(peer, None)
 
-    def take(self, wish: Wish) -> None:
+    def take(self, wish: Wish, may_move: bool = True) -> None:
+        if wish.motion.mover not in self._terms.seats:
+            return
         self.wishes[wish.seat] = wish
-        if wish.players:
-            self._last_yes[wish.seat] = Lineup(wish.motion.change, wish.players)
-        if wish.motion.rank > self.motion.rank and wish.motion.mover in self._terms.seats:
+        yeses = self._yeses[wish.seat]
+        if wish.players and (not yeses or yeses[-1] != wish.lineup):
+            yeses.append(wish.lineup)
+        if may_move and wish.motion.rank > self.motion.rank:
             self._hold(wish.motion)
 
     def move(self, change: bytes | None, without: Collection[int] = ()) -> None:
@@ -42,16 +57,13 @@ class Talk:
             self.choice = None
         self.motion = motion
 
-    def publish(self, undecided: bool) -> None:
+    def publish(self, undecided: bool, now: float) -> None:
+        """Again and again, since one that is passed on can be lost as links come and go."""
         wish = Wish(self._me, self.motion, None if undecided else self.choice)
-        if wish != self.wishes.get(self._me):
+        if wish != self.wishes.get(self._me) or now - self._sent_at >= limits.WISH_AGAIN:
+            self._sent_at = now
             self.take(wish)
             self._peers.announce(wish.frame)
-
-    def forget_our_yes(self) -> None:
-        """It was for a result that no longer stands."""
-        self.choice = None
-        self._last_yes.pop(self._me, None)
 
     def stance(self, seat: int) -> tuple[int, ...] | None:
         if seat == self._me:
@@ -67,11 +79,10 @@ class Talk:
 
     def settled(self, answers: Mapping[int, Lineup]) -> Lineup | None:
         """The plan to answer for, if every one of its seats has said yes to it."""
-        ours = self._last_yes.get(self._me)
-        if not ours:
-            return None
-        said = {s: Lineup(w.motion.change, w.players or ()) for s, w in self.wishes.items()}
-        if ours in answers.values():  # too late to think again: that seat cannot
-            said = self._last_yes
-        said = {**said, **answers}
-        return ours if all(said.get(seat) == ours for seat in ours.seats) else None
+        said = {seat: [wish.lineup] for seat, wish in self.wishes.items()}
+        for plan in reversed(self._yeses[self._me]):
+            is_answered = plan in answers.values()  # too late to think again: that seat cannot
+            yeses = {**(self._yeses if is_answered else said), **{s: [answers[s]] for s in answers}}
+            if all(plan in yeses.get(seat, ()) for seat in plan.seats):
+                return plan
+        return None
