@@ -24,6 +24,7 @@ def tell(line):
 
 class Regular(Player):
     understands = ("open-ended",)
+    stays = True
 
     def __init__(self, name, resumed):
         self._is_yaw, self._resumed = name == "Yaw", resumed

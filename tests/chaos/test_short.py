@@ -7,6 +7,7 @@ import pytest
 
 from tests.chaos.desertion import lose_one_of_four
 from tests.chaos.endurance import endure
+from tests.chaos.evening import spend_an_evening
 from tests.chaos.kills import kill_and_resume
 from tests.chaos.lan import why_not
 from tests.chaos.siege import ATTACKS, besiege
@@ -21,6 +22,11 @@ def test_kills_lose_no_match(tmp_path):
 
 def test_three_play_on_after_a_kill_and_the_fourth_comes_back(tmp_path):
     assert lose_one_of_four(tmp_path)["tables"] >= 3
+
+
+@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+def test_a_whole_evening_by_keyboard(tmp_path):
+    assert spend_an_evening(tmp_path)["tables"] >= 7
 
 
 def test_a_besieged_node_plays_on_in_bounded_memory(tmp_path):

@@ -83,7 +83,7 @@ def play(
 
 @app.command("open", help=helps.OPEN)
 def open_(
-    players: Players,
+    players: Annotated[int, Option(metavar="N", help=helps.OPEN_PLAYERS)],
     rules: Game = "spar",
     target: Target = None,
     stake: Stake = 0,

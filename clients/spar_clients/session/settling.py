@@ -25,7 +25,8 @@ def settlement(
     tables = _own_tables(last.table, home)
     staked = [each["table"] for each in tables if each.get("stake")]
     # A result counts a loss by vote among its debts, and the ledger keeps that apart.
-    if not staked or (staked == [last.table] and not last.voters.keys() & last.forfeits.keys()):
+    voted = last.voters.keys() & last.forfeits.keys()
+    if not staked or (staked == [last.table] and not (last.parent or voted)):
         return None
     checking()
     return _drawn_up(tables)

@@ -20,7 +20,7 @@ MAX_MISTAKES = 1000
 BELL_AFTER = 5
 """Seconds since the person's last line, after which they may have looked away."""
 READING_TIME = 1
-"""Seconds for which a yes is not taken, when a proposal has replaced the question on the screen."""
+"""Seconds for which a yes is not taken, when one yes-or-no question has replaced another."""
 _INTENTS = {"start": Intent.START, "same": Intent.SAME, "sit-out": Intent.SIT_OUT}
 
 
@@ -41,7 +41,9 @@ class Dialogue:
         self._mistakes = 0
         self._listening = trio.CancelScope()
         self._last_heard = math.inf
-        self._proposed_at = -math.inf
+        self._on_screen: object = None
+        """What the last yes-or-no prompt was about, until a line is entered."""
+        self._shown_at = self._swapped_at = -math.inf
 
     def ring(self) -> None:
         if trio.current_time() - self._last_heard >= BELL_AFTER:
@@ -50,8 +52,6 @@ class Dialogue:
     def begin(self, question: Question) -> None:
         self._mistakes = 0
         self.ring()
-        if isinstance(question.about, PlayAgain) and question.about.instead_of:
-            self._proposed_at = trio.current_time()
         # The answer to "Really quit?" must not be taken for a card or a vote.
         if not (self._confirming and _is_in_play(question)):
             self.withdraw()
@@ -67,6 +67,7 @@ class Dialogue:
         tip = ""
         if latecomer := self._latecomer:
             asking = evening.let_in(latecomer, with_a_card=question is not None)
+        self._note_the_question(latecomer or (question and not question.view and question.about))
         if self._confirming:
             asking = prompt.really_quit(bool(state.goes_on))
             self._say_the_cost()
@@ -90,6 +91,16 @@ class Dialogue:
             typed=self._keyboard.typed,
         )
         self._screen.show(scene)
+
+    def _note_the_question(self, about: object) -> None:
+        """A question is withdrawn just before its successor comes, so a gap is no pause."""
+        now = trio.current_time()
+        if about:
+            if self._on_screen not in (None, about) and now - self._shown_at < READING_TIME:
+                self._swapped_at = now
+            self._on_screen, self._shown_at = about, math.inf
+        else:
+            self._shown_at = min(self._shown_at, now)
 
     @property
     def _latecomer(self) -> Latecomer | None:
@@ -126,8 +137,12 @@ class Dialogue:
             await self._until_due(line, command)
         self._last_heard = trio.current_time()
         self._screen.entered(line)
+        self._on_screen = None
+        is_hasty = self._last_heard - self._swapped_at < READING_TIME and not self._scripted
         if self._confirming:
             self._confirm(line)
+        elif is_hasty and answers.is_yes(line):
+            self._remark("question-changed")
         elif command:
             await self._obey(command)
         elif self._latecomer and answers.is_yes_or_no(line):
@@ -173,7 +188,6 @@ class Dialogue:
         """Between tables. False if the line is left for the open question to take."""
         person, about = self._person, self._person.question and self._person.question.about
         is_a_change = isinstance(about, PlayAgain) and about.instead_of
-        is_hasty = trio.current_time() - self._proposed_at < READING_TIME and not self._scripted
         if person.on_offer and is_proposal(line):
             try:
                 person.choose_next(read_proposal(line, person.on_offer))
@@ -181,8 +195,6 @@ class Dialogue:
                 self._screen.remark(describe(mistake))
         elif not answers.is_yes_or_no(line) or (about and not is_a_change):
             return False
-        elif answers.is_yes(line) and is_hasty:
-            self._remark("question-changed")
         else:
             person.choose_next(answers.is_yes(line) or Intent.SIT_OUT)
         return True

@@ -35,7 +35,8 @@ class TerminalPlayer(Person):
         self._screen = screen_for(sys.stderr if json else sys.stdout, stones)
         self._dialogue = Dialogue(self._screen, self)
         self._narrator = Narrator(self._screen.signs)
-        self._welcomed = self._may_start_is_said = False
+        self._welcomed = False
+        self._said: set[str] = set()
         self._session = self._open()
 
     async def __aenter__(self) -> Self:
@@ -82,10 +83,14 @@ class TerminalPlayer(Person):
         return yes
 
     async def until_starting(self) -> None:
-        if not self._may_start_is_said:
-            self._may_start_is_said = True
-            self._screen.write([evening.may_start()])
+        self._say_once(evening.may_start())
         await super().until_starting()
+
+    def _say_once(self, line: str) -> None:
+        """Until a table has been played, however often its question is asked afresh."""
+        if line not in self._said:
+            self._said.add(line)
+            self._screen.write([line])
 
     def on_event(self, event: Event) -> None:
         in_place = self._screen.in_place
@@ -93,6 +98,7 @@ class TerminalPlayer(Person):
         lines = self._narrator.tell(shown)
         if isinstance(event, Seated):
             lines.insert(0, "")
+            self._said = set()
             if not self._welcomed:
                 self._welcomed = True
                 lines += tips.welcome(event.rules) if self.teach else []
@@ -124,7 +130,7 @@ class TerminalPlayer(Person):
         elif isinstance(about, PlayAgain):
             self._screen.write(["", *self._narrator.tell(about)])
             if about.conditions:
-                self._screen.write([evening.other_answers(about)])
+                self._say_once(evening.other_answers(about))
             elif self.state.stalled and not about.rematch:
                 self._screen.write([prompt.remark("resume-instead")])
         self._dialogue.begin(question)

@@ -121,7 +121,7 @@ def _changes(game: Conditions, before: Conditions) -> list[str]:
 def other_answers(again: PlayAgain) -> str:
     if again.instead_of:
         return _("n sits this one out. You can also type same, another proposal, or quit.")
-    return _("n goes home. You can also type sit out, or propose: game sipa, stake 5, hands 3.")
+    return _("n goes home. You can also type sit out, or propose: game sipa, stake 5.")
 
 
 def gathering(crowd: Gathering) -> str:

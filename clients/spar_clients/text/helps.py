@@ -11,6 +11,7 @@ LANG_OPTION = N_("The language; without it, SPAR_LANG or else the system's.")
 JSON_OPTION = N_("Print only JSON Lines.")
 GAME_OPTION = N_("A game from `spar rules`, or a TOML file.")
 PLAYERS_OPTION = N_("Seats at the table, 2 to 7.")
+OPEN_PLAYERS = N_("The most players, 2 to 7. You can start with fewer.")
 NAME_OPTION = N_("Your name; it is remembered.")
 BOT_OPTION = N_(
     "Let a bot play your seat: random, steady, search, expert, FILE.py[:Name] or cmd:COMMAND."
@@ -29,7 +30,7 @@ REPLAY_WEB = N_("Show it in your browser.")
 STONES_OPTION = N_("Show the score as stones.")
 PLAY_ON_OPTION = N_("Have your bot vote out a silent player, and play on if someone drops out.")
 STAY_OPTION = N_(
-    "Have your bot accept rematches and open-ended tables, let players back in, and come back."
+    "Have your bot accept rematches, proposals and open-ended tables, and let latecomers in."
 )
 MAX_STAKE_OPTION = N_(
     "Decline terms under which one hand could cost more. A bot needs it to join for points."
