@@ -111,6 +111,13 @@ def test_a_seat_that_has_gone_home_makes_no_motion():
     assert ama.asked(PlayAgain)[-1].about.conditions.stake == 5
 
 
+def test_a_question_does_not_vanish_without_a_word():
+    ama = Ama()
+    for peer in (1, 2):
+        ama.hear_answer(peer, [], nonce=None)
+    assert [each.code for each in ama.all(Notice)] == ["nobody-else-is-staying"]
+
+
 def test_one_seats_word_does_not_break_up_a_talk():
     ama = Ama()
     ama.hear_go_on_alone(2)

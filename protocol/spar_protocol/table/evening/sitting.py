@@ -144,7 +144,8 @@ class EveningSitting(DoorSitting):
         if settled and interlude.can_be_played(settled):
             self._say_yes(interlude, settled)
         elif not self._is_worth_waiting(interlude, lineup):
-            if talk.wishes[self._seat.index].players:
+            is_asking = self._out.is_asking(PlayAgain) or self._out.is_asking(Gathering)
+            if talk.wishes[self._seat.index].players or (is_asking and self._evening.stays):
                 self._out.add(notice("nobody-else-is-staying"))
             self._go_home(interlude)
         elif self._unanswered or interlude.awaits(self.log.callers):
