@@ -93,8 +93,8 @@ async def test_a_laptop_sits_out_and_guests_start_without_a_dawdler(party):
     await yaw.expect("ended")
 
 
-async def open_for_four(party, **terms):
-    ama = party.open(4, held=True, again=[True], stake=5, hands=2, **terms)
+async def open_for_four(party, yeses=1):
+    ama = party.open(4, held=True, again=[True] * yeses, stake=5, hands=2)
     kofi = await party.phone(ama, "Kofi")
     await kofi.expect("lobby")
     ama.starting.set()
@@ -123,7 +123,8 @@ async def test_a_guests_no_sends_a_latecomer_away(party):
     await esi.expect_code("table-declined-you")
     again = await party.phone(ama, "KOFI", door=Welcome)
     await again.expect_code("name-is-taken")
-    await again.asked("join")
+    await again.answer("join", {**await again.asked("join"), "name": "Kofi"})
+    await again.expect_code("name-is-a-guests")
 
 
 async def test_a_guest_voted_out_while_frozen_comes_back_and_acknowledges_it(party):
@@ -165,3 +166,40 @@ async def test_a_guest_plays_on_after_a_stall(party):
     assert (await esi.answer("again", True))["players"] == ["Ama", "Esi"]
     assert esi.all("result")[0]["awaited"] == ["Kofi"]
     await assert_same_record(await ama.end(), esi)
+
+
+async def test_a_guest_learns_where_a_late_laptop_listens_and_outlives_the_opener(party):
+    ama, kofi = await open_for_four(party)
+    door = await ama.expect(Welcome)
+    esi = party.type_in(door.code, door.address, "Esi", again=[True] * 3)
+    await kofi.answer("latecomer", True)
+    await ama.expect(Latecomer)
+    kofi.says["again"] = True
+    await let_play(ama, kofi)
+    third = await esi.expect(Result, times=2)
+    assert sorted(third.totals) == ["Esi", "Kofi"]
+    await assert_same_record(third, kofi)
+
+
+async def test_a_latecomer_who_refuses_the_terms_costs_the_others_no_record(party):
+    ama, kofi = await open_for_four(party, yeses=2)
+    esi = await party.phone(ama, "Esi", door=Welcome)
+    esi.says["terms"] = False
+    await kofi.answer("latecomer", True)
+    await ama.expect(Latecomer)
+    kofi.says["again"] = True
+    await let_play(ama, kofi)
+    assert (await kofi.expect_code("new-table-never-began"))["values"] == {"players": ["Esi"]}
+    last = await ama.end()
+    assert (last.status, last.parent) == ("finished", ama.all(Result)[0].table)
+    await assert_same_record(last, kofi)
+    assert len(kofi.all("result")) == 2
+
+
+async def test_guests_left_with_no_laptop_are_told_why_the_evening_ends(party):
+    ama, kofi, esi = await between_tables(party, 1, 2)
+    await kofi.asked("again")
+    ama.say(False)
+    for phone in kofi, esi:
+        await phone.expect_code("only-guests-are-staying")
+        await phone.expect("ended")

@@ -84,10 +84,17 @@ export class Knocking {
     if (clock.since(this.heardAt) > NO_WORD) return this.giveUp("nobody-is-playing-any-more");
     if (clock.since(this.startedAt) > this.longestWait) return this.giveUp("no-seat-came");
     if (this.word === "declined") return this.giveUp("table-declined-you");
-    if (this.word === "name") throw new SparError("name-is-taken");
+    if (this.word === "name")
+      throw new SparError(this.mayBeOurs ? "name-is-a-guests" : "name-is-taken");
     if (this.word === "full" && !this.hasPlayed) throw new SparError("table-is-full");
     this.tellUnderway();
     return this.secret === null ? this.offerToComeBack() : undefined;
+  }
+
+  /** A browser that has lost its storage has lost its key too, and then knows only the name. */
+  private get mayBeOurs(): boolean {
+    const { book, name } = this.evening;
+    return this.terms.members.some((member) => member.name === name && !book[hex(member.key)]);
   }
 
   private get longestWait(): number {

@@ -38,6 +38,12 @@ const OWN = {
     "No table answers at {address}. Check the address, and that you are on the opener's Wi-Fi. Some networks keep devices apart: then share a phone's hotspot.",
   ),
   "name-is-taken": N_("Someone at that table has your name. Choose another."),
+  "name-is-a-guests": N_(
+    "A guest at that table has your name. If that was you, this browser no longer has what it saved of your seat, so the seat is lost. Choose another name to ask for a new one.",
+  ),
+  "only-guests-are-staying": N_(
+    "Only phones are staying, and another table needs someone who runs Spar on a computer.",
+  ),
   "no-storage": N_(
     "This browser lets the page store nothing, and a seat cannot be played safely without that. Leave private browsing or allow site data, then reload.",
   ),
@@ -84,6 +90,23 @@ const SHARED = {
   "table-did-not-fill": N_("the table did not fill within {minutes} minutes"),
   "too-many-wrong-codes": N_("closed the table after {guesses} wrong codes: someone is guessing"),
   "you-closed-the-table": N_("you closed the table before it began"),
+  "names-look-alike": N_("two players' names look alike"),
+  "terms-call-the-opener-a-bot": N_("the terms call the opener a bot"),
+  "terms-call-you-a-bot": N_("the terms call you a bot that another player runs"),
+  "terms-do-not-seat-you": N_("the terms do not seat you as you are"),
+  "terms-follow-another-table": N_("the terms of a first table claim to follow another"),
+  "terms-give-a-head-start": N_("the terms give someone a head start"),
+  "terms-misstate-your-total": N_("the terms misstate the total that you left with"),
+  "terms-name-another-opener": N_("the terms do not seat the opener as they are"),
+  "terms-say-you-run-a-bot": N_("the terms say that you run a bot"),
+  "unknown-option-of-the-game": N_(
+    "the game has the option {option:quoted}, which this Spar does not know; a newer one may",
+  ),
+  "unknown-lobby-frame": N_("not a frame of the lobby"),
+  "frame-out-of-place": N_("a frame is out of place"),
+  "frame-does-not-decrypt": N_("a frame does not decrypt"),
+  "address-not-numeric": N_("an address is not a numeric IP address"),
+  malformed: N_("the data is not well formed"),
   "you-gave-up-your-seat": N_("you gave up your seat before the table began"),
   "door-is-closed": N_(
     "that table takes no more codes, since too many wrong ones were tried; to let you in, the players must open a new one",
