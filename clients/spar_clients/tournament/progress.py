@@ -52,6 +52,10 @@ class Progress:
         row = self._database.execute(query, (*leg.pairing, leg.number)).fetchone()
         return LegResult(*json.loads(row[0])) if row else None
 
+    def every(self) -> Iterator[tuple[Leg, LegResult]]:
+        for first, second, number, result in self._database.execute("SELECT * FROM legs"):
+            yield Leg((first, second), number), LegResult(*json.loads(result))
+
     def is_empty(self) -> bool:
         return not self._database.execute("SELECT 1 FROM legs LIMIT 1").fetchone()
 

@@ -55,7 +55,10 @@ class Tournament:
         self.absent: dict[int, str] = {}
         """For each entrant that cannot start, why not."""
         self._given_up_at: dict[Pairing, int] = {}
-        self._played = {leg for leg in plan.legs() if self._recall(leg)}
+        self._played: set[Leg] = set()
+        for leg, result in progress.every():
+            self._played.add(leg)
+            self._note_giving_up(leg, result)
         self.resumed = sum(len(plan.rounds_of(leg)) for leg in self._played)
         """How many games were settled before this run."""
         self.seed, self.repeatable = self._choose_seed()
@@ -98,11 +101,6 @@ class Tournament:
     def _is_needed(self, leg: Leg) -> bool:
         given_up = leg.number > self._given_up_at.get(leg.pairing, leg.number)
         return not given_up and not any(entrant in self.absent for entrant in leg.pairing)
-
-    def _recall(self, leg: Leg) -> bool:
-        if result := self.progress.get(leg):
-            self._note_giving_up(leg, result)
-        return result is not None
 
     def _note_giving_up(self, leg: Leg, result: LegResult) -> None:
         if any(result.given_up) and self._is_needed(leg):
