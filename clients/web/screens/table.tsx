@@ -206,9 +206,11 @@ export function Table({ seat, table }: AtTable) {
         </ol>
         {!state.hand && !state.scoring && (
           <div class="shuffling">
-            <Face card={null} />
-            <Face card={null} />
-            <Face card={null} />
+            {[0, 1, 2].map((n) => (
+              <span key={n}>
+                <Face card={null} />
+              </span>
+            ))}
           </div>
         )}
       </div>
