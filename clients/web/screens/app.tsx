@@ -35,7 +35,7 @@ function Languages({ seat }: Props) {
     <button
       class="icon language"
       lang={next}
-      aria-label={name}
+      aria-label={`${next.toUpperCase()}, ${name}`}
       title={name}
       onClick={() => seat.setLanguage(next)}
     >

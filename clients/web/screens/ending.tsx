@@ -2,19 +2,29 @@
 
 import type { Result } from "../messages.ts";
 import { Again, Crowd, WithNoSeat } from "./evening.tsx";
+import { nodeIsInThePage } from "./link.ts";
 import { Fan } from "./lobby.tsx";
-import { Heading, Lines, Ranking, Wait } from "./parts.tsx";
+import { Heading, Lines, Ranking, Wait, WithCommand } from "./parts.tsx";
 import type { Props } from "./seat.ts";
+import type { State } from "./state.ts";
 import { youWereVotedOut } from "./words/absences.ts";
 import { _ } from "./words/catalogue.ts";
-import { circumstances, headline, smallPrint } from "./words/endings.ts";
+import { departures, headline, smallPrint, whatStoppedIt } from "./words/endings.ts";
 import { doubts, keptApart } from "./words/ledger.ts";
 import { describe } from "./words/problems.ts";
 import { standing } from "./words/scores.ts";
 import { waiting } from "./words/status.ts";
 
 export function Debts({ seat }: Props) {
-  const { ledger, you } = seat.state;
+  const { ledger, you, ended } = seat.state;
+  if (ledger === undefined && ended)
+    return (
+      <p>
+        <WithCommand
+          text={_("Spar stopped before it had added up the evening. Type `spar ledger` for that.")}
+        />
+      </p>
+    );
   if (ledger === undefined) return <Wait>{_("Checking the records")}</Wait>;
   if (ledger === null) return <p>{_("No stake was played for, so nobody owes anything.")}</p>;
   const { debts, unsettled, balances } = ledger;
@@ -38,26 +48,12 @@ export function Debts({ seat }: Props) {
 }
 
 function WhatNext({ seat }: Props) {
-  const { ask, after, ended, error, hello, result, underway } = seat.state;
+  const { ask, after, ended, underway } = seat.state;
   const about = ask?.about;
   if (about?.event === "again") return <Again seat={seat} again={about} />;
   if (about?.event === "gathering") return <Crowd seat={seat} crowd={about} />;
   if (about?.event === "come-back" || underway) return <WithNoSeat seat={seat} />;
-  if (ended) {
-    if (error) return <Failure seat={seat} />;
-    if (hello?.replay)
-      return <p role="status">{_("That is the whole record. You can close this page.")}</p>;
-    if (result?.status === "stalled") {
-      return (
-        <p role="status">
-          {_(
-            "To carry on, every player takes their seat again: a guest reloads this page, and the others type spar resume",
-          )}
-        </p>
-      );
-    }
-    return <p role="status">{_("You have left the table. You can close this page.")}</p>;
-  }
+  if (ended) return <Farewell seat={seat} />;
   if (after === "returning") return <Wait>{_("Waiting for a seat at a later table")}</Wait>;
   if (after === "leaving") return <Wait>{_("Leaving the table")}</Wait>;
   return (
@@ -77,8 +73,8 @@ export function ResultScreen({ seat, result }: Props & { result: Result }) {
       <section class="panel result">
         <Heading>{headline(result)}</Heading>
         <Lines
-          class={["finished", "continued"].includes(result.status) ? undefined : "warning"}
-          lines={[...youWereVotedOut(result, you ?? ""), ...circumstances(result)]}
+          class={result.status === "continued" ? undefined : "warning"}
+          lines={[...youWereVotedOut(result, you ?? ""), ...whatStoppedIt(result)]}
         />
         {(playedForAStake || result.stake > 0) && (
           <>
@@ -87,6 +83,7 @@ export function ResultScreen({ seat, result }: Props & { result: Result }) {
             <h3>{_("At this table")}</h3>
           </>
         )}
+        <Lines lines={departures(result)} />
         {result.agreed && (
           <Ranking seat={seat} totals={result.totals} stake={result.stake} winner={result.winner} />
         )}
@@ -104,18 +101,25 @@ export function ResultScreen({ seat, result }: Props & { result: Result }) {
   );
 }
 
-function Failure({ seat }: Props) {
+function lastWords({ error, hello, result }: State): string {
+  if (error) return describe(error);
+  if (hello?.replay) return _("That is the whole record. You can close this page.");
+  if (result?.status !== "stalled") return _("You have left the table. You can close this page.");
+  return _(
+    "To carry on, every player takes their seat again: a guest reloads this page, and the others type spar resume",
+  );
+}
+
+function Farewell({ seat }: Props) {
   const { error } = seat.state;
-  // A Python node's own errors come with their words, and it is gone by the time they are read.
-  const canRetry = !error?.message && error?.code !== "own-node-has-stopped";
   return (
     <>
       <p class={error && "warning"} role="alert">
-        {error ? describe(error) : _("You have left the table. You can close this page.")}
+        {lastWords(seat.state)}
       </p>
-      {error && canRetry && (
-        <button class="primary" onClick={() => location.reload()}>
-          {_("Reload")}
+      {(nodeIsInThePage() || error?.code === "another-tab-has-the-seat") && (
+        <button class={error && "primary"} onClick={() => location.reload()}>
+          {error ? _("Reload") : _("Ask for a seat")}
         </button>
       )}
     </>
@@ -131,7 +135,7 @@ export function Outside({ seat }: Props) {
         <Heading>
           {seat.state.underway ? _("The evening has begun") : _("You are not at a table")}
         </Heading>
-        {seat.state.ended ? <Failure seat={seat} /> : <WhatNext seat={seat} />}
+        <WhatNext seat={seat} />
       </section>
     </main>
   );

@@ -1,4 +1,4 @@
-/** The page's way to its node. Nothing else in the page knows which kind that is. */
+/** The page's way to its node. Both kinds speak the same messages. */
 
 import type { FromNode, ToNode } from "../messages.ts";
 
@@ -60,8 +60,13 @@ function toWorker(code: string, receive: Receive): Send {
 export const isServed = (): boolean => location.protocol === "http:";
 
 /** The fragment, which reaches no server, holds a seat's token or else a table's code. */
+const seatToken = () => /^#seat=([\w-]+)$/.exec(location.hash)?.[1];
+
+/** Whether loading the page again starts a node that has ended. */
+export const nodeIsInThePage = (): boolean => !seatToken();
+
 export function connect(receive: Receive): Send {
-  const token = /^#seat=([\w-]+)$/.exec(location.hash)?.[1];
+  const token = seatToken();
   if (token) return toOwnNode(token, receive);
   let code = location.hash.slice(1, 200);
   try {

@@ -113,7 +113,7 @@ export function Invitation({ opened }: { opened: Opened | Welcome }) {
           <code>{url}</code>
         </>
       )}
-      <h3>{_("The table's code")}</h3>
+      <p class="small">{_("The table's code")}</p>
       <Words words={code} />
       <p>{_("On a computer with Spar:")}</p>
       <code>{`spar join ${code}${announced ? "" : ` --at ${address}`}`}</code>

@@ -58,11 +58,11 @@ export function headline({ status, winner, hands, agreed }: Result): string {
   );
 }
 
-/** What cut the table short, and who left it. */
-export function circumstances(result: Result): string[] {
-  const stopped = whatStoppedIt(result);
-  const gone = result.protocol > 1 ? whoWent(result) : stopped.length ? [] : whoLeft(result);
-  return [...stopped, ...gone, ...(result.agreed ? lastHand(result) : [])];
+/** Who left the table, and what that did to its totals. */
+export function departures(result: Result): string[] {
+  const wasStopped = whatStoppedIt(result).length > 0;
+  const gone = result.protocol > 1 ? whoWent(result) : wasStopped ? [] : whoLeft(result);
+  return [...gone, ...(result.agreed ? lastHand(result) : [])];
 }
 
 /** What the totals rest on. A record proves nothing of earlier tables. */
@@ -116,7 +116,7 @@ function whoLeft({ left, status, agreed, winner }: Result): string[] {
   return [ngettext("{players} left the table.", "{players} left the table.", left.length, values)];
 }
 
-function whatStoppedIt({ status, cheat, awaited }: Result): string[] {
+export function whatStoppedIt({ status, cheat, awaited }: Result): string[] {
   const values = { players: listed(awaited) };
   if (cheat) {
     const reason = translated(entry(REASONS, cheat.fault) ?? cheat.fault);
