@@ -12,7 +12,7 @@ from spar_clients.session.watched import Watched
 from spar_clients.terminal.dialogue import READING_TIME
 from spar_clients.terminal.player import TerminalPlayer
 from spar_clients.text.catalogue import speaking
-from spar_node import Conditions, Gathering, Intent, Latecomer, PlayAgain, Silence
+from spar_node import Conditions, Gathering, Intent, Latecomer, Notice, PlayAgain, Silence
 from spar_protocol import PRESETS, BadInput
 from tests.chaos.processes import LOOPBACK, Room
 from tests.clients.test_leaving import THREE, VOTED, dealt, seat, view  # noqa: F401
@@ -131,6 +131,24 @@ async def test_max_stake_guards_a_bot_that_stays():
     assert await player.play_again(replace(CHANGE, conditions=Conditions(SIPA, 19))) is True
     assert await player.play_again(CHANGE) is False
     assert [event.code for event in told] == ["proposal-over-max-stake"]
+
+
+@pytest.mark.parametrize("said", [True, Intent.START, CHANGE.conditions])
+async def test_max_stake_guards_a_change_of_mind_too(said):
+    class Fickle(BotPlayer):
+        async def reconsider(self, gathering):
+            return said
+
+    player = Watched(Fickle("steady", stay=True), print, max_stake=19)
+    assert await player.reconsider(Gathering(CHANGE.conditions, (), (), ())) is Intent.SIT_OUT
+
+
+async def test_a_latecomer_whose_table_never_began_is_asked_about_again(seat):  # noqa: F811
+    async with seat() as (player, script):
+        script.type("y\nn\n")
+        assert await player.admit(YAW) and await player.admit(YAW)
+        player.notice(Notice("", "new-table-never-began", {"players": ("Yaw",)}))
+        assert not await player.admit(YAW)
 
 
 def test_bots_that_stay_let_another_take_a_seat_that_was_given_up(tmp_path):

@@ -58,6 +58,10 @@ CATCHES = {
     "a-cheat-pays-as-a-leaver": (draw_plan(60, 2), "bounded loss"),
     "the-table-deals-again-without-a-seat": (draw_plan(32, 2), "bounded loss"),
     "the-last-hand-is-not-heeded": (draw_plan(96, 2), "bounded loss"),
+    "a-caller-needs-no-yes": (scenes.someone_comes_late(0), "nobody unasked"),
+    "each-door-counts-its-own-guesses": (scenes.someone_keeps_guessing(1), "few guesses"),
+    "a-yes-is-answered-at-once": (scenes.everyone_has_a_whim(1), "no split"),
+    "a-yes-holds-for-any-game": (scenes.everyone_has_a_whim(0), "consent"),
 }
 
 

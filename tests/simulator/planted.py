@@ -13,7 +13,7 @@ from spar_protocol.table.poll import Poll
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.versions.v1.dealing import ShuffleDeck
 from spar_protocol.versions.v1.playing import PlayCard
-from tests.simulator import planted_votes  # noqa: F401 - it adds to BUGS
+from tests.simulator import planted_evening, planted_votes  # noqa: F401 - they add to BUGS
 from tests.simulator.planting import BUGS, around, bug
 
 __all__ = ["BUGS"]

@@ -51,3 +51,16 @@ def a_fold_races_the_vote(seed):
 def one_player_is_slow_twice(seed):
     naps = Nap(1, 8, 5, whole_node=False), Nap(1, 12, 12, whole_node=False)
     return _three_seats(seed, 1, naps=naps, tables=2, eagerness=0.5, delay=0.01)
+
+
+def someone_comes_late(seed):
+    return _three_seats(seed, room=1, latecomers=(3,), tables=2, delay=0.03)
+
+
+def someone_keeps_guessing(seed):
+    codes = tuple(3 + tenths / 10 for tenths in range(25))
+    return _three_seats(seed, wrong_codes=codes, tables=2, delay=0.01)
+
+
+def everyone_has_a_whim(seed):
+    return _three_seats(seed, whims=3, tables=2, delay=0.1)

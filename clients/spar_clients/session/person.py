@@ -18,6 +18,7 @@ from spar_node import (
     Latecomer,
     Lobby,
     NextTable,
+    Notice,
     Offer,
     Opened,
     PlayAgain,
@@ -31,6 +32,8 @@ from spar_protocol import Card, Event, Result, View
 LATER_TERMS = 60
 """Seconds to answer on the terms of any table but the first, since the others have sat down."""
 
+
+_NOT_SEATED = ("new-table-never-began", "latecomer-has-gone", "latecomer-declined")
 
 About = TypeVar("About")
 Said = TypeVar("Said")
@@ -225,6 +228,8 @@ class Person(Player):
         if isinstance(event, Result):
             self._continuing = set(event.totals) if event.status == "continued" else set()
             self._letting_in -= set(event.keys.values())
+        if isinstance(event, Notice) and event.code in _NOT_SEATED:
+            self._letting_in = set()
         self.state.note(event)
         self.on_event(event)
         self.changed()
@@ -257,7 +262,8 @@ class Person(Player):
 
     async def play_again(self, proposal: PlayAgain) -> NextTable:
         # Having just agreed to let someone in, nobody needs to be asked whether to play with them.
-        is_agreed = not proposal.proposer and set() < self._continuing < set(proposal.players)
+        is_same = not (proposal.proposer or proposal.instead_of)
+        is_agreed = is_same and set() < self._continuing < set(proposal.players)
         self._continuing = set()
         if self.state.going_home:
             return False

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from spar_clients.bots.seat import check_cost, cost_over
 from spar_node import (
     ComeBack,
+    Conditions,
     Gathering,
+    Intent,
     Latecomer,
     NextTable,
     Notice,
@@ -47,14 +49,24 @@ class Watched(Player):
         return await self._inner.accept(offer)
 
     async def play_again(self, proposal: PlayAgain) -> NextTable:
-        if cost := cost_over(proposal.conditions, self._max_stake):
-            values = {"cost": cost, "most": self._max_stake}
-            self.notice(Notice("", "proposal-over-max-stake", values))
+        if self._is_too_dear(proposal.conditions):
             return False
-        return await self._inner.play_again(proposal)
+        return self._within_the_limit(await self._inner.play_again(proposal), proposal.conditions)
 
     async def reconsider(self, gathering: Gathering) -> NextTable:
-        return await self._inner.reconsider(gathering)
+        return self._within_the_limit(await self._inner.reconsider(gathering), gathering.conditions)
+
+    def _within_the_limit(self, answer: NextTable, on_offer: Conditions | None) -> NextTable:
+        if answer in (False, Intent.SIT_OUT, Intent.SAME):
+            return answer
+        wanted = answer if isinstance(answer, Conditions) else on_offer
+        return Intent.SIT_OUT if self._is_too_dear(wanted) else answer
+
+    def _is_too_dear(self, conditions: Conditions | None) -> bool:
+        if cost := cost_over(conditions, self._max_stake):
+            values = {"cost": cost, "most": self._max_stake}
+            self.notice(Notice("", "proposal-over-max-stake", values))
+        return bool(cost)
 
     async def until_starting(self) -> None:
         await self._inner.until_starting()

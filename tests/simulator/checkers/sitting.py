@@ -129,7 +129,9 @@ class Consent(Checker):
 
     def told(self, actor, event):
         if isinstance(event, Result):
-            self._told[actor], self._offered[actor] = event, []
+            before, self._told[actor] = self._told.get(actor), event
+            if not before or _standing(before) != _standing(event):
+                self._offered[actor] = []
 
     def answered(self, actor, about, answer):
         if isinstance(about, Terms) and answer:
@@ -188,6 +190,10 @@ class Consent(Checker):
         if message.step == 0 and actor.table.is_first:
             fair = not any(member.opening for member in terms.members)
             self.require(fair and terms.members[0].runner is None, f"{actor.name} was duped")
+
+
+def _standing(result):
+    return result.table, result.hands, result.totals
 
 
 def _gist(terms):
