@@ -56,6 +56,9 @@ function WhatNext({ seat }: Props) {
   if (ended) return <Farewell seat={seat} />;
   if (after === "returning") return <Wait>{_("Waiting for a seat at a later table")}</Wait>;
   if (after === "leaving") return <Wait>{_("Leaving the table")}</Wait>;
+  if (seat.state.result?.status === "stalled" && !after) {
+    return <Wait>{_("Keep this page open: play carries on if the others come back.")}</Wait>;
+  }
   return (
     <Wait>
       {seat.state.waiting ? waiting(seat.state.waiting) : _("Waiting for the others to answer")}

@@ -312,6 +312,7 @@ export class State {
       case "others-played-on-without-you":
       case "new-table-never-began":
       case "nobody-else-is-staying":
+      case "only-guests-are-staying":
         [this.inPlay, this.after] = [false, undefined];
     }
     this.announce(notice);

@@ -134,6 +134,13 @@ function shown(name: string, value: unknown): string {
 
 /** A cause may come with its words and without its values, so those are preferred for it. */
 function worded({ code, values, message }: Problem): string | undefined {
+  const older = code === "other-protocol-version" && (values?.players as string[] | undefined);
+  if (older && older.length) {
+    return _(
+      "A browser cannot join because of the older Spar of {players}. They must upgrade it.",
+      { players: listed(older) },
+    );
+  }
   const template = entry(SENTENCES, code);
   if (!template || (message && !values)) return message;
   const placeholders = Object.entries(values ?? {}).map(
