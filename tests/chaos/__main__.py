@@ -7,11 +7,15 @@ import traceback
 from functools import partial
 from pathlib import Path
 
+from tests.chaos import phone
+from tests.chaos.cheating import refuse_each_cheat
 from tests.chaos.desertion import lose_one_of_four
 from tests.chaos.endurance import endure
 from tests.chaos.finding import find_and_play
 from tests.chaos.kills import kill_and_resume
 from tests.chaos.lan import why_not
+from tests.chaos.phones import play_a_match, survive
+from tests.chaos.prying import pry
 from tests.chaos.siege import besiege
 from tests.chaos.weather import play_through
 
@@ -28,7 +32,13 @@ IN_NAMESPACES = {
     "blocked": partial(play_through, blocked=True),
     "storm": partial(play_through, loss=20, partition=30, blocked=True),
 }
-TRIALS = ON_LOOPBACK | IN_NAMESPACES
+IN_BROWSERS = {
+    **{f"phones-{game}": partial(play_a_match, game=game) for game in ("spar", "sipa")},
+    "phones-mishaps": survive,
+    "phones-cheats": refuse_each_cheat,
+    "phones-prying": pry,
+}
+TRIALS = ON_LOOPBACK | IN_NAMESPACES | IN_BROWSERS
 
 
 def show(figures):
@@ -47,8 +57,9 @@ def main():
         parser.error(f"no such trial: {', '.join(sorted(unknown))}")
     failed = skipped = 0
     for name in chosen:
-        if name in IN_NAMESPACES and why_not():
-            print(f"{name}: skipped, as {why_not()}")
+        obstacle = name in IN_NAMESPACES and why_not()
+        if obstacle := obstacle or (name in IN_BROWSERS and phone.why_not()):
+            print(f"{name}: skipped, as {obstacle}")
             skipped += 1
             continue
         with tempfile.TemporaryDirectory(prefix="spar-chaos-") as folder:

@@ -17,8 +17,13 @@ LOOPBACK = ("--listen", "127.0.0.1:0")
 HELD_BOT = ("--bot", str(Path(__file__).with_name("held_bot.py")), "--seconds", str(PATIENCE))
 
 
+def _with_json(arguments):
+    """What follows `--` is another program's."""
+    return arguments if "--" in arguments else (*arguments, "--json")
+
+
 class Spar:
-    def __init__(self, home, arguments, inside=()):
+    def __init__(self, home, arguments, inside=(), module="spar_clients"):
         self.home = home
         self.started = time.monotonic()
         self.events = []
@@ -28,7 +33,7 @@ class Spar:
         self._over = False
         self._news = threading.Condition()
         self._process = subprocess.Popen(
-            [*inside, sys.executable, "-m", "spar_clients", *map(str, arguments), "--json"],
+            [*inside, sys.executable, "-m", module, *map(str, _with_json(arguments))],
             env={**os.environ, "SPAR_HOME": str(home)},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -65,8 +70,8 @@ class Spar:
     def running(self):
         return self._process.poll() is None
 
-    def wait(self):
-        status = self._process.wait(PATIENCE)
+    def wait(self, patience=PATIENCE):
+        status = self._process.wait(patience)
         self._reader.join()
         assert "Traceback" not in "".join(self.noise), "".join(self.noise)
         return status
@@ -98,8 +103,8 @@ class Room(ExitStack):
         self.hold = self.folder / "hold"
         """While this file exists, a `HELD_BOT` plays no card."""
 
-    def spar(self, name, *arguments, inside=()):
-        process = Spar(self.folder / name, arguments, inside)
+    def spar(self, name, *arguments, **options):
+        process = Spar(self.folder / name, arguments, **options)
         self.callback(process.kill)
         return process
 

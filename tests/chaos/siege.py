@@ -6,6 +6,7 @@ from random import Random
 
 import trio
 
+from spar_clients.web.page import PAGE
 from spar_node import Home
 from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import Call
@@ -125,7 +126,8 @@ def besiege(folder, warm_up=5, hands_each=3, game="spar"):
         room.folder.mkdir(parents=True, exist_ok=True)
         room.hold.touch()
         hands = (1 + len(ATTACKS)) * (hands_each + 1) + 1
-        seats = room.table(3, "--rules", game, "--stake", 1, "--hands", hands, bot=HELD_BOT)
+        terms = ("--rules", game, "--stake", 1, "--hands", hands)
+        seats = room.table(3, *terms, *(["--web"] if PAGE.exists() else []), bot=HELD_BOT)
         target = seats[0]
         target.expect("hand")
         address, figures = parse_address(target.expect("open")["address"]), {}

@@ -5,11 +5,14 @@ import sys
 
 import pytest
 
+from tests.chaos import phone
 from tests.chaos.desertion import lose_one_of_four
 from tests.chaos.endurance import endure
 from tests.chaos.evening import spend_an_evening
 from tests.chaos.kills import kill_and_resume
 from tests.chaos.lan import why_not
+from tests.chaos.phones import play_a_match
+from tests.chaos.prying import pry
 from tests.chaos.siege import ATTACKS, besiege
 from tests.chaos.weather import play_through
 
@@ -46,3 +49,17 @@ def test_a_match_finishes_through_loss_a_partition_and_a_blocked_pair(tmp_path):
         pytest.skip(why_not() or "needs nftables")
     figures = play_through(tmp_path, loss=5, partition=2, blocked=True, terms=("--target", 1))
     assert figures["dropped"]
+
+
+@pytest.fixture
+def phones():
+    if obstacle := phone.why_not():
+        pytest.skip(obstacle)
+
+
+def test_two_phones_a_terminal_and_a_bot_save_the_same_record(tmp_path, phones):
+    assert play_a_match(tmp_path, "sipa", ("--stake", 1, "--hands", 1))["hands"] == 1
+
+
+def test_the_node_that_serves_a_guest_cannot_tell_its_cards(tmp_path, phones):
+    assert pry(tmp_path)["values tried"] > 100

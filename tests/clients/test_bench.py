@@ -1,10 +1,12 @@
 """That the benchmarks run and count the right things. How fast they come out is not tested."""
 
+import json
+from contextlib import nullcontext
 from importlib.util import find_spec
 
 import pytest
 
-from spar_clients.bench import bots, offline, table
+from spar_clients.bench import bots, browser, offline, table
 from spar_clients.bench.figures import Figure
 
 
@@ -36,3 +38,20 @@ def test_the_arena_and_the_research_tools_are_measured():
     theirs, ours = bots.research(1, hands=20)
     assert (ours.value is None) == (find_spec("pettingzoo") is None)
     assert ours.target == (theirs.value and theirs.value // 2)
+
+
+def test_only_the_main_threads_tasks_count_against_the_page(monkeypatch, tmp_path):
+    threads = ("CrRendererMain", "DedicatedWorker thread")
+    events = [
+        {"name": "thread_name", "pid": 1, "tid": tid, "args": {"name": name}}
+        for tid, name in enumerate(threads)
+    ]
+    for tid, ms in ((0, 5), (0, 30), (1, 900)):
+        events.append({"name": "RunTask", "pid": 1, "tid": tid, "dur": ms * 1000, "tdur": ms * 500})
+    monkeypatch.setattr(browser, "_table", nullcontext)
+    monkeypatch.setattr(browser, "_trace_of_a_hand", lambda _: json.dumps({"traceEvents": events}))
+    monkeypatch.setattr(browser, "PAGE", tmp_path)
+    monkeypatch.setattr(browser, "chromium_path", lambda: "chromium")
+    assert [figure.value for figure in browser.longest_task(1)] == [30, 15]
+    monkeypatch.setattr(browser, "chromium_path", lambda: None)
+    assert [figure.value for figure in browser.longest_task(1)] == [None, None]

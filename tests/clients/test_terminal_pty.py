@@ -44,6 +44,13 @@ class Terminal:
         self._read_to = found.end()
         return found[0]
 
+    def has_shown(self, text):
+        """Since this was last asked. It does not wait."""
+        seen = len(self.raw)
+        while self._read(0):
+            pass
+        return text.encode() in self.raw[max(0, seen - len(text) + 1) :]
+
     def status(self):
         for _ in range(PATIENCE * 20):
             ended = self._process.poll() is not None
@@ -60,13 +67,13 @@ class Terminal:
 
 
 @contextmanager
-def terminal(*command, columns=80, **environment):
+def terminal(*command, columns=80, inside=(), **environment):
     outer, inner = os.openpty()
     termios.tcsetwinsize(inner, (24, columns))
     unset = ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES")
     inherited = {name: value for name, value in os.environ.items() if name not in unset}
     process = subprocess.Popen(
-        [sys.executable, "-c", _TAKE_TERMINAL, *command],
+        [*inside, sys.executable, "-c", _TAKE_TERMINAL, *command],
         stdin=inner,
         stdout=inner,
         stderr=inner,

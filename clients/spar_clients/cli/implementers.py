@@ -95,7 +95,7 @@ def bench(
     rounds: Annotated[int, Option(metavar="N", min=1, max=50, help=helps.BENCH_ROUNDS)] = 5,
     json: Json = False,
 ) -> None:
-    from spar_clients.bench import bots, guest, offline, table
+    from spar_clients.bench import bots, browser, guest, offline, table
     from spar_clients.bench.figures import Figure
     from spar_clients.text import commands
 
@@ -108,6 +108,7 @@ def bench(
         say(commands.figure(name, value, measure, ms, target, more_is_better, figure.met))
 
     parts = offline.unit, offline.deals, table.nodes, guest.guest, table.latency, offline.records
-    for part in (*parts, offline.engine, bots.arena, bots.research, offline.page, offline.commands):
+    others = offline.engine, bots.arena, bots.research, offline.page, browser.longest_task
+    for part in (*parts, *others, offline.commands):
         for figure in part(rounds):
             show(figure)

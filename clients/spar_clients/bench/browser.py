@@ -1,0 +1,99 @@
+"""The longest task on the page's main thread, as a guest plays a four-seat hand in Chromium."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+from spar_clients.bench.figures import Figure
+from spar_clients.text.errors import failure
+from spar_clients.web.page import PAGE
+from spar_node import Unreachable
+
+PHONE: dict[str, Any] = {
+    "viewport": {"width": 360, "height": 640},
+    "has_touch": True,
+    "is_mobile": True,
+}
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+_TABLE = "--players 4 --bots 2 --bot steady --stake 1 --hands 1 --no-announce --listen 127.0.0.1:0"
+_PATIENCE = 120_000
+"""Milliseconds for any one step."""
+
+
+def chromium_path() -> str | None:
+    names = (os.environ.get("SPAR_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def _table() -> Iterator[str]:
+    """The address for its one guest."""
+    command = [sys.executable, "-P", "-m", "spar_clients", "open", "--web", "--json"]
+    with (
+        tempfile.TemporaryDirectory(prefix="spar-bench-") as home,
+        subprocess.Popen(
+            [*command, "--name", "Ama", *_TABLE.split()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"SPAR_HOME": home},
+        ) as opener,
+    ):
+        try:
+            urls = (line.get("url") for line in map(json.loads, opener.stdout or ()))
+            if not (url := next(filter(None, urls), None)):
+                raise failure(Unreachable, "bench-node-stopped")
+            yield url
+        finally:
+            opener.kill()
+
+
+def _trace_of_a_hand(url: str) -> bytes:
+    """From agreeing to the terms until the result, with the pauses and motion that people get."""
+    from playwright.sync_api import Error, sync_playwright
+
+    try:
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
+            page = browser.new_page(locale="en", **PHONE)
+            page.set_default_timeout(_PATIENCE)
+            page.goto(url)
+            page.fill("[name=name]", "Guest")
+            page.tap("form .primary")
+            page.wait_for_selector("footer .primary")
+            browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
+            page.tap("footer .primary")
+            for _ in range(5):
+                for look in ("legal", "lifted"):
+                    page.tap(f".hand .{look}", position={"x": 15, "y": 40})
+            page.wait_for_selector(".result")
+            trace: bytes = browser.stop_tracing()
+            return trace
+    except Error:
+        raise failure(Unreachable, "bench-node-stopped") from None
+
+
+def _main_thread_tasks(trace: bytes) -> list[dict[str, Any]]:
+    events = json.loads(trace)["traceEvents"]
+    named = [each for each in events if each["name"] == "thread_name"]
+    main = {(e["pid"], e["tid"]) for e in named if e["args"]["name"] == "CrRendererMain"}
+    tasks = [each for each in events if each["name"] == "RunTask" and "dur" in each]
+    return [each for each in tasks if (each["pid"], each["tid"]) in main]
+
+
+def longest_task(_rounds: int) -> Iterator[Figure]:
+    on_the_clock = of_cpu = None
+    if PAGE.exists() and chromium_path() and find_spec("playwright"):
+        with _table() as url:
+            tasks = _main_thread_tasks(_trace_of_a_hand(url))
+        on_the_clock, of_cpu = (
+            round(max(task.get(time, 0) for task in tasks) / 1000) for time in ("dur", "tdur")
+        )
+    yield Figure("the page's longest task", on_the_clock, "ms", 100)
+    yield Figure("  in CPU time", of_cpu, "ms")

@@ -1,0 +1,66 @@
+"""Every cheat of `spar conform`, against a guest in a real browser.
+
+Run as a module this is the adapter. Its answer is what Python makes of the proof that the guest
+saves, so a case passes only if the page refused the lie, said so, and kept the evidence.
+"""
+
+import json
+import sys
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+from playwright.sync_api import sync_playwright
+
+from spar_clients.conformance.offline import answer
+from tests.chaos.lan import Lan
+from tests.chaos.phone import Phone, until
+from tests.chaos.phones import BOT, open_on
+from tests.chaos.processes import Room
+
+# The puppets serve no page, so the guest is sent from the page's address to theirs.
+ELSEWHERE = """{
+    const post = Worker.prototype.postMessage;
+    const address = new URLSearchParams(location.search).get("at");
+    Worker.prototype.postMessage = function (message) {
+        post.call(this, message.type === "start" ? { ...message, address } : message);
+    };
+}"""
+
+
+def refuse_each_cheat(folder, cases="live/cheat-2"):
+    with Lan() as lan, Room(folder) as room:
+        laptop, device = lan.hosts(2)
+        _, opened = open_on(room, laptop, 2, *BOT)
+        adapter = (sys.executable, "-m", __name__, folder, f"http://{opened['address']}/")
+        options = ("--json", "--portless", "--protocol", 2, "--timeout", 120, "--case", cases)
+        run = room.spar("runner", "conform", *options, "--", *adapter, inside=device.inside)
+        status = run.wait(3600)
+        assert status == 0, [case for case in run.all("case") if case["status"] != "passed"] or run
+        return {"cheats refused": run.expect("result")["passed"]}
+
+
+def _meet(guest, page, request):
+    guest.name = request["name"]
+    guest.scan(f"{page}?at={request['at']}#{request['code']}")
+    guest.tap("Agree and play")
+    until(lambda: guest.has_a_result, guest.play, watching=guest)
+    proof = guest.save("Save the proof")
+    assert not guest.errors, guest
+    guest.page.goto("about:blank")
+    return answer({"op": "record", "record": proof.hex()})
+
+
+def main(folder, page):
+    with (
+        sync_playwright() as playwright,
+        TemporaryDirectory(dir=folder) as own,
+        Room(own) as room,
+    ):
+        guest = Phone(room, playwright, SimpleNamespace(inside=()), "Subject")
+        guest.context.add_init_script(ELSEWHERE)
+        for request in map(json.loads, sys.stdin):
+            print(json.dumps({"id": request["id"], **_meet(guest, page, request)}), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
