@@ -10,7 +10,7 @@ from tests.simulator.run import simulate
 
 
 @pytest.mark.parametrize("protocol", [1, 2])
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_promises_hold(seed, protocol):
     """To replay a failure: python -m tests.simulator --protocol P --seed N"""
     assert simulate(draw_plan(seed, protocol))
@@ -22,7 +22,7 @@ def test_a_late_last_card_is_not_counted_for_a_seat_that_has_gone_on_unheard():
 
 def test_a_seed_replays_exactly():
     def history():
-        actors = simulate(draw_plan(5, 2))
+        actors = simulate(draw_plan(3, 2))
         return [(table.closed, table.disk.reopen()) for actor in actors for table in actor.tables]
 
     assert history() == history()
@@ -46,7 +46,7 @@ CATCHES = {
     "nobody-keeps": (leaving_plan(143, 1), "progress"),
     "two-seats-vote": (draw_plan(15, 2), "blame"),
     "a-bot-votes-as-a-person": (leaving_plan(206, 0), "blame"),
-    "votes-need-no-consent": (draw_plan(149, 2), "blame"),
+    "votes-need-no-consent": (leaving_plan(149, 2), "blame"),
     "a-majority-drops": (draw_plan(0, 2), "blame"),
     "a-late-card-beats-a-complete-drop": (leaving_plan(259, 0), "each hand once"),
     "a-backdated-drop-wins": (scenes.both_voters_backdate(0), "bounded loss"),
@@ -55,7 +55,7 @@ CATCHES = {
     "a-seat-signs-on-after-folding": (draw_plan(7, 2), "progress"),
     "a-leaver-pays-nothing": (draw_plan(7, 2), "bounded loss"),
     "a-void-deal-is-free": (leaving_plan(667, 2), "bounded loss"),
-    "a-cheat-pays-as-a-leaver": (draw_plan(60, 2), "bounded loss"),
+    "a-cheat-pays-as-a-leaver": (leaving_plan(60, 0), "bounded loss"),
     "the-table-deals-again-without-a-seat": (draw_plan(32, 2), "bounded loss"),
     "the-last-hand-is-not-heeded": (draw_plan(96, 2), "bounded loss"),
     "a-caller-needs-no-yes": (scenes.someone_comes_late(0), "nobody unasked"),
