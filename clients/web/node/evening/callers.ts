@@ -14,6 +14,8 @@ import { pack } from "../wire/encoding.ts";
 import { likeness, readName } from "../wire/names.ts";
 import { bin32, optional, tuple } from "../wire/shape.ts";
 import type { Terms } from "../wire/terms.ts";
+import { Allowance } from "./allowance.ts";
+import type { Wishes } from "./wishes.ts";
 
 const HELD_FOR = 10;
 const MAX_CALLERS = 7;
@@ -43,13 +45,16 @@ function label({ key, nonce }: Pick<Identity, "key" | "nonce">): string {
 
 export class Callers {
   private readonly heard = new Map<string, Caller>();
+  private readonly newcomers: Allowance;
 
   constructor(
     private readonly table: Table,
     private readonly evening: Evening,
     private readonly decisions: Decisions,
-    private readonly sitsOut: (seat: number) => boolean,
-  ) {}
+    private readonly wishes: Wishes,
+  ) {
+    this.newcomers = new Allowance(table.context.clock, 20, 1 / 3);
+  }
 
   receiveCaller(frame: unknown): void {
     const [, , name, key, nonce, addresses] = tuple(frame, 6);
@@ -60,7 +65,11 @@ export class Callers {
       addresses: readAddresses(addresses),
       heardAt: this.table.context.clock.now,
     };
-    if (this.mayWait(caller)) this.heard.set(hex(caller.key), caller);
+    const held = this.heard.get(hex(caller.key));
+    const isNew = held === undefined || held.nonce?.join() !== caller.nonce?.join();
+    if (this.mayWait(caller) && (!isNew || this.newcomers.take())) {
+      this.heard.set(hex(caller.key), caller);
+    }
   }
 
   receiveDecline(by: number, frame: unknown): void {
@@ -71,6 +80,10 @@ export class Callers {
     this.decide(caller, false);
     const values = { by: nameOf(this.table.terms, by), player: caller.name };
     this.table.context.player.notice("latecomer-declined", values);
+  }
+
+  holds(key: Bytes): boolean {
+    return this.held.some((caller) => same(caller.key, key));
   }
 
   get admitted(): Identity[] {
@@ -116,26 +129,26 @@ export class Callers {
     for (const { name, key, nonce, heardAt } of this.heard.values()) {
       if (clock.since(heardAt) <= HELD_FOR) continue;
       this.heard.delete(hex(key));
-      const declined = nonce === null || this.decisions.get(label({ key, nonce })) === false;
-      if (!declined) player.notice("latecomer-has-gone", { player: name });
+      if (nonce) player.notice("latecomer-has-gone", { player: name });
     }
     return [...this.heard.values()];
   }
 
-  /** Those who want a seat, have none in a hand under way, and have not been declined. */
+  /** Those who want a seat, and have none in a hand under way. */
   private get wanting(): Identity[] {
     const { log, terms } = this.table;
     const isPlaying = (key: Bytes) =>
       !log.ended && terms.members.some((m, seat) => same(m.key, key) && !howGone(log, seat));
-    return this.held
-      .flatMap(({ name, key, nonce }) => (nonce && !isPlaying(key) ? [{ name, key, nonce }] : []))
-      .filter((caller) => this.decisions.get(label(caller)) !== false);
+    return this.held.flatMap(({ name, key, nonce }) =>
+      nonce && !isPlaying(key) ? [{ name, key, nonce }] : [],
+    );
   }
 
   /** Whether our own word to a knock would be `between` or `playing`. */
   private mayWait({ name, key, nonce }: Caller): boolean {
     const { log, terms, mesh } = this.table;
     if (nonce && seatOf(terms, { name, key, nonce }) >= 0) return false;
+    if (nonce && this.decisions.get(label({ key, nonce })) === false) return false;
     const isTheirs = (each: { key: Bytes }) => same(each.key, key);
     const seat = terms.members.findIndex(isTheirs);
     const unwelcome = terms.parent?.gone.some((entry) => isTheirs(entry) && !entry.welcome);
@@ -146,7 +159,9 @@ export class Callers {
     const alike = [...this.known, ...others].some(
       (each) => !isTheirs(each) && likeness(each.name) === likeness(name),
     );
-    const staying = mesh.seats.filter((s) => s !== seat && !howGone(log, s) && !this.sitsOut(s));
+    const staying = mesh.seats.filter(
+      (s) => s !== seat && !howGone(log, s) && !this.wishes.sitsOut(s),
+    );
     const taken = staying.length + this.wanting.filter((each) => !isTheirs(each)).length;
     const full = taken >= Math.min(this.evening.seats, maxSeats(terms.game));
     return !misnamed && !alike && !full && others.length < MAX_CALLERS;
@@ -155,6 +170,7 @@ export class Callers {
   private decide(caller: Identity, admitted: boolean): void {
     const { decisions } = this;
     decisions.set(label(caller), admitted);
+    if (!admitted) this.heard.delete(hex(caller.key));
     for (const oldest of [...decisions.keys()].slice(0, -MAX_DECISIONS)) decisions.delete(oldest);
     this.table.context.clock.rouse();
   }

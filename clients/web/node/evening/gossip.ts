@@ -1,15 +1,18 @@
 /** The frames of a table's links that are about the evening, and not about its log. */
 
 import { hex, unhex } from "../bytes.ts";
+import { howGone } from "../log/outcome.ts";
 import type { Evening } from "../store/evening.ts";
 import type { MeshListener } from "../table/mesh.ts";
 import type { Peer } from "../table/peer.ts";
 import type { Table } from "../table/table.ts";
 import { pack, type Value } from "../wire/encoding.ts";
 import { bin, int, list, must, tuple } from "../wire/shape.ts";
+import { Allowance } from "./allowance.ts";
 import { Answers } from "./answers.ts";
 import { Callers, type Decisions } from "./callers.ts";
 import { Talk } from "./talk.ts";
+import { Wishes } from "./wishes.ts";
 
 const MAX_GUESSES = 10;
 
@@ -17,6 +20,9 @@ export class Gossip implements MeshListener {
   readonly answers: Answers;
   readonly talk: Talk;
   readonly callers: Callers;
+  private readonly wishes: Wishes;
+  /** For each link, by the seat that its frames name. */
+  private readonly allowances = new WeakMap<Peer, Allowance[]>();
 
   constructor(
     private readonly table: Table,
@@ -24,13 +30,19 @@ export class Gossip implements MeshListener {
     decisions: Decisions,
   ) {
     this.answers = new Answers(table);
-    this.talk = new Talk(table, this.answers);
-    this.callers = new Callers(table, evening, decisions, (seat) => this.talk.sitsOut(seat));
+    this.wishes = new Wishes(table, this.answers);
+    this.callers = new Callers(table, evening, decisions, this.wishes);
+    this.talk = new Talk(table, this.answers, this.wishes, this.callers);
   }
 
   linked(peer: Peer): void {
     if (this.evening.guessed.length > 0) peer.link.send(this.guessedFrame);
-    this.talk.linked(peer);
+    const { mesh, context } = this.table;
+    this.allowances.set(
+      peer,
+      mesh.seats.map(() => new Allowance(context.clock, 30, 10)),
+    );
+    this.wishes.linked(peer);
     this.answers.linked(peer);
   }
 
@@ -39,10 +51,13 @@ export class Gossip implements MeshListener {
     if (tag === "guessed") return this.addGuesses(frame);
     must(tag === "wish" || tag === "caller" || tag === "decline", "unknown-frame");
 
-    const { mesh, seat: ours } = this.table;
+    const { log, mesh, seat: ours } = this.table;
     const seat = int(list(frame, Infinity, (item) => item)[1], 0, mesh.seats.length - 1);
     if (seat !== peer.seat && (seat === ours || mesh.peers.has(seat))) return;
-    if (tag === "wish") this.talk.receive(seat, frame);
+    const cheat = log.verdict?.seat;
+    if (howGone(log, seat) || seat === cheat || peer.seat === cheat) return;
+    if (!this.allowances.get(peer)?.[seat]?.take()) return;
+    if (tag === "wish") this.wishes.receive(seat, frame);
     else if (tag === "caller") this.callers.receiveCaller(frame);
     else this.callers.receiveDecline(seat, frame);
     if (seat === peer.seat) mesh.relay(seat, pack(frame));

@@ -13,7 +13,7 @@
  */
 
 import type { PlayAgain } from "../../messages.ts";
-import { type Bytes, hex, present } from "../bytes.ts";
+import { at, type Bytes, hex, present } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { howGone, outcomeOf } from "../log/outcome.ts";
 import type { Link } from "../net/link.ts";
@@ -122,8 +122,7 @@ export class Sitting {
     else answers.stoppedAt = null;
 
     const goneOn = answers.goneOn;
-    const noYesOfOurs = log.ended && !talk.hasSaidYes && !answers.ours;
-    if (goneOn.length >= (noYesOfOurs ? 1 : 2)) return this.leftOut(goneOn);
+    if (goneOn.length >= (talk.believesOneSeat ? 1 : 2)) return this.leftOut(goneOn);
     if (answers.ours) return this.gather();
     if (log.ended) return this.afterTheEnd();
     if (log.folds.has(table.seat)) return this.afterFolding();
@@ -151,11 +150,15 @@ export class Sitting {
     return undefined;
   }
 
+  private get hasAccepted(): boolean {
+    return this.toAccept === null || at(this.table.log.steps, 0).messages.has(this.table.seat);
+  }
+
   /** Whether we may sign these terms, or undefined while our player has yet to say. */
   private askAboutTerms(): boolean | undefined {
-    const { log, seat, terms } = this.table;
+    const { seat, terms } = this.table;
     const { player, profile, clock } = this.context;
-    if (this.toAccept === null || log.steps[0]?.messages.has(seat)) return true;
+    if (this.hasAccepted) return true;
     if (player.leaving || clock.since(this.startedAt) > TO_ANSWER) return false;
     const details = { ...this.toAccept, seconds: TO_ANSWER };
     const yes = player.ask(offerOf(terms, seat, profile), yesOrNo, details);
@@ -221,7 +224,7 @@ export class Sitting {
       return this.goHome();
     }
     callers.ask();
-    const plan = talk.round(callers);
+    const plan = talk.round();
     if (plan === "home") return this.goHome();
     if (plan) await this.sayYes(plan);
     return undefined;
@@ -259,12 +262,16 @@ export class Sitting {
       .filter((answer) => answer.nonce !== null && sameChange(answer.change, change));
     const terms = successorOf(log, change, yeses);
     if (terms) callers.noteAddressesFor(terms);
+    // We cannot answer twice, so those who still talk can seat us only as a caller.
+    if (terms === null && pending.some((seat) => mesh.inReach(seat))) return { to: "door" };
     if (terms === null || !this.hasAPort(terms)) {
       player.notice(terms ? "only-guests-are-staying" : "nobody-else-is-staying");
       return this.goHome();
     }
     answers.dismissAllBut(terms);
-    const asAgreed = yeses.length === seats.length && seats.length > 1;
+    const asPlanned = yeses.length === seats.length;
+    const meant = this.stall ? this.stall.asked !== undefined : talk.isStillFor({ seats, change });
+    const asAgreed = asPlanned && meant && this.hasAccepted;
     const toAccept = asAgreed ? null : { after: this.stall?.asked?.about ?? talk.agreedTo };
     const seat = { terms: terms.bytes, secret: present(this.seating.answer).secret };
     return { to: "table", seat, entrance: { resumed: false, toAccept } };
@@ -279,7 +286,7 @@ export class Sitting {
     const { player, clock } = this.context;
     if (!log.ended) this.stall ??= { at: clock.now, awaited: log.awaited };
     await this.tellResult();
-    if (this.gossip.talk.sitsOut(seat)) player.notice("you-sit-this-one-out");
+    if (this.gossip.talk.sitsOut) player.notice("you-sit-this-one-out");
     else player.notice("others-played-on-without-you", { players: namesOf(terms, goneOn) });
     return log.folds.has(seat) || player.goingHome
       ? { to: "home", resumable: false }

@@ -43,10 +43,10 @@ export function successorOf(log: Log, change: Change | null, yeses: readonly Onw
     const newRunner = runner !== null && stay.includes(runner) ? stay.indexOf(runner) : null;
     return { name, key, nonce: present(nonce), opening, runner: newRunner };
   });
-  const matchGoesOn = !afresh && wagered.stake === 0;
   for (const caller of namedByAll(answers)) {
     const entry = parent.gone.find(({ key }) => same(key, caller.key));
     const others = [...members, ...parent.gone.filter((each) => each !== entry)];
+    const matchGoesOn = wagered.stake === 0 && members.some(({ opening }) => opening > 0);
     const passedOver =
       members.some(({ key }) => same(key, caller.key)) ||
       (entry !== undefined && (entry.name !== caller.name || !entry.welcome)) ||

@@ -1,39 +1,23 @@
-/** The talk between two tables, until all agree on a plan (specs/evening.md, Between tables). */
+/** Our player's part in the talk between two tables, until all agree on a plan (EVE-5). */
 
-import type { Answer, NextTable, PlayAgain } from "../../messages.ts";
-import { type Bytes, hex, present, same } from "../bytes.ts";
+import type { Answer, Gathering, NextTable, PlayAgain } from "../../messages.ts";
+import { at } from "../bytes.ts";
 import { unlessMalformed } from "../errors.ts";
-import { howGone, outcomeOf } from "../log/outcome.ts";
+import { outcomeOf } from "../log/outcome.ts";
 import { maxSeats } from "../rules/game.ts";
 import { nameOf, namesOf } from "../table/events.ts";
-import type { Peer } from "../table/peer.ts";
 import type { Table } from "../table/table.ts";
 import { DECIDING } from "../table/vigil.ts";
-import { pack } from "../wire/encoding.ts";
-import { int, optional, tuple } from "../wire/shape.ts";
+import { Allowance } from "./allowance.ts";
 import type { Answers } from "./answers.ts";
 import type { Callers } from "./callers.ts";
-import { type Change, changeFromJson, conditionsOf, makeChange, type Plan } from "./plan.ts";
-import { readChange, readSeats, sameChange, samePlan } from "./plan.ts";
-import { sameAgain, withTheirRunners } from "./successor.ts";
+import { changeFromJson, conditionsOf, makeChange, type Plan } from "./plan.ts";
+import { sameChange, samePlan } from "./plan.ts";
+import { sameAgain } from "./successor.ts";
+import { FIRST_MOTION, type Wishes } from "./wishes.ts";
 
-const MAX_ROUND = 2 ** 32;
-const REPEAT_EVERY = 2;
-
-interface Motion {
-  readonly round: number;
-  readonly mover: number;
-  readonly change: Change | null;
-  readonly without: readonly number[];
-}
-
-/** What a player has said about one `change`. No seats means that they sit it out. */
-type Wish = Plan;
-
-function outranks(a: Motion, b: Motion): boolean {
-  const rest = ({ change, without }: Motion) => hex(pack([change && change.bytes, without]));
-  return (a.round - b.round || a.mover - b.mover || Number(rest(a) > rest(b))) > 0;
-}
+/** How long one seat's word that it has gone on is doubted while others still talk, in seconds. */
+const DOUBT = 60;
 
 function readNextTable(answer: Answer): NextTable | undefined {
   if (typeof answer === "boolean") return answer;
@@ -44,194 +28,155 @@ function readNextTable(answer: Answer): NextTable | undefined {
 export class Talk {
   /** The question that our player last said yes to. */
   agreedTo: PlayAgain | undefined;
-  private motion: Motion = { round: 0, mover: 0, change: null, without: [] };
-  /** Ours is what our player said, which a caller or a change of players can put in doubt. */
-  private readonly wishes = new Map<number, Wish>();
-  /** The last yes that each seat wished, whatever it has wished since. */
-  private readonly lastPlans = new Map<number, Plan>();
-  private sent: Bytes | null = null;
-  private sentAt = 0;
+  /** What our player last said: a plan, or with no seats that they sit its `change` out. */
+  private said: Plan | null = null;
+  /** When the talk began, or our wish was last a yes. */
+  private hopedAt: number | null = null;
+  private readonly questions: Allowance;
+  private lastQuestion = "";
 
   constructor(
     private readonly table: Table,
     private readonly answers: Answers,
-  ) {}
-
-  linked({ seat, link }: Peer): void {
-    this.wishes.delete(seat);
-    if (this.sent) link.send(this.sent);
-  }
-
-  receive(seat: number, frame: unknown): void {
-    const size = this.table.terms.members.length;
-    const [, , round, mover, change, without, players] = tuple(frame, 7);
-    const motion = {
-      round: int(round, 0, MAX_ROUND),
-      mover: int(mover, 0, size - 1),
-      change: optional(change, readChange),
-      without: readSeats(without, size),
-    };
-    const seats = optional(players, (value) => readSeats(value, size));
-    if (outranks(motion, this.motion)) this.motion = motion;
-    if (seats === null) this.wishes.delete(seat);
-    else this.wishes.set(seat, { change: motion.change, seats });
-    if (seats?.length) this.lastPlans.set(seat, { change: motion.change, seats });
+    private readonly wishes: Wishes,
+    private readonly callers: Callers,
+  ) {
+    this.questions = new Allowance(table.context.clock, 20, 1 / 2);
   }
 
   /** The result has changed, so our player's word no longer stands. */
   startAfresh(): void {
-    this.wishes.delete(this.table.seat);
-    this.lastPlans.delete(this.table.seat);
+    this.said = null;
+    this.wishes.forgetOurs();
   }
 
-  get hasSaidYes(): boolean {
-    return this.lastPlans.has(this.table.seat);
-  }
-
-  sitsOut(seat: number): boolean {
-    return this.wishOf(seat)?.seats.length === 0;
+  /** Whether our player's last word is a yes to this very plan. */
+  isStillFor(plan: Plan): boolean {
+    return samePlan(this.said, plan);
   }
 
   /** The other seats that could still come to another table. */
   get company(): number[] {
     const { mesh, terms, seat: ours } = this.table;
     const stays = (seat: number) => mesh.outOfReachFor(seat) < terms.timeout;
-    return this.talkers.filter((seat) => seat !== ours && stays(seat));
+    return this.wishes.talkers.filter((seat) => seat !== ours && stays(seat));
+  }
+
+  /** Whether one seat's having gone on is enough to leave us out (specs/lobby.md). */
+  get believesOneSeat(): boolean {
+    const { answers, wishes } = this;
+    const { log, mesh, terms, seat: ours, context } = this.table;
+    const knocks = answers.yeses.some(({ seat }) =>
+      this.callers.holds(at(terms.members, seat).key),
+    );
+    if (!log.ended || answers.ours || wishes.saysYes(ours) || knocks) return false;
+    const talking = wishes.talkers.some((s) => s !== ours && mesh.inReach(s) && !answers.of(s));
+    return !talking || (this.hopedAt !== null && context.clock.since(this.hopedAt) >= DOUBT);
   }
 
   /** One round. Gives the plan to answer yes for, or "home" if our player says no. */
-  round(callers: Callers): Plan | "home" | undefined {
-    const { seat, log } = this.table;
-    const plan = { change: this.motion.change, seats: this.players };
-    const enough = plan.seats.length + callers.admitted.length >= 2;
+  round(): Plan | "home" | undefined {
+    const { wishes, callers } = this;
+    const { seat, log, context } = this.table;
     // Whoever ended the table to let someone in has already said that they will play on.
-    if (!this.hasSaidYes && !this.wishes.has(seat) && this.endedToLetIn(plan, callers)) {
-      this.wishes.set(seat, plan);
-    }
-    const decided = this.sitsOut(seat) || samePlan(this.wishOf(seat), plan);
-    const settled = callers.undecided.length === 0;
-    if (this.ask(plan, callers, enough && !decided) === "home") return "home";
-    this.sendWish(plan, settled);
+    if (this.said === null && this.endedToLetIn) this.said = wishes.plan;
+    if (this.ask() === "home") return "home";
 
-    const crossed = this.lastPlans.get(seat);
-    const answered = (each: Plan) => this.answers.yeses.some((yes) => samePlan(yes, each));
-    const last = (each: number) => this.answerOf(each) ?? this.lastPlans.get(each);
-    if (crossed && answered(crossed) && crossed.seats.every((s) => samePlan(last(s), crossed))) {
-      return crossed;
-    }
+    const { plan } = wishes;
+    const yes = callers.undecided.length === 0 && samePlan(this.said, plan);
+    if (yes || this.hopedAt === null) this.hopedAt = context.clock.now;
+    wishes.send(this.sitsOut ? [] : yes ? plan.seats : null);
+
     const fits = plan.seats.length <= maxSeats((plan.change ?? log.terms).game);
-    const agree = (each: number) => samePlan(this.answerOf(each) ?? this.wishOf(each), plan);
-    if (!settled || !enough || !fits || !plan.seats.every(agree)) return undefined;
-    const aloneInAMatch = plan.seats.length === 1 && !log.terms.stake && !outcomeOf(log).decided;
-    return aloneInAMatch ? { ...plan, change: plan.change ?? makeChange(log.terms) } : plan;
+    if (!yes || !this.isEnough(plan) || !fits || !wishes.allAreFor(plan)) return wishes.crossedPlan;
+    // Callers cannot join a match in which we have points, so it starts afresh.
+    const { decided, totals } = outcomeOf(log);
+    const alone = plan.seats.length === 1 && !log.terms.stake && !decided && at(totals, seat) > 0;
+    return alone ? { ...plan, change: plan.change ?? makeChange(log.terms) } : plan;
   }
 
-  private endedToLetIn({ change, seats }: Plan, callers: Callers): boolean {
+  get sitsOut(): boolean {
+    return this.said?.seats.length === 0 && sameChange(this.said.change, this.wishes.motion.change);
+  }
+
+  private isEnough({ seats }: Plan): boolean {
+    return seats.length + this.callers.admitted.length >= 2;
+  }
+
+  private get endedToLetIn(): boolean {
     const { log, mesh } = this.table;
-    const unchanged = change === null && seats.length === mesh.seats.length;
-    return unchanged && callers.admitted.length > 0 && outcomeOf(log).status === "continued";
+    const { motion, plan } = this.wishes;
+    const unchanged = motion === FIRST_MOTION && plan.seats.length === mesh.seats.length;
+    return unchanged && this.callers.admitted.length > 0 && outcomeOf(log).status === "continued";
   }
 
-  private get talkers(): number[] {
-    const { log, mesh } = this.table;
-    const saidNo = (seat: number) => this.answers.of(seat)?.nonce === null;
-    return mesh.seats.filter((s) => !howGone(log, s) && log.verdict?.seat !== s && !saidNo(s));
+  /** The other seats that have said neither yes nor that they sit out. */
+  private get silent(): number[] {
+    const { wishes } = this;
+    const hasSpoken = (seat: number) => wishes.saysYes(seat) || wishes.sitsOut(seat);
+    return wishes.talkers.filter((seat) => seat !== this.table.seat && !hasSpoken(seat));
   }
 
-  /** The motion's players, with ourselves among them. */
-  private get players(): number[] {
-    const { mesh, terms, seat: ours } = this.table;
-    const waitedFor = (seat: number) => !this.motion.without.includes(seat) || this.saysYes(seat);
-    const plays = (seat: number) => mesh.inReach(seat) && !this.sitsOut(seat) && waitedFor(seat);
-    return withTheirRunners(
-      terms,
-      this.talkers.filter((seat) => seat === ours || plays(seat)),
-    );
-  }
-
-  private wishOf(seat: number): Wish | undefined {
-    const wish = this.wishes.get(seat);
-    return wish && sameChange(wish.change, this.motion.change) ? wish : undefined;
-  }
-
-  private answerOf(seat: number): Plan | undefined {
-    return this.answers.yeses.find((yes) => yes.seat === seat);
-  }
-
-  private saysYes(seat: number): boolean {
-    return (this.answerOf(seat) ?? this.wishOf(seat))?.seats.includes(seat) ?? false;
-  }
-
-  private ask(plan: Plan, callers: Callers, needsAnAnswer: boolean): "home" | undefined {
-    const { terms, log, seat, context } = this.table;
-    const { round, mover, change, without } = this.motion;
-    const conditions = conditionsOf(change ?? sameAgain(log));
-    const those = (test: (seat: number) => boolean) => namesOf(terms, this.talkers.filter(test));
-    const silent = (each: number) => !this.saysYes(each) && !this.sitsOut(each);
-    const again: PlayAgain = {
-      event: "again",
-      players: [...namesOf(terms, plan.seats), ...callers.admitted.map(({ name }) => name)],
-      rematch: change !== null || outcomeOf(log).decided,
-      seconds: DECIDING,
-      conditions,
-      instead_of: change && conditionsOf(sameAgain(log)),
-      proposer: round > 0 ? nameOf(terms, mover) : null,
-      without: those((each) => each !== seat && without.includes(each) && silent(each)),
-    };
-    const gathering = {
-      event: "gathering",
-      conditions,
-      playing: those((each) => this.saysYes(each)),
-      sitting_out: those((each) => this.sitsOut(each)),
-      deciding: those(silent),
-    } as const;
-
-    const said = context.player.ask(needsAnAnswer ? again : gathering, readNextTable);
-    if (said === undefined) return undefined;
-    if (said === false) return "home";
-    context.clock.rouse();
-    if (said === "sit-out") {
-      this.wishes.set(seat, { change, seats: [] });
-    } else if (
-      said === true ||
-      this.move(
-        said,
-        this.talkers.filter((s) => s !== seat && silent(s)),
-      )
-    ) {
-      this.wishes.set(seat, { change: this.motion.change, seats: this.players });
-      this.agreedTo = again;
+  private ask(): "home" | undefined {
+    const { wishes } = this;
+    const { player, clock } = this.table.context;
+    const { plan } = wishes;
+    const needsAnAnswer = this.isEnough(plan) && !this.sitsOut && !samePlan(this.said, plan);
+    const again = this.question(plan);
+    if (needsAnAnswer && JSON.stringify(again) !== this.lastQuestion) {
+      if (!this.questions.take()) return undefined;
+      this.lastQuestion = JSON.stringify(again);
+    }
+    const reply = player.ask(needsAnAnswer ? again : this.gathering(), readNextTable);
+    if (reply === undefined) return undefined;
+    if (reply === false) return "home";
+    clock.rouse();
+    if (reply === "sit-out") {
+      this.said = { change: plan.change, seats: [] };
+    } else if (reply === true || this.propose(reply)) {
+      [this.said, this.agreedTo] = [wishes.plan, this.question(wishes.plan)];
     }
     return undefined;
   }
 
-  /** Makes the motion that our player proposes, if it can be made. */
-  private move(said: Exclude<NextTable, boolean | "sit-out">, silent: readonly number[]): boolean {
-    const { seat, context } = this.table;
-    const change = typeof said === "object" ? unlessMalformed(() => changeFromJson(said)) : null;
-    if (typeof said === "object" && change === null) {
-      context.player.notice("cannot-propose-that", { cause: { code: "bad-input" } });
-      return false;
-    }
-    const round = Math.min(this.motion.round + 1, MAX_ROUND);
-    const start = said === "start" && { change: this.motion.change, without: silent };
-    const motion = { round, mover: seat, change, without: [], ...start };
-    if (outranks(motion, this.motion)) this.motion = motion;
-    return this.motion === motion;
+  private propose(reply: Exclude<NextTable, boolean | "sit-out">): boolean {
+    const { wishes } = this;
+    if (reply === "start") return wishes.move(wishes.motion.change, this.silent);
+    if (reply === "same") return wishes.move(null, []);
+    const change = unlessMalformed(() => changeFromJson(reply));
+    if (change) return wishes.move(change, []);
+    this.table.context.player.notice("cannot-propose-that", { cause: { code: "bad-input" } });
+    return false;
   }
 
-  private sendWish(plan: Plan, settled: boolean): void {
-    const { seat, mesh } = this.table;
-    const { clock } = this.table.context;
-    const { round, mover, change, without } = this.motion;
-    const wish = this.wishOf(seat);
-    const yes = settled && samePlan(wish, plan);
-    if (yes) this.lastPlans.set(seat, plan);
-    const players = yes || this.sitsOut(seat) ? present(wish).seats : null;
-    const frame = pack(["wish", seat, round, mover, change && change.bytes, without, players]);
-    // It is repeated for a seat whose link to our relay came up after it went by.
-    if (this.sent && same(frame, this.sent) && clock.since(this.sentAt) < REPEAT_EVERY) return;
-    [this.sent, this.sentAt] = [frame, clock.now];
-    mesh.sendAll(frame);
+  private question({ change, seats }: Plan): PlayAgain {
+    const { terms, log } = this.table;
+    const { motion } = this.wishes;
+    return {
+      event: "again",
+      players: [...namesOf(terms, seats), ...this.callers.admitted.map(({ name }) => name)],
+      rematch: change !== null || outcomeOf(log).decided,
+      seconds: DECIDING,
+      conditions: conditionsOf(change ?? sameAgain(log)),
+      instead_of: change && conditionsOf(sameAgain(log)),
+      proposer: motion === FIRST_MOTION ? null : nameOf(terms, motion.mover),
+      without: namesOf(
+        terms,
+        this.silent.filter((seat) => motion.without.includes(seat)),
+      ),
+    };
+  }
+
+  private gathering(): Gathering {
+    const { wishes } = this;
+    const { terms, log } = this.table;
+    const those = (test: (seat: number) => boolean) => namesOf(terms, wishes.talkers.filter(test));
+    return {
+      event: "gathering",
+      conditions: conditionsOf(wishes.motion.change ?? sameAgain(log)),
+      playing: those((seat) => wishes.saysYes(seat)),
+      sitting_out: those((seat) => wishes.sitsOut(seat)),
+      deciding: namesOf(terms, this.silent),
+    };
   }
 }

@@ -12,7 +12,7 @@ export interface Outcome extends Standing {
   readonly status: "cheated" | "finished" | "left" | "continued" | "unfinished";
   /** For each seat that has gone, how. */
   readonly out: readonly (How | null)[];
-  /** The seats that have gone or are callers. */
+  /** The seats that have gone, or have called the last hand. */
   readonly left: readonly number[];
   readonly void: boolean;
   /** Whether a hand was anted and has no result. */
