@@ -102,6 +102,21 @@ def test_an_exit_status_and_an_unflushed_file_survive(play, tmp_path):
     assert log.read_text() == "kept"
 
 
+def test_a_bot_can_save_its_work_as_it_ends(play, tmp_path):
+    play(f"""
+import atexit
+def save(word, open=open):
+    with open({str(tmp_path / "log")!r}, "a") as log:
+        log.write(word)
+class Memory:
+    def __del__(self): save("deleted")
+memory = Memory()
+atexit.register(save, "exit ")
+def choose(view): return view.legal[0]
+""")
+    assert (tmp_path / "log").read_text() == "exit deleted"
+
+
 def test_each_start_is_fresh_and_inherits_what_we_have_now(tmp_path, monkeypatch):
     (bot := tmp_path / "bot.py").write_text(
         "import json, os\n"
