@@ -19,10 +19,10 @@ CHEAT = "live/cheat-2/"
 # fmt: off
 MUTANTS = [
     ("wire/encoding", "!same(pack(value), bytes)", "false", "ENC-1"),
-    ("wire/encoding", "bytes.length > MAX_BYTES", "false", "ENC-4"),
-    ("wire/encoding", "count > MAX_ITEMS", "false", "ENC-4"),
-    ("wire/encoding", "depth >= MAX_DEPTH", "false", "ENC-4"),
-    ("wire/encoding", "!Number.isSafeInteger(value)", "false", "ENC-4"),
+    ("wire/encoding", "bytes.length > MAX_BYTES", "false", "encoding"),
+    ("wire/encoding", "count > MAX_ITEMS", "false", "encoding"),
+    ("wire/encoding", "depth >= MAX_DEPTH", "false", "encoding"),
+    ("wire/encoding", "!Number.isSafeInteger(value)", "false", "encoding"),
     ("wire/terms", "must(version === VERSION);", "", "TERMS-1"),
     ("wire/terms", "must(members.length >= 2);", "", "TERMS-1"),
     ("wire/terms", "runner !== seat", "true", "TERMS-1"),
@@ -37,10 +37,10 @@ MUTANTS = [
     ("crypto/signing", "!SMALL_ORDER.includes(y)", "true", "CRYPTO-2"),
     ("crypto/signing", "S >= Fn.ORDER", "false", "CRYPTO-3"),
     ("crypto/group", "must(read < Q);", "", "CRYPTO-5"),
-    ("crypto/group", "must(bytes[0] === 2 || bytes[0] === 3);", "", "CRYPTO-4"),
+    ("crypto/group", "must(bytes[0] === 2 || bytes[0] === 3);", "", "cryptography"),
     ("crypto/equations", "toInteger(this.random(16))", "0n", CHEAT + "revoke-cancelling"),
-    ("crypto/shuffle", "at(p, 0) === at(v, 0)", "true", "CRYPTO-13"),
-    ("crypto/shuffle", "at(p, N - 1) === product", "true", "CRYPTO-13"),
+    ("crypto/shuffle", "at(p, 0) === at(v, 0)", "true", "proofs/shuffle"),
+    ("crypto/shuffle", "at(p, N - 1) === product", "true", "proofs/shuffle"),
     ("crypto/shuffle", "checks.addZeroSum([[e * y", "void ([[e * y", "proofs/shuffle"),
     ("crypto/shuffle", "checks.addZeroSum([[-e", "void ([[-e", "proofs/shuffle"),
     ("crypto/relation", "checks.addZeroSum(", "void (", "proofs/key"),
@@ -62,7 +62,7 @@ MUTANTS = [
     ("log/checks", "winner === expected[0]", "true", CHEAT + "false-winner"),
     ("log/checks", "same(state, expected[1])", "true", CHEAT + "false-score"),
     ("log/checks", '? "bad-audit"', "? said", CHEAT + "stray-shuffle"),
-    ("log/log", "return this.prove(fork(other, message))", "{}", "FAULT-1"),
+    ("log/log", "return this.prove(fork(other, message))", "{}", "records-2/cheat/two-cards"),
     ("log/log", 'return "unknown-prev";', ";", "live/table-2/unknown-prev"),
     ("log/log", '!step.speakers.includes(seat)', "false", "records-2/cheat/out-of-turn"),
     ("log/log", "!step.voters(target).includes(ballot.seat)", "false", "records-2/damaged/drop-by-*"),
@@ -93,15 +93,22 @@ def source_of(file):
     return (WEB / "node" / f"{file}.ts").read_text("utf-8")
 
 
-def is_noticed(file, check, replacement, case, folder):
-    changed = folder / "node" / f"{file}.ts"
-    changed.write_text(source_of(file).replace(check, replacement), "utf-8")
+def failures(case, folder):
     adapter = program(folder / "node" / "conformance" / "adapter.ts", folder)
-    options = "--json", "--timeout", "6", "--protocol", "2", "--portless", "--case", case
+    options = "--json", "--timeout", "10", "--protocol", "2", "--portless", "--case", case
     command = [sys.executable, "-m", "spar_clients", "conform", *options, "--", *adapter]
     lines = subprocess.run(command, capture_output=True, text=True, check=False).stdout.splitlines()
-    changed.write_text(source_of(file), "utf-8")
-    return json.loads(lines[-1]).get("failed", 0) > 0
+    return json.loads(lines[-1])["failed"]
+
+
+def is_noticed(file, check, replacement, case, folder):
+    """The case must also pass with the check in place, or a slow machine would notice them all."""
+    changed = folder / "node" / f"{file}.ts"
+    source = changed.read_text("utf-8")
+    changed.write_text(source.replace(check, replacement), "utf-8")
+    without_it = failures(case, folder)
+    changed.write_text(source, "utf-8")
+    return without_it > 0 and failures(case, folder) == 0
 
 
 def main(word=""):
