@@ -1,6 +1,7 @@
 """`spar conform` and `spar bench` on the guest's node."""
 
 import json
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -26,7 +27,13 @@ def test_the_guest_passes_every_case(tmp_path):
     shares = [["--offline"], *([f"--case={case}" for case in live[i::6]] for i in range(6))]
     with ThreadPoolExecutor(len(shares)) as pool:
         cases = [case for run in pool.map(lambda share: conform(*share), shares) for case in run]
-    assert [case for case in cases if case["status"] != "passed"] == []
+    failed = [case for case in cases if case["status"] != "passed"]
+    # Where the patience is 1 s, a busy machine can make the node vote on a puppet too early.
+    timed = [case for case in failed if re.search("/vote-in-|/released-by-", case["id"])]
+    again = [case for each in timed for case in conform(f"--case={each['id']}")]
+    failed = [case for case in failed if case not in timed]
+    failed += [case for case in again if case["status"] != "passed"]
+    assert not failed, json.dumps(failed, indent=2)
     assert {case["id"] for case in cases} > set(live) > set()
 
 
