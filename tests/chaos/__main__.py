@@ -14,7 +14,7 @@ from tests.chaos.endurance import endure
 from tests.chaos.finding import find_and_play
 from tests.chaos.kills import kill_and_resume
 from tests.chaos.lan import why_not
-from tests.chaos.phones import play_a_match, survive
+from tests.chaos.phones import lose_the_only_laptop, play_a_match, survive
 from tests.chaos.prying import pry
 from tests.chaos.siege import besiege
 from tests.chaos.weather import play_through
@@ -35,6 +35,7 @@ IN_NAMESPACES = {
 IN_BROWSERS = {
     **{f"phones-{game}": partial(play_a_match, game=game) for game in ("spar", "sipa")},
     "phones-mishaps": survive,
+    "phones-resume": lose_the_only_laptop,
     "phones-cheats": refuse_each_cheat,
     "phones-prying": pry,
 }

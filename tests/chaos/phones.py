@@ -142,3 +142,29 @@ def survive(folder, frozen_for=60):
         assert {guest.save() for guest in guests} == {_record(laptop)}
         assert [guest.errors for guest in guests] == [[], []]
         return figures
+
+
+def lose_the_only_laptop(folder):
+    """Two guests say that they are cut off, and go on when it resumes. One of them reloads."""
+    with evening(folder, 3) as (room, hosts, phone):
+        opener, opened = open_on(room, hosts[0], 3, *BOT, "--stake", 1, "--hands", 1)
+        guests = yaw, esi = phone(hosts[1], "Yaw"), phone(hosts[2], "Esi")
+        wait, playing = partial(until, watching=(opener, *guests)), (yaw.play, esi.play)
+        for guest in guests:
+            guest.scan(opened["url"])
+        for guest in guests:
+            guest.tap("Agree and play")
+        wait(lambda: len(opener.all("play")) > 3, *playing)
+        opener.kill()
+        wait(lambda: all(guest.shows("No connection to the table") for guest in guests))
+        time.sleep(60)  # Chromium puts off each new WebSocket for longer, the more have failed
+        opener = room.spar("Ama", "resume", "--web", inside=hosts[0].inside)
+        opener.expect("hand")
+        began = time.monotonic()
+        wait(lambda: not any(guest.shows("No connection to the table") for guest in guests))
+        seconds = time.monotonic() - began
+        esi.page.reload()
+        wait(lambda: all(guest.has_a_result for guest in guests), *playing)
+        assert opener.expect("result")["status"] == "finished"
+        assert {guest.save() for guest in guests} == {_record(opener)}
+        return {"s from the resume to both links": seconds}
