@@ -28,7 +28,7 @@ from spar_protocol import Card, Event, View, most_cost
 
 MAX_UNTOLD = 10_000
 PACE = 0.2
-"""Seconds that `search` takes over every card at a table, until some card has taken longer."""
+"""Seconds that `search` and `expert` take over every card at a table, or their slowest so far."""
 T = TypeVar("T")
 
 
@@ -106,7 +106,7 @@ class BotPlayer(Player):
         began = trio.current_time()
         card = await self._in_thread(runner, lambda: runner.choose(view))
         if isinstance(runner, BuiltInRunner):
-            # A quick answer would tell the table that `search` had no other card of the suit.
+            # A quick answer would tell the table that the bot had no other card of the suit.
             self._pace = max(self._pace, trio.current_time() - began)
             await trio.sleep_until(began + self._pace)
         return card

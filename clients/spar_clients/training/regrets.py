@@ -20,7 +20,7 @@ RATE = 0.25
 """Adagrad's, in the first round. It falls evenly to nothing."""
 SLACK = 0.1
 FIRST_SLACK = 0.5
-"""In points. Play starts wide, so that every card is learnt about, and narrows to `SLACK`."""
+"""Play starts wide, so that every card is learnt about, and narrows to `SLACK`."""
 EXPLORING = 0.05
 """The share of cards that are played at random, so that odd play is met too."""
 _UNTOUCHED = 3.0
@@ -35,6 +35,8 @@ class Learning(NamedTuple):
     squares: Array
     """By row, the sum of its squared corrections."""
     rate: float
+    unit: float
+    """The points in a score of 1: more than one where house rules have large bonuses."""
     errors: Array
     emphasis: Array
     """These two run by choice."""
@@ -43,7 +45,7 @@ class Learning(NamedTuple):
 def train(rules: Rules, deals: int, seed: int, advance: Callable[[int], None]) -> Weights:
     """`advance` is told how many deals have been played."""
     duel, pack = compiled_duel(rules), np.array(rules.pack, np.int64)
-    rng = np.random.default_rng(seed)
+    rng, unit = np.random.default_rng(seed), max(1.0, float(max(duel.bonus)) / 3)
     rows = _random_rows(row_count(rules), rng)
     squares, by_choice = np.full(len(rows), _UNTOUCHED), np.zeros((2, rules.cards))
     done, batch = 0, min(-(-deals // ROUNDS), 20_000)  # Ctrl-C is heard only between batches
@@ -51,7 +53,7 @@ def train(rules: Rules, deals: int, seed: int, advance: Callable[[int], None]) -
         left = (deals - done) / deals
         slack = SLACK + (FIRST_SLACK - SLACK) * left * left * left
         net, twin = network_on(rows, slack), network_on(rows, slack)
-        learning = Learning(net, twin, squares, RATE * left, *by_choice)
+        learning = Learning(net, twin, squares, RATE * left, unit, *by_choice)
         _learn(duel, learning, pack, min(batch, deals - done), int(rng.integers(2**32)))
         done = min(done + batch, deals)
         advance(done)
@@ -136,7 +138,7 @@ def _learn_from_choice(
             card = net.cards[choice]
             then = after(duel, at, card)
             margin = _play_out(duel, learning.twin, then, dealt, left ^ 1 << card, draws)
-            errors[choice] = margin * (1 - 2 * at.turn) - net.scores[choice]
+            errors[choice] = margin * (1 - 2 * at.turn) / learning.unit - net.scores[choice]
             weight += emphasis[choice]
             mean += emphasis[choice] * errors[choice]
     for choice in range(choices):

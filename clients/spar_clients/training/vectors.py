@@ -1,7 +1,12 @@
 """A row of weights as one value, which numba keeps in the processor's vector registers.
 
 With arrays, loops this short are not vectorised. These functions exist only in compiled code.
-Rows add and multiply with `+` and `*`, and a number times a row scales it.
+Rows add and multiply lane by lane, with `+` and `*`.
+
+    load(rows, number), store(rows, number, row)    in an array of float32, with no check of bounds
+    filled(number)      a row of that number
+    gated(row, gate)    the row, with 0 in each lane where the gate is not positive
+    total(row)          its sum, always added in the same order
 """
 
 import operator
@@ -32,7 +37,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.gep(builder.bitcast(array.data, _LANES.as_pointer()), [values[1]])
 
 
-def _lanes(numbers: Any) -> Any:
+def _indices(numbers: Any) -> Any:
     numbers = list(numbers)
     return ir.Constant(ir.VectorType(ir.IntType(32), len(numbers)), numbers)
 
@@ -54,7 +59,7 @@ def _store(_: Any, rows: Any, number: Any, row: Any) -> Any:
 def _filled(_: Any, number: Any) -> Any:
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
         first = builder.insert_element(_ZEROS, values[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, _ZEROS, _lanes([0] * WIDTH))
+        return builder.shuffle_vector(first, _ZEROS, _indices([0] * WIDTH))
 
     return _ROW(types.float32), generate
 
@@ -70,8 +75,8 @@ def _total(_: Any, row: Any) -> Any:
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
         row = values[0]
         while half := row.type.count // 2:
-            low = builder.shuffle_vector(row, row, _lanes(range(half)))
-            high = builder.shuffle_vector(row, row, _lanes(range(half, 2 * half)))
+            low = builder.shuffle_vector(row, row, _indices(range(half)))
+            high = builder.shuffle_vector(row, row, _indices(range(half, 2 * half)))
             row = builder.fadd(low, high)
         return builder.extract_element(row, ir.IntType(32)(0))
 

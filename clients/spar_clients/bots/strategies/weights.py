@@ -38,7 +38,7 @@ class Weights:
     deals: int
     seed: int
     slack: float
-    """A card is played only if it scores within this many points of the best."""
+    """A card is played only if it scores within this much of the best."""
     scales: bytes = field(repr=False)
     values: bytes = field(repr=False)
 
