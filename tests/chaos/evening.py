@@ -95,7 +95,7 @@ def spend_an_evening(folder):
             while not (found := condition()):
                 for friend in seated:
                     friend.answer(replies)
-                time.sleep(0.1)
+                time.sleep(0.2)
                 assert time.monotonic() < deadline, "\n\n".join(f.screen(30) for f in friends)
             return found
 

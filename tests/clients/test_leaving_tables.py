@@ -102,7 +102,7 @@ def test_voted_out_then_resumed_and_back_at_a_later_table(room, command):
     assert kofi.expect("out")["how"] == "voted"
     first = kofi.expect("result")["record"]
     with spar("resume") as ama:
-        assert "It cost you 5." in read_until(ama, "Wait for a seat? (y/n) ")
+        assert "It cost you 5." in read_until(ama, "Ask for a seat? (y/n) ")
         ama.stdin.write(b"y\n")
         assert "acknowledge" in read_until(ama, "terms? (y/n) ")
         ama.stdin.write(b"y\n")

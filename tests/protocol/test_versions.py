@@ -289,7 +289,7 @@ NOT_IN_A_RECORD = {
     *("names-look-alike", "terms-call-you-a-bot", "terms-call-the-opener-a-bot"),
     *("terms-say-you-run-a-bot", "journal-has-another-secret", "journal-out-of-order"),
     *("unknown-journal-entry", "not-a-journal", "unknown-journal-version", "journal-has-no-terms"),
-    *("journal-damaged", "not-a-table-code"),
+    *("journal-damaged", "not-a-table-code", "terms-misstate-your-total"),
 }
 
 

@@ -66,7 +66,7 @@ class Keyboard:
         while not self.ended:
             chunk: bytes | None = b""
             with suppress(OSError):  # a terminal that has hung up
-                chunk = await trio.to_thread.run_sync(source.read, 1024, abandon_on_cancel=True)
+                chunk = await _read_some(source)
             if chunk is None:  # another program left the terminal non-blocking
                 await trio.sleep(0.05)
                 continue
@@ -77,6 +77,14 @@ class Keyboard:
             for line in self.feed(keys):
                 await on_line(line)
             on_keys()
+
+
+async def _read_some(source: io.FileIO) -> bytes | None:
+    if sys.platform == "linux":
+        # A thread left waiting could take the keys of whatever is next given this descriptor.
+        with suppress(PermissionError):  # a plain file cannot be waited for, and need not be
+            await trio.lowlevel.wait_readable(source)
+    return await trio.to_thread.run_sync(source.read, 1024, abandon_on_cancel=True)
 
 
 def is_interactive() -> bool:

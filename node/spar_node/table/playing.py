@@ -204,10 +204,10 @@ class Table(Driver):
         if not lineage.accepted:
             node.get_used_to(terms)
             await node.remember(terms)
-        if lineage.code and node.evening.stays and not node.evening.door_is_closed:
+        addresses = node.door.addresses()
+        if lineage.code and addresses and node.evening.stays and not node.evening.door_is_closed:
             free = max(0, min(lineage.seats, terms.rules.max_seats) - len(terms.members))
-            address = str(node.door.addresses()[0])
-            node.player.notice(Welcome(lineage.code, address, node.discover, free))
+            node.player.notice(Welcome(lineage.code, str(addresses[0]), node.discover, free))
 
     def _lead(self) -> Lead:
         start, sitting = self.start, self.sitting

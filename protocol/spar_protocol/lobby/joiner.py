@@ -162,7 +162,7 @@ class Joiner:
     def _lead_from(self, playing: Playing) -> Lead:
         terms = read_terms(playing.terms)
         if self._host.key not in [each.key for each in terms.members] or not terms.version.goes_on:
-            raise Malformed(code="terms-name-another-opener")
+            raise Malformed(code="frame-out-of-place")
         book = self._address_book(terms, playing.addresses)
         by_key = {terms.members[seat].key: addresses for seat, addresses in book.items()}
         return Lead(terms, by_key, playing.link_key, self._host.code, playing.seats)
