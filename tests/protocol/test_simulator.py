@@ -20,6 +20,11 @@ def test_a_late_last_card_is_not_counted_for_a_seat_that_has_gone_on_unheard():
     assert simulate(draw_plan(5672, 2))
 
 
+@pytest.mark.parametrize("seed", [1084, 1231], ids=["alone with a caller", "a yes to others"])
+def test_no_table_is_made_with_seats_that_go_on_elsewhere(seed):
+    assert simulate(draw_plan(seed, 2))
+
+
 def test_a_seed_replays_exactly():
     def history():
         actors = simulate(draw_plan(3, 2))

@@ -47,12 +47,13 @@ class Poll:
             return NOBODY
         heard, others = self.heard(), set(self.invited) - self.log.forfeited - {self.me}
         willing = {s for s in others & heard.keys() if heard[s].nonce}
-        willing = {seat for seat in willing if heard[seat].change == self.change}
+        willing = {seat for seat in willing if heard[seat].is_for(self.me, self.change)}
         undecided = {seat for seat in others - heard.keys() if self.peers.reaches(seat)}
         if now - self.began >= limits.ALL_ANSWERS:
             undecided = set()
         members = company(self.log.terms, {self.me, *willing, *undecided})
-        if self.me not in members or len(members) + len(self.newcomers) < 2:
+        # At a stall the others may be playing on without us, so callers do not make up a table.
+        if self.me not in members or len(members) + len(self.newcomers) * self.log.ended < 2:
             return NOBODY
         if not self.answered or undecided or self._answers.in_doubt(members, now):
             return None

@@ -373,7 +373,7 @@ class Sitting:
 
     def _ask_among(self, poll: Poll) -> None:
         players = (*self.log.terms.names(poll.invited), *(each.name for each in poll.newcomers))
-        if len(players) > 1:
+        if len(poll.invited) > 1:
             self._poll = poll
             self._out.ask(PlayAgain(players, is_rematch(self.log, self._lineage), limits.ANSWER))
 

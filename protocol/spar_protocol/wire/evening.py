@@ -220,6 +220,9 @@ class Onward(Again):
     def lineup(self) -> Lineup:
         return Lineup(self.change, _seats(self.rest[2]))
 
+    def is_for(self, seat: int, change: bytes | None) -> bool:
+        return change == self.change and seat in self.lineup.seats
+
     @property
     def newcomers(self) -> set[Newcomer]:
         return self._newcomers(self.rest)

@@ -135,6 +135,10 @@ class Again(Signed):
         """The other game or stake that it is for, if any."""
         return None
 
+    def is_for(self, seat: int, change: bytes | None) -> bool:
+        """Whether its yes is to playing that, with that seat."""
+        return change == self.change
+
     @property
     def newcomers(self) -> set[Newcomer]:
         """Those whom its seat would let in."""

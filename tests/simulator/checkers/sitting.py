@@ -74,7 +74,7 @@ class EachHandOnce(Checker):
                 if table.sitting.log.agreed and not table.is_first:
                     self._follows_its_parent(actor, table)
                     parent = actor, table.lineage.parent
-                    twice = children.setdefault(parent, table) is not table
+                    twice = not table.knocked and children.setdefault(parent, table) is not table
                     self.require(not twice, f"{actor.name} went on from one table twice")
 
     def _comes_back_with_its_total(self, actor, table):

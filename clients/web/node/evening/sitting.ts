@@ -251,7 +251,7 @@ export class Sitting {
     const { log, mesh } = this.table;
     const { player, clock } = this.context;
     const { answers, callers, talk } = this.gossip;
-    const { seats, change } = present(answers.ours);
+    const { seats, change, seat: us } = present(answers.ours);
     const pending = seats.filter((seat) => !answers.of(seat) && mesh.outOfReachFor(seat) < GONE_ON);
     if (pending.length > 0 && clock.since(this.answeredAt) < DECIDING) {
       this.vigil.tellWaiting(pending, "again");
@@ -259,8 +259,10 @@ export class Sitting {
     }
     const yeses = seats
       .flatMap((seat) => answers.of(seat) ?? [])
-      .filter((answer) => answer.nonce !== null && sameChange(answer.change, change));
-    const terms = successorOf(log, change, yeses);
+      .filter((answer) => answer.nonce !== null && sameChange(answer.change, change))
+      .filter((answer) => answer.seats.includes(us));
+    // At a stall the others may be playing on without us, so callers do not make up a table.
+    const terms = this.stall && yeses.length < 2 ? null : successorOf(log, change, yeses);
     if (terms) callers.noteAddressesFor(terms);
     // We cannot answer twice, so those who still talk can seat us only as a caller.
     if (terms === null && pending.some((seat) => mesh.inReach(seat))) return { to: "door" };
