@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import contextmanager, suppress
@@ -16,6 +17,14 @@ IDLE_SECONDS = 60
 WATCH_SECONDS = 1.0
 ASK_SECONDS = 3
 T = TypeVar("T")
+
+
+def _means_lost(error: BaseException | None) -> bool:
+    """If a worker goes just as its result is fetched, Dask trips over that result."""
+    if isinstance(error, TypeError | ValueError):
+        frames = traceback.extract_tb(error.__traceback__)
+        return bool(frames) and frames[-1].name == "_cascade_future"
+    return isinstance(error, CancelledError)
 
 
 class _Cluster(Executor):
@@ -49,7 +58,7 @@ class _Cluster(Executor):
 
     def _pass_on(self, theirs: Future[T], ours: Future[T]) -> None:
         with suppress(InvalidStateError):
-            if theirs.cancelled() or isinstance(error := theirs.exception(), CancelledError):
+            if theirs.cancelled() or _means_lost(error := theirs.exception()):
                 self._lose(ours)
             elif error:
                 ours.set_exception(error)
