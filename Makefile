@@ -10,7 +10,7 @@ WEB := clients/web
 # Only the page needs Node.js. Without it, or with one too old, all else works.
 HAS_NODE := $(shell $(WEB)/tools/has-node && echo yes)
 
-.PHONY: demo test web check-web soak chaos fuzz vectors
+.PHONY: demo test web check-web soak chaos fuzz vectors mutants
 
 demo: $(VENV)/.run
 	$(BIN)/spar demo
@@ -40,6 +40,9 @@ fuzz: $(VENV)/.test
 
 vectors: $(VENV)/.test
 	$(BIN)/python -m tests.vectors
+
+mutants: $(VENV)/.test $(if $(HAS_NODE),web)
+	$(BIN)/python -m tests.clauses $(if $(HAS_NODE),,^python)
 
 $(WEB)/node_modules/.package-lock.json: $(WEB)/package-lock.json
 	$(if $(HAS_NODE),,$(error the page needs Node.js 20.19 or later, with npm))

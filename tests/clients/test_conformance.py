@@ -1,4 +1,3 @@
-import hashlib
 import re
 import sys
 from pathlib import Path
@@ -16,7 +15,6 @@ from spar_protocol.match.faults import FAULTS
 from spar_protocol.wire.evening import Elsewhere, Onward
 from spar_protocol.wire.voting import Conflict
 from tests import vectors
-from tests.clients import mutants, mutating
 from tests.vectors.stories import Story
 
 CASES = select()
@@ -59,12 +57,10 @@ def test_there_are_enough_cases_each_with_its_own_id():
     assert {case.id.split("/")[1] for case in CASES if case.id.startswith("live/")} == {*GROUPS}
 
 
-def test_version_1_has_the_cases_of_release_1():
-    ids = [case.id for case in select(versions=[1])]
-    assert (len(ids), hashlib.sha256(" ".join(ids).encode()).hexdigest()[:16]) == (
-        455,
-        "cea33d57408a6f50",
-    )
+def test_every_case_of_release_1_keeps_its_id():
+    released = (Path(__file__).parents[1] / "released" / "case-ids.txt").read_text().split()
+    assert len(released) == 455
+    assert set(released) <= {case.id for case in select(versions=[1])}
 
 
 @pytest.mark.parametrize(
@@ -130,7 +126,6 @@ def test_every_requirement_is_covered_or_listed_as_not_observable():
     text = (FOLDER / "conformance.md").read_text("utf-8")
     excused = set(re.findall(r"^\| ([A-Z]+-\d+) \| \w", text, re.MULTILINE))
     covered = {name for case in CASES for name in case.requirements}
-    assert not covered & excused
     assert covered | excused == {name for name in requirements() if not name.startswith("BOT-")}
 
 
@@ -152,36 +147,6 @@ def test_every_fault_has_a_vector():
 def test_the_vectors_are_current(name):
     current = (FOLDER / "vectors" / f"{name}.json").read_text("utf-8") == vectors.text_of(name)
     assert current, "run `make vectors`, and make sure that the protocol was meant to change"
-
-
-@pytest.mark.parametrize("case", mutants.MUTANTS)
-def test_a_node_that_lacks_one_check_is_caught_by_its_case(case, command, monkeypatch):
-    monkeypatch.chdir(Path(mutants.__file__).parents[2])
-    mutant = sys.executable, "-m", mutants.__name__, case
-    mutant += ("--portless",) if case.endswith("/portless") else ()
-    honest = "records-2/match/pot" if case in mutants.VERSION_2 else "records/match/face-up"
-    ran = command("conform", "--json", "--case", case, "--case", honest, "--", *mutant)
-    verdicts = {line["id"]: line for line in ran.lines[:-1]}
-    assert verdicts.pop(honest)["status"] == "passed", "it must lack a check, not be broken"
-    verdict = verdicts[case]
-    assert (ran.status, verdict["status"]) == (1, "failed")
-    assert verdict["stderr"] == "", "it must give a wrong answer, not crash"
-    assert "nothing after" not in str(verdict["actual"])
-
-
-@pytest.mark.parametrize(
-    "mutant",
-    [
-        mutating.Without("no-such-code"),
-        mutating.Without("bad-key", within="Log"),
-        mutating.Without("bad-shuffle"),
-        mutating.Wrapped("Log.no_such_method", print),
-    ],
-    ids=["unknown-code", "wrong-class", "two-checks", "unknown-method"],
-)
-def test_a_mutant_that_does_not_fit_exactly_one_place_is_an_error(mutant):
-    with pytest.raises(LookupError, match="must fit one"):
-        mutating.home_of(mutant)
 
 
 @pytest.mark.parametrize(

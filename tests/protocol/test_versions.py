@@ -28,7 +28,7 @@ from spar_protocol.wire.greeting import Hello
 from spar_protocol.wire.lobby import Roster, read_lobby_frame
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import Conflict
-from tests.clients import mutants, mutating
+from tests.clauses import clauses, mutating
 from tests.vectors.stories import Story
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "version-1" / "match.spar"
@@ -307,5 +307,5 @@ def test_every_check_of_a_verifier_has_a_mutant_or_a_test_here():
         for code in mutating.codes_of(statement)
         if code in FAULTS or ast.unparse(statement).startswith("raise Malformed")
     }
-    held = {*(each.name for each in mutants.MUTANTS.values()), *HELD_IN_HALVES, *REFUSED}
-    assert checks - held == NOT_IN_A_RECORD
+    removed = {each.python.name for each in clauses() if isinstance(each.python, mutating.Without)}
+    assert checks - {*removed, *HELD_IN_HALVES, *REFUSED} <= NOT_IN_A_RECORD

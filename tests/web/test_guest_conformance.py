@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from spar_clients.bench import guest
-from tests.web import mutants
 from tests.web.guests import program
 
 
@@ -35,11 +34,6 @@ def test_the_guest_passes_every_case(tmp_path):
     failed += [case for case in again if case["status"] != "passed"]
     assert not failed, json.dumps(failed, indent=2)
     assert {case["id"] for case in cases} > set(live) > set()
-
-
-def test_each_mutant_removes_a_check_that_is_there():
-    lost = [row for row in mutants.MUTANTS if mutants.source_of(row[0]).count(row[1]) != 1]
-    assert lost == []
 
 
 def test_the_benchmark_measures_a_guest():

@@ -1,8 +1,8 @@
-"""Takes one check out of our code as it loads. The files are not touched.
+"""Takes one check out of our Python code as it loads. The files are not touched.
 
-No mutant names a file or quotes a line, so code may move freely. `Without` finds a check by its
-code or fault, `Assuming` a condition by what it reads, and `Wrapped` a function by its name. Each
-fails unless it finds exactly one.
+No mutant names a file, so code may move freely. `Without` finds a check by its code or fault,
+`Assuming` a condition by what it reads, `Wrapped` a function by its name, and `Replacing` a piece
+of a definition by its text. Each fails unless it finds exactly one.
 """
 
 import ast
@@ -10,9 +10,11 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache, partial
 from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import patch
 
 
 def statements(node, scope=()):
@@ -95,15 +97,81 @@ class Assuming(Wrapped):
     words: str
     value: object
 
+    def _shortest(self, function):
+        fitting = [c for c in conditions(function) if set(self.words.split()) <= set(words_of(c))]
+        shortest = min((len(words_of(each)) for each in fitting), default=0)
+        return [each for each in fitting if len(words_of(each)) == shortest]
+
+    def matches(self, statement, scope):
+        return super().matches(statement, scope) and len(self._shortest(statement)) == 1
+
     def edit(self, tree):
         [function] = [each for each, scope in statements(tree) if self.matches(each, scope)]
-        fitting = [c for c in conditions(function) if set(self.words.split()) <= set(words_of(c))]
-        shortest = min(len(words_of(each)) for each in fitting)
-        [condition] = [each for each in fitting if len(words_of(each)) == shortest]
+        [condition] = self._shortest(function)
         return swapped(tree, condition, ast.Constant(self.value))
 
     def patch(self, module):
         pass
+
+
+@dataclass(frozen=True)
+class Replacing:
+    """In a function, a class or a module's constant, puts `new` for `old`.
+
+    Both are written as `ast.unparse` would: with single quotes, and each statement on one line.
+    """
+
+    target: str
+    old: str
+    new: str
+
+    @property
+    def name(self):
+        return self.target.split(".")[-1]
+
+    def matches(self, statement, scope):
+        match statement:
+            case ast.ClassDef() | ast.FunctionDef() | ast.AsyncFunctionDef():
+                path = scope
+            case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+                path = (*scope, name)
+            case _:
+                return False
+        return ".".join(path) == self.target and ast.unparse(statement).count(self.old) == 1
+
+    def edit(self, tree):
+        [old] = [each for each, scope in statements(tree) if self.matches(each, scope)]
+        [new] = ast.parse(ast.unparse(old).replace(self.old, self.new)).body
+        return swapped(tree, old, new)
+
+    def patch(self, module):
+        pass
+
+
+def skipped(target):
+    return Wrapped(target, lambda *_: None)
+
+
+def inside(target, callee, wrapper):
+    """Wraps the function `callee` only while `target` runs."""
+
+    def run(real, *args):
+        with patch.dict(real.__globals__, {callee: partial(wrapper, real.__globals__[callee])}):
+            return real(*args)
+
+    return Wrapped(target, run)
+
+
+def trusting(target, part):
+    """A method of the Log that does not authenticate `part(its argument)`."""
+
+    def add(real, log, item):
+        check = log.terms.authenticate
+        lax = staticmethod(lambda signed: signed is part(item) or check(signed))
+        with patch.object(type(log.terms), "authenticate", lax):
+            return real(log, item)
+
+    return Wrapped(target, add)
 
 
 def conditions(function):
@@ -129,17 +197,27 @@ def swapped(tree, old, new):
     return Swapper().visit(tree)
 
 
+@cache
 def sources():
-    for package in ("spar_protocol", "spar_node"):
-        yield from Path(find_spec(package).origin).parent.rglob("*.py")
+    """The node's files, and those that answer `judge`."""
+    protocol, node, clients = (
+        Path(find_spec(f"spar_{part}").origin).parent for part in ("protocol", "node", "clients")
+    )
+    paths = *protocol.rglob("*.py"), *node.rglob("*.py"), clients / "reading" / "judge.py"
+    return {path: path.read_text("utf-8") for path in paths}
+
+
+@cache
+def statements_in(path):
+    return list(statements(ast.parse(sources()[path])))
 
 
 def home_of(mutant):
     found = [
         path
-        for path in sources()
-        if mutant.name in (source := path.read_text("utf-8"))  # parsing them all is slow
-        for statement, scope in statements(ast.parse(source))
+        for path, source in sources().items()
+        if mutant.name in source  # parsing them all is slow
+        for statement, scope in statements_in(path)
         if mutant.matches(statement, scope)
     ]
     if len(found) != 1:
@@ -147,9 +225,7 @@ def home_of(mutant):
     return found[0]
 
 
-def plant(mutant):
-    home = home_of(mutant)
-
+def plant(mutant, home):
     class Loader(SourceFileLoader):
         def get_code(self, name):
             return compile(mutant.edit(ast.parse(self.get_source(name))), self.path, "exec")

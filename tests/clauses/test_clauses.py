@@ -1,0 +1,58 @@
+"""`make mutants` runs every mutant. Here all are checked for fit, and the cheap ones are run."""
+
+import os
+
+import pytest
+
+from tests.clauses import mutating
+from tests.clauses.trials import escape, run, trials
+
+forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="mutants are forked")
+
+
+def escapes(chosen):
+    verdicts = {}
+    run(chosen, lambda trial, verdict: verdicts.update({(trial.number, str(trial)): verdict}))
+    assert len(verdicts) == len(chosen) > 0
+    return {name: why for (_, name), verdict in verdicts.items() if (why := escape(verdict))}
+
+
+def test_each_mutant_fits_one_place_and_names_a_case_that_cites_its_requirement():
+    misfits = []
+    for trial in trials():
+        try:
+            trial.check_fit()
+        except LookupError as error:
+            misfits.append(str(error))
+    assert misfits == []
+
+
+@forks
+def test_a_python_node_that_lacks_one_clause_fails_its_vector():
+    offline = [each for each in trials() if not each.case.id.startswith("live/")]
+    assert escapes([each for each in offline if each.node == "python"]) == {}
+
+
+@forks
+@pytest.mark.parametrize("node", ["python", "guest"])
+def test_a_sample_of_the_other_mutants_is_caught(node):
+    sample = ("/impostor/", "/other-nonce/", "/duplicated-card/", "encoding/signed-128")
+    chosen = [t for t in trials() if t.node == node and any(word in t.case.id for word in sample)]
+    assert escapes(chosen) == {}
+
+
+@pytest.mark.parametrize(
+    "mutant",
+    [
+        mutating.Without("no-such-code"),
+        mutating.Without("bad-key", within="Log"),
+        mutating.Without("bad-shuffle"),
+        mutating.Wrapped("Log.no_such_method", print),
+        mutating.Assuming("Log.add", "no_such_word", True),
+        mutating.Replacing("Log", "self", "me"),
+    ],
+    ids=["unknown-code", "wrong-class", "two-checks", "unknown-method", "unknown-word", "many"],
+)
+def test_a_mutant_that_does_not_fit_exactly_one_place_is_an_error(mutant):
+    with pytest.raises(LookupError, match="must fit one"):
+        mutating.home_of(mutant)
