@@ -35,7 +35,7 @@ from spar_protocol.match.terms import Terms
 from spar_protocol.match.version import Version
 from spar_protocol.table.journal import Moved, Start
 from spar_protocol.table.seat import Seat
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import Hello
 
 __all__ = [

@@ -28,7 +28,8 @@ from spar_protocol.versions.v1 import V1
 from spar_protocol.versions.v2 import V2
 from spar_protocol.versions.v2.terms import with_change, write_change
 from spar_protocol.wire import evening, greeting, lobby
-from spar_protocol.wire.frames import Address, Addresses, Fork, Head, read_frame
+from spar_protocol.wire.address import Address
+from spar_protocol.wire.frames import Addresses, Fork, Head, read_frame
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import Conflict
 from tests.fuzz import web

@@ -19,7 +19,7 @@ from spar_protocol.lobby.codes import Code
 from spar_protocol.match.terms import Member, Terms
 from spar_protocol.versions import VERSIONS
 from spar_protocol.versions.v1 import V1
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import Answer, Hello
 from spar_protocol.wire.lobby import Refusal, Sit, read_lobby_frame
 from tests.node.party import SMALL, Person, address_of, finish

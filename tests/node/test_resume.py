@@ -13,7 +13,8 @@ from spar_node import StorageError
 from spar_node.net.link import Link
 from spar_node.store.journal import Journal, read_start
 from spar_protocol import BadInput, Dealt, Played
-from spar_protocol.wire.frames import Address, read_frame
+from spar_protocol.wire.address import Address
+from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.signed import Message
 from tests.node.party import ANY_PORT, address_of, finish
 

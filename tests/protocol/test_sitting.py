@@ -14,7 +14,8 @@ from spar_protocol.table.journal import Logged, Moved
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.table.successor import Lineage
-from spar_protocol.wire.frames import Address, Addresses, Head, read_frame
+from spar_protocol.wire.address import Address
+from spar_protocol.wire.frames import Addresses, Head, read_frame
 from spar_protocol.wire.signed import Header, Message
 
 

@@ -16,7 +16,7 @@ from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.journal import Entry, Logged
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Began, Keep, Over, Report
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 from tests.simulator import player
 from tests.simulator.calling import Visits
 from tests.simulator.disk import Table

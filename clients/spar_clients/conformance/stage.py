@@ -24,7 +24,8 @@ from spar_protocol.table.log import Log
 from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.voting.log import log_for
-from spar_protocol.wire.frames import Address, Ending, Frame, Head, read_frame
+from spar_protocol.wire.address import Address
+from spar_protocol.wire.frames import Ending, Frame, Head, read_frame
 from spar_protocol.wire.signed import Message, Signed
 from spar_protocol.wire.voting import Ballot, Fold
 

@@ -13,7 +13,7 @@ from spar_protocol.errors import Unreachable
 from spar_protocol.lobby.codes import Code
 from spar_protocol.lobby.joiner import refused
 from spar_protocol.notices import notice
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import Hello
 
 

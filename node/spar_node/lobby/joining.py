@@ -10,7 +10,7 @@ from spar_node.node import Node
 from spar_protocol.lobby.booking import Applicant, Lead
 from spar_protocol.lobby.codes import Code
 from spar_protocol.lobby.joiner import OPENER, Host, Joiner
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 
 
 async def apply_for_a_seat(

@@ -7,7 +7,7 @@ from ipaddress import ip_address
 import ifaddr
 
 from spar_protocol import BadInput
-from spar_protocol.wire.frames import MAX_ADDRESSES, Address
+from spar_protocol.wire.address import MAX_ADDRESSES, Address
 
 WILDCARDS = ("", "0.0.0.0", "::")
 # Used like any other, but never the one that we suggest reading aloud.

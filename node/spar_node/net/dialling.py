@@ -11,7 +11,7 @@ from spar_node import limits
 from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Wire
 from spar_protocol.errors import Unreachable
-from spar_protocol.wire.frames import MAX_ADDRESSES, Address
+from spar_protocol.wire.address import MAX_ADDRESSES, Address
 from spar_protocol.wire.greeting import Answer, Hello
 
 _log = logging.getLogger(__name__)

@@ -15,7 +15,7 @@ import trio
 from spar_node import limits
 from spar_node.net.addresses import interfaces
 from spar_protocol.errors import Unreachable
-from spar_protocol.wire.frames import MAX_ADDRESSES, Address
+from spar_protocol.wire.address import MAX_ADDRESSES, Address
 
 if TYPE_CHECKING:
     from zeroconf import Zeroconf

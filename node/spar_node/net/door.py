@@ -16,7 +16,7 @@ from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Link, Wire, receive_from
 from spar_protocol import BadInput
 from spar_protocol.versions import agreed_with, spoken
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import Answer, Hello, Listing
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from spar_node.net.dialling import Call
 from spar_node.net.discovery import NoMulticast, announce, browse, load_mdns
 from spar_protocol import Event, printable
 from spar_protocol.versions import hello
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from spar_node import limits
 from spar_node.net.http import HttpRequest
 from spar_node.net.link import LINK_ERRORS, STREAM_ERRORS, LinkClosed, receive_from
 from spar_protocol import Malformed
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 
 _READ = 4096
 """Small, since each six bytes can be a message, and other links wait while they are parsed."""

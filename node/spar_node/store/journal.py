@@ -14,7 +14,7 @@ from spar_node.store.files import make_folder, storing, sync, try_lock, write_wh
 from spar_protocol import BadInput, Malformed, SparError
 from spar_protocol.table.journal import Chain, Entry, Start, magic, read_entry
 from spar_protocol.table.successor import Lineage
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 
 UNFINISHED, ENDED = ".journal", ".ended"
 

@@ -16,7 +16,8 @@ from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Link
 from spar_node.node import Node
 from spar_protocol.table.journal import Start
-from spar_protocol.wire.frames import Address, Addresses
+from spar_protocol.wire.address import Address
+from spar_protocol.wire.frames import Addresses
 from spar_protocol.wire.greeting import Hello
 
 _log = logging.getLogger(__name__)

@@ -26,8 +26,8 @@ from spar_protocol.table.journal import Entry, Logged
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Began, Keep, Over, Report
 from spar_protocol.table.successor import Successor
+from spar_protocol.wire.address import Address
 from spar_protocol.wire.evening import Elsewhere, Knock
-from spar_protocol.wire.frames import Address
 from spar_protocol.wire.greeting import Hello
 
 _log = logging.getLogger(__name__)

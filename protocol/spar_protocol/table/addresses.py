@@ -3,7 +3,7 @@
 from collections import Counter
 
 from spar_protocol.table.journal import Moved
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 
 MAX_MOVES = 64
 """Changes of address that one run writes down for a seat. It could reconnect without end."""

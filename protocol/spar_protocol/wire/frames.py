@@ -6,9 +6,7 @@ from enum import IntEnum
 
 from spar_protocol.encoding import array, binary, blob, integer, pack, tagged, up_to
 from spar_protocol.errors import Malformed
-from spar_protocol.wire.address import MAX_ADDRESSES as MAX_ADDRESSES
-from spar_protocol.wire.address import Address as Address
-from spar_protocol.wire.address import read_addresses as read_addresses
+from spar_protocol.wire.address import Address, read_addresses
 from spar_protocol.wire.evening import Called, Decline, Guessed, Onward, Wish
 from spar_protocol.wire.signed import WIRE_SEATS, Again, Goodbye, Message, Signed
 from spar_protocol.wire.voting import (
