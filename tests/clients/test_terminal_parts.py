@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from rich.cells import cell_len
 
 from spar_clients.terminal.answers import read_play
@@ -114,11 +115,24 @@ def test_long_and_wide_names_keep_the_columns_in_line():
         ("1\r\n2\r\n", ["1", "2"]),
         ("x" * 5000 + "\n", ["x" * MAX_LINE]),
         ("1\x04\n\x042\n", ["1"]),
+        ("1h\x1b[D0\r", ["10h"]),
+        ("x0\x1b[H\x1b[3~1\x1b[Fh\r", ["10h"]),
+        ("of clubs\x1b[1;5D\x0bhearts\x01ten \r", ["ten of hearts"]),
+        ("1x0\x02\x02\x04\x05\x1bh\r", ["10h"]),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_line_editing(keys, lines):
-    assert list(Keyboard(editing=True).feed(keys)) == lines
+    assert Keyboard(editing=True).feed(keys) == lines
+    slowly = Keyboard(editing=True)
+    assert [line for key in keys for line in slowly.feed(key)] == lines
+
+
+def test_no_key_upsets_the_editor():
+    keyboard = Keyboard(editing=True)
+    for keys in ANSI_SEQUENCES:
+        keyboard.feed(f"ab c\x02{keys}\x1b[201~\r")  # the last escape ends a paste
+        assert keyboard.feed("kh\r") == ["kh"], keys
 
 
 def test_the_picture_in_the_manual_is_todays_table():

@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import shutil
 import subprocess
 import sys
 import time
@@ -50,6 +51,12 @@ class Terminal:
         while self._read(0):
             pass
         return text.encode() in self.raw[max(0, seen - len(text) + 1) :]
+
+    def can_be_frozen(self):
+        """By Ctrl-S, Ctrl-Z, or the Ctrl-Y of macOS."""
+        input_flags, _, _, local_flags, *_, keys = termios.tcgetattr(self._outer)
+        suspends = keys[termios.VSUSP] == b"\x1a" or local_flags & termios.IEXTEN
+        return input_flags & termios.IXON or suspends
 
     def status(self):
         for _ in range(PATIENCE * 20):
@@ -109,10 +116,41 @@ def test_a_half_typed_line_survives_redraws_and_a_card_out_of_turn_is_not_kept()
         assert screen.status() == 3
 
 
+@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+def test_a_narrowed_window_shows_one_table_and_keeps_the_cursor(tmp_path):
+    def tmux(*command):
+        options = ("-u", "-f", os.devnull, "-S", "socket")  # a whole path may be too long for one
+        return subprocess.check_output(["tmux", *options, *command], cwd=tmp_path, encoding="utf-8")
+
+    def shown(pattern):
+        deadline = time.monotonic() + PATIENCE
+        while not re.search(pattern, text := tmux("capture-pane", "-p", "-S", "-")):
+            assert time.monotonic() < deadline, text
+            time.sleep(0.1)
+        return text
+
+    window = ("-x", "80", "-y", "50", "-c", Path(__file__).parents[2])
+    tmux("new-session", "-d", *window, sys.executable, "-m", *FAKE, "--teach")
+    try:
+        account = shown("Your card:").partition("\n── ")[0].split()
+        tmux("send-keys", "hlp", "Left", "Left")
+        shown("Your card: hlp")
+        tmux("resize-window", "-x", "44")
+        shown("(?m)^── .{39}─$")
+        tmux("send-keys", "e")
+        text = shown("Your card: help")
+        assert text.count("trick 1 of") == text.count("Your hand") == 1
+        assert "".join(text.partition("\n── ")[0].split()) == "".join(account)
+        assert tmux("display-message", "-p", "#{cursor_x}") == f"{len('Your card: he')}\n"
+    finally:
+        tmux("kill-server")
+
+
 @pytest.mark.parametrize(("key", "status"), [("\x03", 130), ("\x04", 3)])
 def test_ctrl_c_and_ctrl_d_leave_without_forfeiting(key, status):
     with terminal(*FAKE, "--teach") as screen:
         screen.expect("Your card: ")
+        assert not screen.can_be_frozen()
         screen.type(key)
         assert screen.status() == status
         assert "seat is kept" in screen.text

@@ -89,6 +89,7 @@ class Dialogue:
             tip=tip,
             prompt=asking,
             typed=self._keyboard.typed,
+            cursor=self._keyboard.cursor,
         )
         self._screen.show(scene)
 

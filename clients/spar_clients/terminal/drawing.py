@@ -30,6 +30,8 @@ class Scene:
     tip: str = ""
     prompt: str = ""
     typed: str = ""
+    cursor: int = 0
+    """How many characters of `typed` come before it."""
 
 
 def draw(scene: Scene, signs: Signs, columns: int, now: float, remark: str = "") -> list[Text]:

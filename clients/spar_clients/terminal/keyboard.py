@@ -6,12 +6,15 @@ import re
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import trio
 
+if TYPE_CHECKING:
+    from spar_clients.terminal.editor import LineEditor
+
 MAX_LINE = 200
-_ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)?")
-_CTRL_D, _CTRL_U, _CTRL_W = "\x04", "\x15", "\x17"
 
 
 class Keyboard:
@@ -23,34 +26,29 @@ class Keyboard:
     def __init__(self, editing: bool) -> None:
         self.editing = editing
         self.typed = ""
+        self.cursor = 0
         self.ended = False
         self._after_return = False
 
-    def feed(self, keys: str) -> Iterator[str]:
+    def feed(self, keys: str) -> list[str]:
         """The lines that these keys complete."""
-        for key in _ESCAPES.sub("", keys) if self.editing else keys:
-            second_half, self._after_return = self._after_return and key == "\n", key == "\r"
-            if second_half:
-                continue
-            if key in "\r\n":
-                line, self.typed = self.typed, ""
-                yield line
-            elif self.editing and (key < " " or key == "\x7f"):
-                self._edit(key)
-                if self.ended:
-                    return
-            elif len(self.typed) < MAX_LINE and key != "\ufeff":
-                self.typed += key
+        if self._after_return:
+            keys = keys.removeprefix("\n")
+        self._after_return = keys.endswith("\r")
+        keys = re.sub("\r\n?", "\n", keys).replace("\ufeff", "")
+        if not self.editing:
+            *lines, self.typed = (line[:MAX_LINE] for line in (self.typed + keys).split("\n"))
+            return lines
+        lines, buffer = self._editor.feed(keys), self._editor.buffer
+        self.typed, self.cursor = buffer.text, buffer.cursor_position
+        self.ended |= self._editor.ended
+        return lines
 
-    def _edit(self, key: str) -> None:
-        if key in "\x7f\b":
-            self.typed = self.typed[:-1]
-        elif key == _CTRL_U:
-            self.typed = ""
-        elif key == _CTRL_W:
-            self.typed = re.sub(r"\S* *$", "", self.typed, count=1)
-        elif key == _CTRL_D and not self.typed:
-            self.ended = True
+    @cached_property
+    def _editor(self) -> "LineEditor":
+        from spar_clients.terminal.editor import LineEditor  # slow to load, so at the first key
+
+        return LineEditor(MAX_LINE)
 
     async def read(
         self, on_line: Callable[[str], Awaitable[None]], on_keys: Callable[[], None]
@@ -107,7 +105,7 @@ def key_by_key() -> Iterator[None]:
     # Ctrl-S and Ctrl-Z are off: either would freeze this node, and with it everyone's table.
     mode[0] &= ~termios.IXON
     mode[6][termios.VSUSP] = b"\xff" if sys.platform == "darwin" else b"\0"
-    mode[3] &= ~(termios.ECHO | termios.ICANON)
+    mode[3] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN)  # on macOS, Ctrl-Y suspends too
     mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
     termios.tcsetattr(terminal, termios.TCSANOW, mode)
     try:

@@ -1,14 +1,16 @@
 """Two ways to show a scene: redrawn in place on a terminal, or printed line after line."""
 
-import math
+import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
 import trio
+from rich.cells import cell_len
 from rich.console import Console
+from rich.control import Control
 from rich.live import Live
 from rich.text import Text
 
@@ -18,7 +20,10 @@ from spar_clients.text.signs import Signs, folded
 from spar_protocol import View, printable
 
 _FRAME = 0.03
+_GLANCE = 0.3
+"""Seconds between looks at the clock and the window. tmux tells of a resize up to 0.25 s late."""
 _ROOM_TO_ANSWER = 4
+_ERASE_BELOW = "\x1b[J"
 
 
 class _Console(Console):
@@ -141,11 +146,15 @@ class InPlace(Screen):
         self._scene = Scene()
         self._remark = ""
         self._drawn: list[Text] = []
+        self._cursor = 0
+        console.size = self._window()
         self._stale = trio.Event()
 
     def write(self, lines: Iterable[str]) -> None:
         if text := self._folded(lines):
+            self._follow_the_window()
             self._console.print(self._joined(text), soft_wrap=True)
+            self._place_cursor()
 
     def show(self, scene: Scene) -> None:
         self._scene = scene
@@ -170,22 +179,62 @@ class InPlace(Screen):
     async def _keep_drawn(self) -> None:
         while True:
             self._stale = trio.Event()
+            size: tuple[int, int] = self._console.size
+            while size != self._window():  # it is being dragged
+                size = self._window()
+                await trio.sleep(_GLANCE)
+            self._follow_the_window()
             self._draw()
             await trio.sleep(_FRAME)  # a burst of events costs one frame
-            with trio.move_on_after(math.inf if self._scene.since is None else 0.5):
+            with trio.move_on_after(_GLANCE):
                 await self._stale.wait()
+
+    def _window(self) -> tuple[int, int]:
+        """rich would go by `$COLUMNS` and `$LINES`, which never change."""
+        with suppress(OSError):
+            if all(size := os.get_terminal_size(sys.stdin.fileno())):
+                return size.columns, size.lines
+        return self._console.size
+
+    def _follow_the_window(self) -> None:
+        """A narrowed terminal wraps what we drew, and rich erases only one row for each line."""
+        if self._console.size == self._window():
+            return
+        self._console.size = self._window()
+        ends = [*(max(line.cell_len - 1, 0) for line in self._drawn[:-1]), self._cursor]
+        wrapped = sum(end // self._console.width for end in ends)
+        self._console.control(Control.move_to_column(0, -wrapped))
+        self._console.file.write(_ERASE_BELOW)
+        self._drawn = []
+        self._draw()
 
     def _draw(self) -> None:
         scene, (columns, rows) = self._scene, self._console.size
         lines = draw(scene, self.signs, columns, trio.current_time(), self._remark)
         *above, prompt = self._prompt_lines(scene.prompt or "> ")
         lines += [Text(line, "bold") for line in above]
-        typed = printable(scene.typed, 2000)[-max(columns - len(prompt) - 1, 1) :]
-        # The cursor rests after the last character drawn, so the prompt must survive any crop.
-        lines = [*lines, Text.assemble((prompt, "bold"), typed)][-rows:]
-        if lines != self._drawn:
-            self._drawn = lines
+        before, after = _around_the_cursor(scene, columns - cell_len(prompt) - 1)
+        # rich erases upwards from the last line, so the prompt must survive any crop.
+        lines = [*lines, Text.assemble((prompt, "bold"), before, after)][-rows:]
+        for line in lines:
+            line.truncate(columns - 1, overflow="crop")
+        cursor = min(cell_len(prompt + before), columns - 1)
+        if (lines, cursor) != (self._drawn, self._cursor):
+            self._drawn, self._cursor = lines, cursor
             self._live.update(self._joined(lines), refresh=True)
+            self._place_cursor()
+
+    def _place_cursor(self) -> None:
+        if self._live.is_started:
+            self._console.control(Control.move_to_column(self._cursor))
+
+
+def _around_the_cursor(scene: Scene, room: int) -> tuple[str, str]:
+    """A line that is too long loses its start, so that the cursor stays in sight."""
+    before = printable(scene.typed[: scene.cursor])
+    while before and cell_len(before) > room:
+        before = before[1:]
+    return before, printable(scene.typed[scene.cursor :])
 
 
 def screen_for(stream: TextIO, stones: bool) -> Screen:
