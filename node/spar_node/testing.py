@@ -41,8 +41,10 @@ from spar_protocol.wire.greeting import Hello
 __all__ = [
     "LINK_ERRORS",
     "Call",
+    "Greeted",
     "Link",
     "Puppet",
+    "Reply",
     "Spake",
     "WebSocket",
     "Wire",

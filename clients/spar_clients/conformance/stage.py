@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from math import inf
 from random import Random
 from typing import Any
 
@@ -71,6 +72,10 @@ class Stage:
         """Reported if the case runs out of time."""
         self.post: Callable[[Signed], None] = lambda m: self.links[m.seat].send(m.frame)
         self.before_waiting: Callable[[], None] = lambda: None
+        self.after_hearing: Callable[[], None] = lambda: None
+        self.longest_wait = inf
+        """Seconds that the node may take over any one thing."""
+        self.sends_heads = True
         self.edit_head: Callable[[int, Head], Head] = lambda _, head: head
         self.result: dict[str, Any] | None = None
         self._news = trio.Event()
@@ -131,7 +136,7 @@ class Stage:
             nursery.start_soon(sit, cast[0])
             if not self.opens:
                 await self.summon()
-            self.nursery.start_soon(self._await_result)
+            self.nursery.start_soon(self.await_result)
             for puppet in cast[1:]:
                 nursery.start_soon(sit, puppet)
         terms = cast[0].start.terms
@@ -147,6 +152,21 @@ class Stage:
             elif not (self.portless and puppet is self.portless_puppet):
                 self.adopt(seat, await self._first_call(puppet))
         self.nursery.start_soon(self._keep_beating)
+
+    async def move(self, puppet: Puppet, subject: int, seats: dict[int, Seat]) -> None:
+        """To the table that `puppet` has booked. Its one link carries all that `seats` say."""
+        link, old = await self._first_call(puppet), set(self.links.values())
+        self.links = {}
+        for each in old:
+            each.close()
+        while not old <= self.closed:
+            await self._news.wait()
+        self.log, self.subject = log_for(puppet.start.terms, os.urandom), subject
+        self.seats, self.puppets = seats, dict.fromkeys(seats, puppet)
+        self._ending, self.post = Ending.NONE, lambda item: link.send(item.frame)
+        self.adopt(puppet.start.seat, link)
+        if not old:
+            self.nursery.start_soon(self._keep_beating)
 
     async def _first_call(self, puppet: Puppet) -> Link:
         self.waiting_for = "the node to take a rejoin from a seat that it has no link to"
@@ -164,7 +184,7 @@ class Stage:
             return await puppet.answer()
         raise Failure(self.waiting_for, f"no call in {CALL_WITHIN} s")
 
-    async def _await_result(self) -> None:
+    async def await_result(self) -> None:
         with self._listening:
             result = await self.node.answer()
             if not self.puppets or "status" not in result:
@@ -204,6 +224,7 @@ class Stage:
         try:
             while True:
                 self._take(link, await link.receive())
+                self.after_hearing()
                 self._wake()
         except LINK_ERRORS as error:
             if link in self.must_stay:
@@ -225,6 +246,8 @@ class Stage:
             )
 
     def beat(self) -> None:
+        if not self.sends_heads:
+            return
         log, seats = self.log, self.log.terms.seats
         spoken = log.spoken_in(log.step)
         held = [spoken[seat].digest if seat in spoken else None for seat in seats]
@@ -244,10 +267,13 @@ class Stage:
 
     async def until(self, what: str, happened: Callable[[], object]) -> None:
         self.waiting_for = what
-        while not happened():
-            if self.result is not None and self.closed >= set(self.links.values()):
-                raise Failure(what, self.result)
-            await self._news.wait()
+        with trio.move_on_after(self.longest_wait):
+            while not happened():
+                if self.result is not None and self.closed >= set(self.links.values()):
+                    raise Failure(what, self.result)
+                await self._news.wait()
+            return
+        raise Failure(what, f"not within {self.longest_wait:g} s")
 
     async def soon(self, what: str, happened: Callable[[], object]) -> None:
         """For what a node does at once or never."""
