@@ -234,6 +234,9 @@ def spake2():
         "same-side": b"B" + A[1:],
         "reflected": b"A" + B[1:],
         "identity": b"A\x01" + bytes(31),
+        "identity-with-sign-bit": b"A" + (1 | 1 << 255).to_bytes(32, "little"),
+        "identity-as-p-plus-1": b"A" + (ed.Q + 1).to_bytes(32, "little"),
+        "identity-as-p-plus-1-with-sign-bit": b"A" + (ed.Q + 1 | 1 << 255).to_bytes(32, "little"),
         "small-order": b"A" + ORDER_8,
         "mixed-order": b"A" + mixed.to_bytes(),
     }.items():

@@ -38,9 +38,14 @@ class Spake:
 
     def finish(self, theirs: bytes) -> bytes:
         """A key. A wrong code gives one too: only the Noise handshake finds that out."""
+        from spake2.ed25519_basic import bytes_to_unknown_group_element
+
         if len(theirs) != 33:  # the library would ignore what follows
             raise Malformed(code="spake2-message-not-33-bytes")
         try:
+            # The library knows the identity by one encoding, and takes others for good points.
+            if bytes_to_unknown_group_element(theirs[1:]).to_bytes() != theirs[1:]:
+                raise ValueError
             key: bytes = self._state.finish(theirs)
         except Exception:  # it raises several types that are not its own
             raise Malformed(code="spake2-message-not-valid") from None
