@@ -77,6 +77,8 @@ def each_changed(value):
             for other in each_changed(item):
                 items = [*value[:index], other, *value[index + 1 :]]
                 yield Pair(*items) if isinstance(value, Pair) else items
+    elif isinstance(value, bytes):
+        yield value + b"!"
     else:
         yield value + 1 if isinstance(value, int) else P[11]
 

@@ -168,10 +168,11 @@ def _signatures(rng):
 
 def _group():
     G, Q = group.write_point(group.G), group.Q
+    y_of_G = bytes.fromhex("483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8")
     for slug, data, expect in [
         ("generator", G, VALID),
         ("odd", b"\x03" + G[1:], VALID),
-        ("uncompressed", group.G, INVALID),
+        ("uncompressed", b"\x04" + G[1:] + y_of_G, INVALID),
         ("first-byte-4", b"\x04" + G[1:], INVALID),
         ("zeros", bytes(33), INVALID),
         ("short", G[:32], INVALID),

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from btclib_secp256k1 import keys
 
 from spar_protocol import Event
-from spar_protocol.crypto.group import Q, hash_to_point
+from spar_protocol.crypto.group import Q
 from spar_protocol.table.referee import Referee
 from spar_protocol.wire.signed import Message
 
@@ -41,7 +41,7 @@ class Yardstick:
     def __init__(self) -> None:
         self.seconds = 0.0
         self.multiplications = 0
-        self._points = [hash_to_point("bench", i) for i in range(12)]
+        self._points = [keys.pubkey_from_prvkey(i, compressed=False) for i in range(2, 14)]
 
     def sample(self) -> None:
         scalars = [1 + secrets.randbelow(Q - 1) for _ in self._points]

@@ -1,6 +1,7 @@
 """Cards as ElGamal pairs, and what is proved about them (specs/cryptography.md, Cards)."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from spar_protocol.crypto.group import (
@@ -58,12 +59,26 @@ def share_weights(statement: bytes, count: int) -> list[int]:
     return [draw_weight(digest("weight", statement, i)) for i in range(count)]
 
 
-def shares_relation(context: bytes, X: Point, U: Sequence[Point], S: Sequence[Point]) -> Relation:
-    """Every S_i = xU_i, shown for one combination whose weights are hashed from all of them."""
+def _mixed(
+    context: bytes, X: Point, U: Sequence[Point], S: Sequence[Point]
+) -> tuple[bytes, list[int], Point]:
     statement = digest("shares", context, write_point(X), write_points(U), write_points(S))
     k = share_weights(statement, len(U))
-    mixed = public_sum(zip(k, U, strict=True))
+    return statement, k, public_sum(zip(k, U, strict=True))
+
+
+def shares_relation(context: bytes, X: Point, U: Sequence[Point], S: Sequence[Point]) -> Relation:
+    """Every S_i = xU_i, shown for one combination whose weights are hashed from all of them."""
+    statement, k, mixed = _mixed(context, X, U, S)
     return _same_logarithm(statement, X, mixed, [(1, public_sum(zip(k, S, strict=True)))])
+
+
+def prove_shares(
+    context: bytes, X: Point, U: Sequence[Point], S: Sequence[Point], x: int, secret: bytes
+) -> Proof:
+    """As `shares_relation` would, but a prover has no need to add up the shares."""
+    statement, k, mixed = _mixed(context, X, U, S)
+    return _same_logarithm(statement, X, mixed, list(zip(k, S, strict=True))).prove([x], secret)
 
 
 def play_relation(context: bytes, X: Point, slot: Pair, card: int) -> Relation:
@@ -81,7 +96,7 @@ def void_relation(
 ) -> Relation:
     """No slot opens to any of the cards, given that no W is the identity."""
     equations: list[Equation] = []
-    cases = [(slot, negate(card_point(card))) for slot in slots for card in cards]
+    cases = product(slots, [negate(card_point(card)) for card in cards])
     for ((U, Z), minus_M), W_j in zip(cases, W, strict=True):
         alpha, beta = len(equations), len(equations) + 1
         equations.append(Equation([(1, W_j)], [(alpha, (U,)), (beta, (Z, minus_M))]))

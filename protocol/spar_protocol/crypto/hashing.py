@@ -5,6 +5,9 @@ import hmac
 from collections.abc import Callable, Iterable
 from functools import cache
 
+from cryptography.hazmat.primitives.hashes import SHA512
+from cryptography.hazmat.primitives.hmac import HMAC
+
 from spar_protocol.encoding import pack
 
 Entropy = Callable[[int], bytes]
@@ -32,11 +35,11 @@ def _numbered(label: str, index: int) -> bytes:
 
 def each_below(bounds: Iterable[int], key: bytes, label: str) -> list[int]:
     """`below` for the indices 0, 1, ... Setting the key up once saves a third of the time."""
-    keyed, values = hmac.new(key, digestmod="sha512"), []
+    keyed, values = HMAC(key, SHA512()), []
     for index, bound in enumerate(bounds):
         mac = keyed.copy()
         mac.update(_numbered(label, index))
-        values.append(int.from_bytes(mac.digest()) % bound)
+        values.append(int.from_bytes(mac.finalize()) % bound)
     return values
 
 

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from spar_protocol.crypto.cards import (
     Pair,
     key_relation,
+    prove_shares,
     shares_relation,
     starting_deck,
     write_pairs,
@@ -140,7 +141,7 @@ class Deal(Step):
         deck = match.deck
         x, U = own.x(deck), [deck.cut[slot].U for slot in deck.others_slots(own.index)]
         S = [secret_times(x, U_i) for U_i in U]
-        proof = shares_relation(context, deck.X[own.index], U, S).prove([x], own.secret)
+        proof = prove_shares(context, deck.X[own.index], U, S, x, own.secret)
         return [write_points(S), proof.write()]
 
     def take(self, match: Match, message: Message, check_proofs: bool) -> None:
