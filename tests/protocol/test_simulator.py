@@ -25,6 +25,10 @@ def test_no_table_is_made_with_seats_that_go_on_elsewhere(seed):
     assert simulate(draw_plan(seed, 2))
 
 
+def test_a_seat_that_begins_alone_with_a_caller_is_shown_that_its_score_is_gone():
+    assert simulate(draw_plan(986, 2))
+
+
 def test_a_seed_replays_exactly():
     def history():
         actors = simulate(draw_plan(3, 2))

@@ -18,6 +18,7 @@ from spar_protocol.table.successor import Lineage
 from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.evening import Called, Decline, Knock, Motion, Onward, Wish
 from spar_protocol.wire.frames import Ending, Head, read_frame
+from spar_protocol.wire.signed import Newcomer
 from spar_protocol.wire.voting import Fold
 
 ALL, NONCE = (0, 1, 2), bytes(32)
@@ -67,10 +68,10 @@ class Ama:
     def hear(self, peer, frame):
         self.sitting.receive(peer, frame.frame)
 
-    def hear_answer(self, peer, seats, nonce=NONCE):
+    def hear_answer(self, peer, seats, nonce=NONCE, callers=()):
         seat = self.others.seats[peer]
         header = seat.header(self.sitting.log)
-        self.hear(peer, Onward.sign(seat.signer, header, nonce, None, seats, []))
+        self.hear(peer, Onward.sign(seat.signer, header, nonce, None, seats, [*callers]))
 
     def hear_go_on_alone(self, peer):
         self.hear_answer(peer, [peer])
@@ -206,3 +207,12 @@ def test_a_program_that_plays_on_and_admits_nobody_says_so():
     assert ama.sitting.knock(CALLER, KNOCK, ()).word == "between"
     ama.say(True)
     assert ama.sent(Decline) == [Decline(0, CALLER, NONCE)]
+
+
+@pytest.mark.parametrize(("seats", "is_named"), [([2], False), ([0, 2], True)])
+def test_a_caller_who_goes_on_with_others_is_not_counted_on(seats, is_named):
+    ama = Ama()
+    ama.sitting.knock(CALLER, KNOCK, ())
+    ama.say(True, to=Latecomer)
+    ama.hear_answer(2, seats, callers=[Newcomer("Yaw", CALLER, NONCE)])
+    assert ("Yaw" in ama.asked(PlayAgain)[-1].about.players) is is_named

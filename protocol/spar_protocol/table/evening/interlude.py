@@ -72,7 +72,13 @@ class Interlude:
     def newcomers(self, lineup: Lineup) -> list[Newcomer]:
         afresh = lineup.change or len(lineup.seats) == 1
         under_way = not afresh and is_under_way(self._log, lineup.seats)
-        return self._porch.admitted(self._log.terms.keys(lineup.seats), under_way)
+        admitted = self._porch.admitted(self._log.terms.keys(lineup.seats), under_way)
+        return [each for each in admitted if not self._sits_elsewhere(each)]
+
+    def _sits_elsewhere(self, caller: Newcomer) -> bool:
+        """A caller takes the first seat that it hears of, and we hold it for a while after."""
+        answers = self.poll.heard().values()
+        return any(caller in a.newcomers and not a.is_for(self._me, a.change) for a in answers)
 
     def is_enough(self, lineup: Lineup) -> bool:
         return self._me in lineup.seats and len(lineup.seats) + len(self.newcomers(lineup)) > 1

@@ -212,7 +212,8 @@ class EveningSitting(DoorSitting):
         poll.expected |= {each.key for each in (*poll.newcomers, *self._promised)}
         # One that does not stay may know nothing of changes, and any may have thought again.
         known = self._talk.motion.change if self._evening.stays else None
-        if not self._talk.choice or lineup != (known, self._said_yes_to):
+        # Nor need one that began without the others know that its match starts afresh.
+        if not self._talk.choice or (poll.change, lineup.seats) != (known, self._said_yes_to):
             poll.expected = set()  # so it is shown the terms
         self._answer(True)
 
