@@ -11,7 +11,7 @@ from spar_clients.conformance import forgeries as f
 from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
 from spar_protocol import Rules
 from spar_protocol.crypto.cards import Pair
-from spar_protocol.crypto.group import G, Q, add, negate, read_point
+from spar_protocol.crypto.group import G, Q, add, negate
 from spar_protocol.match.version import Version
 from spar_protocol.table.log import Log
 from spar_protocol.table.seat import Seat
@@ -190,7 +190,7 @@ def _cheats() -> list[Cheat]:
     malformed: list[tuple[str, str, f.Forgery]] = [
         ("agree", "short_commitment", f.altered(0, to=lambda value: value[:31])),
         ("agree", "extra_field", lambda seat, log: [*f.honest(seat, log), None]),
-        ("commit", "uncompressed_point", f.altered(0, to=read_point)),
+        ("commit", "uncompressed_point", f.altered(0, to=f.uncompressed)),
         ("commit", "point_off_the_curve", f.altered(0, to=lambda _: b"\x02" + (5).to_bytes(32))),
         ("commit", "scalar_too_big", f.altered(1, 1, 0, to=lambda _: Q.to_bytes(32))),
         ("shuffle", "added_card", f.altered(0, to=longer)),

@@ -5,6 +5,8 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
+from btclib_secp256k1 import keys
+
 from spar_protocol.crypto.cards import (
     Pair,
     card_point,
@@ -127,6 +129,11 @@ class ScaledProducts(NotAPermutation):
         p = super()._products(v, A, B)
         scale = self.product(A, B) * pow(p[-1], -1, Q)
         return [p_i * scale % Q for p_i in p]
+
+
+def uncompressed(point: bytes) -> bytes:
+    """The same point, in a form that the library reads and the protocol does not."""
+    return keys.reserialize(point, compressed=False)
 
 
 def false_shares(*offsets: Point, key_offset: int = 0) -> Forgery:
