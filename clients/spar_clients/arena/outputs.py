@@ -1,9 +1,10 @@
-"""Files that a contest writes. None is touched before there is something to write."""
+"""Files that commands write. None is touched before there is something to write."""
 
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -14,9 +15,29 @@ def check_writable(path: Path | None) -> None:
     """So that a bad path does not wait for the end of a long run to show."""
     if path is None:
         return
-    target = path if path.exists() else path.parent
-    if path.is_dir() or not path.parent.is_dir() or not os.access(target, os.W_OK):
+    folder = os.path.dirname(os.path.realpath(path))
+    target = path if os.path.exists(path) else os.path.join(folder, "")
+    if os.path.isdir(path) or not os.access(target, os.W_OK):
         raise bad_input("cannot-write-file", path=str(path))
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """An old file stays as it was unless all of the new one has been written."""
+    check_writable(path)
+    is_special = path.is_symlink() or (path.exists() and not path.is_file())
+    if is_special or not os.access(path.parent, os.W_OK):  # such as /dev/stdout, or a pipe
+        path.write_bytes(data)
+        return
+    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
+    try:
+        draft.write_bytes(data)
+        with suppress(OSError):
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -28,10 +28,11 @@ def train(
     seed: _Seed = 0,
     json: Json = False,
 ) -> None:
+    from spar_clients.arena.outputs import write_whole
     from spar_clients.reading.house_rules import load_rules
     from spar_clients.text import expert as text
     from spar_clients.training.progress import progress
-    from spar_clients.training.saving import check_destination, save
+    from spar_clients.training.saving import check_destination
 
     game = load_rules(rules)
     check_destination(file)
@@ -39,10 +40,11 @@ def train(
     from spar_clients.training import regrets
 
     with progress(text.training(), deals, json) as advance:
-        size = save(regrets.train(game, deals, seed, advance), file)
+        table = regrets.train(game, deals, seed, advance).to_bytes()
+    write_whole(file, table)
     if json:
         made = {"rules": game.to_json(), "deals": deals, "seed": seed}
-        emit({"event": "result", "file": str(file), "bytes": size, **made})
+        emit({"event": "result", "file": str(file), "bytes": len(table), **made})
     else:
         say(text.trained(str(file), game.title, rules))
 

@@ -114,7 +114,7 @@ def _play(run: "Tournament", jobs: int, scheduler: str | None, json: bool) -> No
 def _report(run: "Tournament", csv: Path | None, save: Path | None, json: bool) -> None:
     from shutil import get_terminal_size
 
-    from spar_clients.arena.outputs import hand_file
+    from spar_clients.arena.outputs import hand_file, write_whole
     from spar_clients.tournament import display
     from spar_clients.tournament.ratings import ranking
 
@@ -128,7 +128,7 @@ def _report(run: "Tournament", csv: Path | None, save: Path | None, json: bool) 
     else:
         say("\n".join(display.text_lines(run, ranked, get_terminal_size().columns)))
     if csv:
-        csv.write_bytes(display.csv_bytes(ranked))
+        write_whole(csv, display.csv_bytes(ranked))
     if save:
         with hand_file(save) as write:
             for pairing in run.plan.pairings:

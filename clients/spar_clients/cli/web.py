@@ -20,12 +20,13 @@ def web(
 ) -> None:
     from hashlib import sha256
 
+    from spar_clients.arena.outputs import write_whole
     from spar_clients.text.web import about_the_page
     from spar_clients.web.page import read_page
 
     page = read_page()
     if save:
-        save.write_bytes(page)
+        write_whole(save, page)
     digest, saved = sha256(page).hexdigest(), str(save) if save else None
     if json:
         emit({"event": "result", "sha256": digest, "bytes": len(page), "file": saved})

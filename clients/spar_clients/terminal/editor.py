@@ -41,7 +41,8 @@ class LineEditor:
         self._lines: list[str] = []
         layout = Layout(Window(BufferControl(self.buffer)))
         self._app = Application[None](layout, input=DummyInput(), output=DummyOutput())
-        self._app.timeoutlen = None  # its timer would need asyncio
+        # Documented, though not annotated. With a timeout the keys would need asyncio.
+        self._app.timeoutlen = None  # type: ignore[assignment]
         bindings = KeyBindings()
         for command, spellings in _COMMANDS.items():
             for keys in spellings:

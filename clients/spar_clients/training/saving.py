@@ -29,14 +29,3 @@ def check_destination(path: Path) -> None:
             return
     if path.exists():
         raise bad_input("would-replace-no-table", path=str(path))
-
-
-def save(weights: Weights, path: Path) -> int:
-    """Whole or not at all. Returns the size."""
-    draft = path.with_name(f".{os.getpid()}.draft")
-    try:
-        size = draft.write_bytes(weights.to_bytes())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    return size
