@@ -9,6 +9,8 @@ import pytest
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_node import Home
 from spar_node.store.home import remember
+from tests.clients.evenings import Among
+from tests.vectors.stories import STAKE
 
 
 @pytest.fixture
@@ -141,6 +143,19 @@ def test_the_start_of_a_tables_id_serves_for_its_record(command):
     assert command("verify", start.upper(), "--json").lines[0]["table"] == result["table"]
     ran = command("verify", f"{int(start, 16) ^ 1:06x}")
     assert (ran.status, "spar history" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("people", "names", "acknowledged"),
+    [(("Ama", "Kofi"), ("Ama", "Joe"), True), (("Ama", "Yaw"), ("Ama", "Kofi"), False)],
+)
+def test_a_vote_is_acknowledged_by_a_key_under_any_name(
+    people, names, acknowledged, command, tmp_path
+):
+    first = Among().until("play").goes(1, "voted").on()
+    later = Among(people, 1, names, after=first, back={"Kofi": (first, -STAKE)}).until("lot")
+    line = command("verify", first.save(tmp_path), later.save(tmp_path), "--json").lines[0]
+    assert line.get("acknowledged_at") == ({"Kofi": later.id} if acknowledged else None)
 
 
 def test_history_words_a_cheats_reason(command):

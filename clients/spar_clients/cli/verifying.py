@@ -65,7 +65,7 @@ def _acknowledged(result: Result, others: Sequence[Result]) -> dict[str, str]:
         for name in result.voters
         for later in others
         if later.acknowledged.get(name) == result.table
-        and later.keys[name] == result.keys[name]
+        and result.keys[name] in later.keys.values()  # they may have come back under a new name
         and later.acknowledged_totals[name] == result.totals[name]
     }
 
