@@ -23,7 +23,7 @@ from spar_protocol import PRESETS, BadInput, Result, Rules
 from spar_protocol.lobby.booking import Applicant, Lead
 from spar_protocol.lobby.codes import Code
 from spar_protocol.lobby.opener import Invitation, Opener
-from spar_protocol.names import check_name
+from spar_protocol.names import tidy_name
 from spar_protocol.versions import drafts, hello, spoken
 
 
@@ -79,7 +79,7 @@ async def open_table(
         raise BadInput(code="too-many-bots", most=players - 1, seats=players)
     home = home or Home()
     name, _ = name_of(home, name)
-    dealer = dealer and check_name(dealer)
+    dealer = dealer and tidy_name(dealer)
     listener = _listener(listen, "", page)
     async with running_node(player, home, listener, announce, note or {}, page) as node:
         node.door.versions = tuple(wanted)

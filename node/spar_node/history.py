@@ -1,35 +1,23 @@
 """A player's past tables, with the money that each was worth by itself."""
 
-import re
-from collections.abc import Iterator
+import os
 from contextlib import suppress
-from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
-from spar_node.errors import StorageError
-from spar_node.records import Skip, read_ledger, terms_in
-from spar_node.store.files import read_json
+from spar_node.errors import Skip
+from spar_node.records import read_ledger, terms_in
 from spar_node.store.home import Home
+from spar_node.store.summaries import Past, summaries_in
 from spar_protocol import SparError
-
-Past = dict[str, Any]
-_KINDS: dict[str, type | tuple[type, ...]] = {
-    **dict.fromkeys(("table", "when", "status", "game"), str),
-    **dict.fromkeys(("winner", "record", "parent"), (str, type(None))),
-    **dict.fromkeys(("stake", "unsettled"), int),
-    "cheat": (dict, type(None)),
-}
-_BY_NAME: dict[str, type] = {"totals": int, "openings": int, "out": str, "acknowledged": str}
 
 
 def read_history(home: Home, skip: Skip) -> list[Past]:
-    """As `Home.history`, but a stray file goes to `skip`, and each table has `won`.
+    """As `Home.history`, but each table has `won`.
 
     That is its totals less what they carried over. It is None with no stake, or if unknown.
     """
-    past = sorted(_summaries(home, skip), key=lambda each: _moment(each["when"]))
+    past = [_with_its_record(*each) for each in summaries_in(home.path / "records", skip)]
     staked = [each for each in past if each.get("stake")]
     for each in staked:
         with suppress(SparError):
@@ -48,28 +36,14 @@ def read_history(home: Home, skip: Skip) -> list[Past]:
     return past
 
 
-def _summaries(home: Home, skip: Skip) -> Iterator[Past]:
-    for path in sorted(home.path.glob("records/*.json")):
-        try:
-            yield _summary(path)
-        except SparError as error:
-            skip(error)
-
-
-def _summary(path: Path) -> Past:
-    past: Past = (read_json(path, table=dict) or {}).get("table", {}) if path.is_file() else {}
-    with suppress(KeyError, AttributeError, ValueError, OverflowError, OSError):
-        kinds = [(past[field], kind) for field, kind in _KINDS.items() if field in past]
-        kinds += [(v, kind) for f, kind in _BY_NAME.items() for v in past.get(f, {}).values()]
-        if all(isinstance(*each) for each in kinds) and re.fullmatch("[0-9a-f]{64}", past["table"]):
-            _moment(past["when"]).astimezone()
-            beside = path.with_suffix(".spar")  # the folder may have moved since
-            return past | {"won": None} | ({"record": str(beside)} if beside.exists() else {})
-    raise StorageError(code="file-is-damaged", path=str(path))
-
-
-def _moment(when: str) -> datetime:
-    return datetime.fromisoformat(when).astimezone(UTC)
+def _with_its_record(path: Path, past: Past) -> Past:
+    """The folder may have moved since. A pipe in the record's place would hold its reader up."""
+    record = past.get("record") or ""
+    if os.path.isfile(beside := path.with_suffix(".spar")):
+        past["record"] = str(beside)
+    elif os.path.exists(record) and not os.path.isfile(record):
+        past["record"] = None
+    return past | {"won": None}
 
 
 def _may_have_played_again(earlier: Past, later: Past) -> bool:

@@ -147,6 +147,7 @@ async def running_node(
 ) -> AsyncIterator[Node]:
     node = None
     try:
+        home.check()
         if len(json.dumps(dict(note))) > MAX_NOTE:
             raise BadInput(code="note-too-long", most=MAX_NOTE)
         async with trio.open_nursery() as nursery:

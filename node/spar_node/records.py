@@ -2,12 +2,13 @@
 
 import filecmp
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+from spar_node.errors import Skip
 from spar_node.store.files import storing
 from spar_protocol import Event, Malformed, Result, SparError
 from spar_protocol.ledger.accounts import ScoreSheet
@@ -18,8 +19,6 @@ from spar_protocol.table.comparison import Comparison, Testimony, compare
 from spar_protocol.versions import read_terms
 
 File = str | os.PathLike[str]
-Skip = Callable[[SparError], object]
-"""Is told of each file that cannot be used."""
 
 
 @contextmanager

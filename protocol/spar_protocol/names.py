@@ -7,14 +7,31 @@ from spar_protocol.errors import BadInput
 from spar_protocol.printing import UNSAFE
 
 MAX_NAME = 24
+_MAX_TYPED = 200
+_SPACES = re.compile("[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+# Joiners, marks of direction and the tags of flags, which keyboards and address books put in.
+_INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff"
+    "\U000e0000-\U000e0fff]"
+)
 
 
 def check_name(name: str) -> str:
+    """What the wire accepts, in every version."""
     if not 1 <= len(name) <= MAX_NAME:
         raise BadInput(code="name-empty-or-too-long", most=MAX_NAME)
     if UNSAFE.search(name) or name != name.strip(" "):
         raise BadInput(code="name-has-unsafe-characters")
     return name
+
+
+def tidy_name(typed: str) -> str:
+    """What a person typed or pasted, as a name that the wire accepts and that can be seen."""
+    if len(typed) <= _MAX_TYPED:
+        name = _SPACES.sub(" ", _INVISIBLE.sub("", typed)).strip(" \t\r\n")
+        if likeness(name):
+            return check_name(name)
+    raise BadInput(code="name-empty-or-too-long", most=MAX_NAME)
 
 
 def likeness(name: str) -> str:

@@ -21,6 +21,7 @@ from spar_protocol.table.result import result_of
 from tests.chaos.processes import PATIENCE
 from tests.clients.evenings import TRIO, Among, added, key
 from tests.clients.test_ledger import RELEASE_1
+from tests.test_released_formats import FIXTURES
 
 
 def keep(table, hours_ago=0):
@@ -118,15 +119,15 @@ def test_a_table_of_ours_that_lacks_its_record_or_its_line_of_history(command):
     first, second = (Path(keep(each).record) for each in tables)
     first.with_suffix(".json").unlink()
     second.unlink()
-    (Home().path / "tables").mkdir()
-    (Home().path / "tables" / f"{'ab' * 32}.journal").touch()
+    shutil.copytree(FIXTURES / "ama/tables", Home().path / "tables", copy_function=shutil.copy)
+    [unfinished] = Home().unfinished()
     ran = command("ledger", "--json")
     assert (ran.status, str(second) in ran.err) == (1, True)
     assert (ran.lines[-1]["balances"], ran.lines[-1]["unrecorded"]) == (
         tables[0].won(),
-        ["ab" * 32],
+        [unfinished],
     )
-    assert "spar resume abababab" in command("ledger").out
+    assert f"spar resume {unfinished[:8]}" in command("ledger").out
 
 
 def test_what_is_said_of_doubts_and_of_names(command, tmp_path):

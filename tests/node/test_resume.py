@@ -121,15 +121,16 @@ async def test_a_torn_last_entry_is_dropped(party, clock, tail):
 async def test_a_damaged_journal_is_refused_and_left_as_it_is(party, clock, where):
     ama, kofi = await party.table()
     await kofi.kill()
-    sound = kofi.journal.read_bytes()
+    journal = kofi.journal
+    sound = journal.read_bytes()
     damaged = bytearray(sound)
     damaged[where] ^= 1
-    kofi.journal.write_bytes(damaged)
+    journal.write_bytes(damaged)
     error = await party.resume(kofi).end()
     assert isinstance(error, StorageError)
-    assert str(kofi.journal) in str(error)
-    assert kofi.journal.read_bytes() == damaged
-    kofi.journal.write_bytes(sound)
+    assert str(journal) in str(error)
+    assert journal.read_bytes() == damaged
+    journal.write_bytes(sound)
     await finish(ama, party.resume(kofi))
 
 

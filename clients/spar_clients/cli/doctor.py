@@ -23,6 +23,7 @@ class Check(NamedTuple):
 def _data_folder() -> tuple[bool, str]:
     home = Home()
     try:
+        home.check()
         found = text.data_folder(str(home.path), home.key.hex()[:16])
         with tempfile.TemporaryFile(dir=home.path) as probe:
             probe.write(bytes(1_000_000))

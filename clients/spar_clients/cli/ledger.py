@@ -1,6 +1,7 @@
 """`spar ledger`: choose the records, and print who owes whom over them."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -11,12 +12,13 @@ from spar_clients.reading.moments import read_moment
 from spar_clients.terminal.output import emit, say
 from spar_clients.text import ledger as words
 from spar_clients.text.errors import bad_input
-from spar_node import Home, Ledger, read_history, read_ledger
+from spar_node import Home, Ledger, StorageError, read_history, read_ledger
 from spar_protocol import SparError
 
 MAX_RECORDS = 500
 """Each is held in memory until all are read, at over a megabyte."""
 _AN_EVENING = timedelta(hours=12)
+_Skip = Callable[[SparError], None]
 
 
 def ledger(given: Sequence[Path], since: str | None, json: bool) -> Exit:
@@ -27,7 +29,7 @@ def ledger(given: Sequence[Path], since: str | None, json: bool) -> Exit:
         skipped.append(error)
         report(error, json)
 
-    paths = [path for each in given for path in _records_in(each)]
+    paths = [path for each in given for path in _records_in(each, skip)]
     heading: list[str] = []
     unrecorded: list[str] = []
     if since is not None or not given:
@@ -48,22 +50,29 @@ def ledger(given: Sequence[Path], since: str | None, json: bool) -> Exit:
     return Exit.CHECK_FAILED if skipped else Exit.DONE
 
 
-def _records_in(given: Path) -> list[Path]:
+def _records_in(given: Path, skip: _Skip) -> list[Path]:
     """A slip in typing stops the command, since a sum without that table would mislead."""
     if not given.exists():
         raise bad_input("no-record-file", path=str(given))
     if not given.is_dir():
         return [given]
-    if not (found := sorted([*given.glob("*.spar"), *given.glob("records/*.spar")])):
+    if not (found := [*_spar_files(given, skip), *_spar_files(given / "records", skip)]):
         raise bad_input("no-records-in-folder", path=str(given))
     return found
 
 
-def _own_records(
-    home: Home, start: datetime | None, skip: Callable[[SparError], None]
-) -> tuple[list[Path], list[str]]:
+def _spar_files(folder: Path, skip: _Skip) -> Iterator[Path]:
+    """Nobody named them, so a pipe is not waited on, and hidden files are left alone."""
+    for path in sorted(folder.glob("[!.]*.spar")):
+        if os.path.isfile(path):
+            yield path
+        else:
+            skip(StorageError(code="not-a-file", path=str(path)))
+
+
+def _own_records(home: Home, start: datetime | None, skip: _Skip) -> tuple[list[Path], list[str]]:
     """Oldest first; and the tables that have been played at since their record was written."""
-    times = {path: _changed(path) for path in home.path.glob("records/*.spar")}
+    times = {path: _changed(path) for path in _spar_files(home.path / "records", skip)}
     recorded = dict(times)
     # Copying a folder may change its files' times, so the history's word is the better.
     for each in read_history(home, skip):
@@ -72,7 +81,7 @@ def _own_records(
     earliest = start.timestamp() if start else float("-inf")
     unrecorded = [
         table
-        for table in home.unfinished()
+        for table in home.unfinished(skip)
         if (played := _changed(home.path / "tables" / f"{table}.journal")) >= earliest
         and played > recorded.get(home.path / "records" / f"{table[:16]}.spar", 0)
     ]

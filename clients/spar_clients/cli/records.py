@@ -3,19 +3,16 @@
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from spar_clients.cli.bots import BotSeconds, Jobs
 from spar_clients.cli.exits import Exit, exit_for
-from spar_clients.cli.options import Json
-from spar_clients.terminal.output import emit, say, warn
+from spar_clients.cli.options import Json, warn_of_skipped
+from spar_clients.terminal.output import emit, say
 from spar_clients.text import helps
-
-if TYPE_CHECKING:
-    from spar_protocol import SparError
 
 app = typer.Typer()
 
@@ -34,18 +31,11 @@ def _located(given: Path) -> Path:
     start = str(given).lower()
     if not re.fullmatch("[0-9a-f]{1,64}", start) or given.exists():
         return given
-    past = read_history(Home(), _warn_of)
+    past = read_history(Home(), warn_of_skipped)
     found = {e["record"] for e in past if e["table"].startswith(start) and e.get("record")}
     if len(found) != 1:
         raise bad_input("several-tables-start-so" if found else "no-such-record", start=start)
     return Path(found.pop())
-
-
-def _warn_of(error: "SparError") -> None:
-    from spar_clients.text.errors import describe
-    from spar_clients.text.history import skipped
-
-    warn(f"spar: {skipped(describe(error))}")
 
 
 @app.command(help=helps.VERIFY)
@@ -130,7 +120,7 @@ def history(json: Json = False) -> None:
     from spar_node import Home, read_history
 
     home = Home()
-    past, unfinished = read_history(home, _warn_of), home.unfinished()
+    past, unfinished = read_history(home, warn_of_skipped), home.unfinished(warn_of_skipped)
     unrecorded = [table for table in unfinished if table not in {each["table"] for each in past}]
     if json:
         past += [{"table": table, "status": "unfinished"} for table in unrecorded]

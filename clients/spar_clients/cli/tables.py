@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from spar_clients.cli.exits import Exit, exit_for
-from spar_clients.cli.options import Game, Json, Web
+from spar_clients.cli.options import Game, Json, Web, warn_of_skipped
 from spar_clients.text import helps
 
 if TYPE_CHECKING:
@@ -170,8 +170,10 @@ def resume(
     json: Json = False,
 ) -> Exit:
     from spar_clients.session import seating
+    from spar_node import Home
 
-    return exit_for(seating.resume(table, _screen(json, web), at, listen, bot, seconds).status)
+    saved = Home().saved(table, warn_of_skipped)
+    return exit_for(seating.resume(saved, _screen(json, web), at, listen, bot, seconds).status)
 
 
 @app.command(help=helps.DEMO)

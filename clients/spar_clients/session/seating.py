@@ -19,6 +19,7 @@ from spar_node import (
     Lobby,
     Opened,
     Player,
+    Saved,
     Unreachable,
     Welcome,
     join_table,
@@ -245,14 +246,13 @@ def join(
 
 
 def resume(
-    table: str | None,
+    saved: Saved,
     presenter: Presenter,
     at: str | None,
     listen: str | None,
     bot: str | None,
     seconds: float | None,
 ) -> Result:
-    saved = Home().saved(table)
     kept = {field.name for field in fields(Choices)} & saved.note.keys()
     choices = Choices(**{name: saved.note[name] for name in kept})
     choices = replace(

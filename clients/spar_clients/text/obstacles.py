@@ -119,6 +119,15 @@ OBSTACLES: dict[str, str] = {
     "key-file-is-damaged": N_(
         "{path:whole} is damaged; restore it, or move it away to make a new key"
     ),
+    "file-is-a-copy": N_("{path:whole} is a copy, or has been renamed"),
+    "link-leads-nowhere": N_(
+        "{path:whole} is a link that leads nowhere; restore what it led to, or move it away"
+    ),
+    "not-a-file": N_("{path:whole} should be a plain file; move it away"),
+    "not-a-folder": N_("{path:whole} should be a folder; move it away"),
+    "folder-is-not-writable": N_(
+        "you may not keep files in {path:whole}; change its permissions, or set SPAR_HOME"
+    ),
     "file-needs-a-newer-spar": N_("{path:whole} needs a newer Spar"),
     "record-is-not-sound": N_("{path:whole} is not a sound record: {cause}"),
     # An error that was raised with nothing but its class

@@ -1,7 +1,8 @@
-"""Writing files so that a crash leaves the old or the new, readable by their owner only."""
+"""Files of the data folder. A crash leaves the old or the new, readable by their owner only."""
 
 import json
 import os
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from spar_node.errors import StorageError
+from spar_node.errors import Skip, StorageError
 
 MAX_JSON = 1_000_000
 
@@ -22,6 +23,46 @@ def storing(path: Path) -> Iterator[None]:
         raise StorageError(
             code="cannot-use-file", path=str(path), why=error.strerror or str(error)
         ) from None
+
+
+def is_there(path: Path, folder: bool = False) -> bool:
+    """Raises unless it is absent or of the right kind. Opening a pipe could wait for ever."""
+    with storing(path):
+        try:
+            mode = path.stat().st_mode
+        except FileNotFoundError:
+            if path.is_symlink():  # perhaps to a drive that is not mounted, so it must stay
+                raise StorageError(code="link-leads-nowhere", path=str(path)) from None
+            return False
+    if not (stat.S_ISDIR if folder else stat.S_ISREG)(mode):
+        raise StorageError(code="not-a-folder" if folder else "not-a-file", path=str(path))
+    return True
+
+
+def check_folder(folder: Path) -> None:
+    """If it is there, we must be able to keep files in it."""
+    if is_there(folder, folder=True) and not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        raise StorageError(code="folder-is-not-writable", path=str(folder))
+
+
+def files_in(folder: Path, suffix: str, skip: Skip) -> list[Path]:
+    """The plain files. Hidden ones, such as macOS leaves beside each file, are not ours."""
+    names, found = [], []
+    with skipping(skip), storing(folder):
+        names = os.listdir(folder) if is_there(folder, folder=True) else []
+    for name in sorted(names):
+        with skipping(skip):
+            if name.endswith(suffix) and not name.startswith(".") and is_there(folder / name):
+                found.append(folder / name)
+    return found
+
+
+@contextmanager
+def skipping(skip: Skip) -> Iterator[None]:
+    try:
+        yield
+    except StorageError as error:
+        skip(error)
 
 
 def sync(descriptor: int) -> None:
@@ -44,7 +85,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 def make_folder(folder: Path) -> None:
-    if not folder.is_dir():
+    if not is_there(folder, folder=True):
         make_folder(folder.parent)
         folder.mkdir(0o700, exist_ok=True)
         _sync_folder(folder.parent)
@@ -54,6 +95,8 @@ def write_whole(path: Path, chunks: Iterable[bytes], *, replace: bool = True) ->
     """Without `replace`, a file that is already there wins."""
     with storing(path):
         make_folder(path.parent)
+        if is_there(path):
+            path = path.resolve()  # a link stays a link
         descriptor, draft = tempfile.mkstemp(".draft", dir=path.parent)  # mode 0600
         try:
             with open(descriptor, "wb") as file:
@@ -63,7 +106,7 @@ def write_whole(path: Path, chunks: Iterable[bytes], *, replace: bool = True) ->
             if not replace:
                 with suppress(OSError):  # some file systems have no links; the rename serves them
                     os.link(draft, path)
-            if replace or not path.exists():
+            if replace or not is_there(path):
                 os.replace(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)
@@ -76,14 +119,13 @@ def write_json(path: Path, fields: dict[str, Any], *, replace: bool = True) -> N
 
 def read_json(path: Path, **kinds: type) -> dict[str, Any] | None:
     """None if there is no such file. `kinds` gives the fields that it must have."""
-    with storing(path):
-        if not path.exists():
-            return None
-        with path.open("rb") as file:
-            data = file.read(MAX_JSON)
+    if not is_there(path):
+        return None
+    with storing(path), path.open("rb") as file:
+        data = file.read(MAX_JSON)
     try:
         fields = json.loads(data)
-        if fields["version"] != 1:
+        if fields["version"] > 1:
             raise StorageError(code="file-needs-a-newer-spar", path=str(path))
         if all(isinstance(fields[name], kind) for name, kind in kinds.items()):
             return dict(fields)

@@ -1,6 +1,7 @@
 """The data folder: who we are, whom we have met, and our tables (specs/records.md)."""
 
 import getpass
+import logging
 import os
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,15 +11,32 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from spar_node.errors import StorageError
-from spar_node.store.files import read_json, storing, write_json, write_whole
-from spar_node.store.journal import ENDED, UNFINISHED, Options, read_start
-from spar_protocol import BadInput, Result
+from spar_node.errors import Skip, StorageError
+from spar_node.store.files import (
+    check_folder,
+    files_in,
+    is_there,
+    read_json,
+    skipping,
+    storing,
+    write_json,
+    write_whole,
+)
+from spar_node.store.journal import ENDED, LOCK, UNFINISHED, Options, is_being_played, read_start
+from spar_node.store.summaries import read_summary, summaries_in, summary_path
+from spar_protocol import BadInput, Result, SparError
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.match.terms import Member, Terms
-from spar_protocol.names import check_name, likeness
+from spar_protocol.names import likeness, tidy_name
 
 MAX_KNOWN = 1000
+_ID_LENGTH = 64
+
+_log = logging.getLogger(__name__)
+
+
+def _note_skipped(error: SparError) -> None:
+    _log.warning("left out: %s", error)
 
 
 @dataclass(frozen=True)
@@ -33,7 +51,8 @@ class Saved:
 class Home:
     """A player's data folder: by default `$SPAR_HOME`, or else the system's place for user data.
 
-    Files are made when they are needed.
+    Files are made when they are needed. The error for each stray or damaged file among the tables
+    goes to `skip`, or else to the log.
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
@@ -42,7 +61,7 @@ class Home:
             from platformdirs import user_data_path
 
             path = user_data_path("spar", appauthor=False)
-        self.path = Path(path).expanduser().absolute()
+        self.path = Path(os.path.expanduser(path)).absolute()
 
     @property
     def key(self) -> bytes:
@@ -61,29 +80,38 @@ class Home:
                 return signer
         raise StorageError(code="key-file-is-damaged", path=str(path))
 
+    def check(self) -> None:
+        """Raise now the `StorageError` that would otherwise come in the middle of a table."""
+        for folder in (self.path, self.path / "tables", self.path / "records"):
+            check_folder(folder)
+        _known(self)
+        signer_of(self)
+
     def knows(self, name: str, key: str) -> bool | None:
         """Whether `key`, in hex, is the one that we know for this name; None if we know none."""
         known = {_known(self).get(likeness(name))} - {None}
-        has_key = (self.path / "key.json").exists()
-        if has_key and likeness(name) == likeness(name_of(self, None)[0]):
+        if is_there(self.path / "key.json") and likeness(name) == likeness(name_of(self, None)[0]):
             known.add(self.key.hex())
         return key in known if known else None
 
-    def saved(self, table: str | None = None) -> Saved:
-        """The seat at the table whose id starts so; by default the latest unfinished one."""
-        start = read_start(journal_path(self, table))
+    def saved(self, table: str | None = None, skip: Skip = _note_skipped) -> Saved:
+        """The seat at the table whose id starts so; by default the latest that nobody plays."""
+        start = read_start(journal_path(self, table, skip))
         return Saved(start.terms.table.hex(), Options.of(start).note)
 
-    def unfinished(self) -> list[str]:
+    def unfinished(self, skip: Skip = _note_skipped) -> list[str]:
         """The ids of the tables that can be resumed, oldest first."""
-        with storing(self.path):
-            paths = sorted(self.path.glob("tables/*.journal"), key=lambda p: p.stat().st_mtime)
-        return [path.stem for path in paths]
+        changed = {}
+        for path in files_in(self.path / "tables", UNFINISHED, skip):
+            with skipping(skip), storing(path):
+                if read_start(path).terms.table.hex() != path.stem:
+                    raise StorageError(code="file-is-a-copy", path=str(path))
+                changed[path.stem] = path.stat().st_mtime
+        return sorted(changed, key=changed.__getitem__)
 
-    def history(self) -> list[dict[str, Any]]:
+    def history(self, skip: Skip = _note_skipped) -> list[dict[str, Any]]:
         """Past tables, oldest first: each one's `result` line, with `when`, `game` and `you`."""
-        found = (read_json(path, table=dict) for path in self.path.glob("records/*.json"))
-        return sorted((each["table"] for each in found if each), key=lambda table: table["when"])
+        return [past for _, past in summaries_in(self.path / "records", skip)]
 
 
 # The rest is for the node alone, so it stays off the public class.
@@ -98,19 +126,25 @@ def name_of(home: Home, chosen: str | None) -> tuple[str, bool]:
     path = home.path / "name.json"
     stored = read_json(path, name=str)
     if chosen is not None:
-        name = check_name(chosen.strip(" "))
+        name = tidy_name(chosen)
         if not stored or stored["name"] != name:
             write_json(path, {"name": name})
         return name, True
     if stored:
-        return check_name(stored["name"]), True
+        with suppress(BadInput):
+            return tidy_name(stored["name"]), True
+        raise StorageError(code="file-is-damaged", path=str(path))
     with suppress(BadInput, OSError, KeyError, ImportError):
-        return check_name(getpass.getuser()[:20].capitalize()), False
+        return tidy_name(getpass.getuser()[:20].capitalize()), False
     return "Player", False
 
 
 def _known(home: Home) -> dict[str, str]:
-    return dict((read_json(home.path / "known.json", keys=dict) or {"keys": {}})["keys"])
+    path = home.path / "known.json"
+    known: dict[str, str] = (read_json(path, keys=dict) or {"keys": {}})["keys"]
+    if not all(isinstance(key, str) for key in known.values()):
+        raise StorageError(code="file-is-damaged", path=str(path))
+    return known
 
 
 def changed_keys(home: Home, members: Iterable[Member]) -> tuple[str, ...]:
@@ -129,13 +163,15 @@ def new_journal_path(home: Home, table: bytes) -> Path:
     return home.path / "tables" / f"{table.hex()}{UNFINISHED}"
 
 
-def journal_path(home: Home, table: str | None) -> Path:
+def journal_path(home: Home, table: str | None, skip: Skip = _note_skipped) -> Path:
     if table is None:
-        if not (unfinished := home.unfinished()):
-            raise BadInput(code="no-unfinished-table")
-        table = unfinished[-1]
-    paths = [*home.path.glob("tables/*.journal"), *home.path.glob("tables/*.ended")]
-    paths = [path for path in paths if path.stem.startswith(table.strip().lower())]
+        return _latest_journal(home, skip)
+    paths = [
+        path
+        for suffix in (UNFINISHED, ENDED)
+        for path in files_in(home.path / "tables", suffix, _note_skipped)
+        if path.stem.startswith(table.strip().lower()) and len(path.stem) == _ID_LENGTH
+    ]
     if not paths:
         raise BadInput(code="no-unfinished-table-starts-so", start=table[:64])
     if len(paths) > 1:
@@ -143,11 +179,24 @@ def journal_path(home: Home, table: str | None) -> Path:
     return paths[0]
 
 
+def _latest_journal(home: Home, skip: Skip) -> Path:
+    """One that is being played serves only if all are. So does the error of one that is damaged."""
+    skipped: list[SparError] = []
+    paths = [new_journal_path(home, bytes.fromhex(t)) for t in home.unfinished(skipped.append)]
+    if not paths and not skipped:
+        raise BadInput(code="no-unfinished-table")
+    for error in skipped if paths else skipped[:-1]:
+        skip(error)
+    if not paths:
+        raise skipped[-1]
+    return next((path for path in reversed(paths) if not is_being_played(path)), paths[-1])
+
+
 def seat_in_evening(home: Home, link_key: bytes) -> Path | None:
     """Our latest unfinished table of the evening that has this link key."""
     for table in reversed(home.unfinished()):
         path = home.path / "tables" / f"{table}{UNFINISHED}"
-        with suppress(StorageError):  # it is named when someone tries to resume it
+        with suppress(StorageError):  # it may have ended meanwhile
             if read_start(path).link_key == link_key:
                 return path
     return None
@@ -155,12 +204,11 @@ def seat_in_evening(home: Home, link_key: bytes) -> Path | None:
 
 def total_at(home: Home, table: bytes) -> int | None:
     """Our own, if we saw that table to its end."""
-    stored = read_json(home.path / "records" / f"{table.hex()[:16]}.json", table=dict)
-    result = stored["table"] if stored else {}
-    if result.get("status") in (None, "stalled") or result.get("unsettled"):
-        return None
-    total: int | None = result["totals"].get(result["you"])
-    return total
+    with suppress(StorageError, KeyError):  # `Home.history` names a damaged file
+        past = read_summary(summary_path(home.path / "records", table.hex()))
+        if past["status"] != "stalled" and not past.get("unsettled"):
+            return int(past["totals"][past["you"]])
+    return None
 
 
 def settle_stalled(home: Home, table: str, replaced: bool) -> None:
@@ -168,7 +216,7 @@ def settle_stalled(home: Home, table: str, replaced: bool) -> None:
     path = home.path / "tables" / f"{table}{ENDED}"
     with storing(path), suppress(FileNotFoundError):
         if replaced:
-            for suffix in (ENDED, UNFINISHED, ".lock"):
+            for suffix in (ENDED, UNFINISHED, LOCK):
                 path.with_suffix(suffix).unlink(missing_ok=True)
         else:
             path.replace(path.with_suffix(UNFINISHED))

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
 from spar_node.errors import StorageError
-from spar_node.store.files import make_folder, storing, sync, try_lock, write_whole
+from spar_node.store.files import is_there, make_folder, storing, sync, try_lock, write_whole
 from spar_protocol import BadInput, Malformed, SparError
 from spar_protocol.table.journal import Chain, Entry, Start, magic, read_entry
 from spar_protocol.table.successor import Lineage
 from spar_protocol.wire.address import Address
 
-UNFINISHED, ENDED = ".journal", ".ended"
+UNFINISHED, ENDED, LOCK = ".journal", ".ended", ".lock"
 
 
 class Options(NamedTuple):
@@ -57,6 +57,13 @@ def read_start(path: Path) -> Start:
         return Start.read(next(Chain().read(file), b""))
 
 
+def is_being_played(path: Path) -> bool:
+    """Whether a process holds this journal's lock."""
+    with suppress(OSError), path.with_suffix(LOCK).open("r+b", buffering=0) as lock:
+        return not try_lock(lock.fileno())
+    return False
+
+
 class Journal:
     """A seat's journal file, which this process alone may append to. Use `create` or `open`."""
 
@@ -66,8 +73,8 @@ class Journal:
         self.path = path
         self._chain = Chain()
         self._file: IO[bytes] | None = None
-        self._lock_path = path.with_suffix(".lock")
-        with storing(path):
+        self._lock_path = path.with_suffix(LOCK)
+        with storing(self._lock_path):
             make_folder(path.parent)
             self._lock = os.open(self._lock_path, os.O_RDWR | os.O_CREAT, 0o600)
             if not try_lock(self._lock):
@@ -77,7 +84,7 @@ class Journal:
     @classmethod
     def create(cls, path: Path, start: Start, entries: Iterable[Entry]) -> Self:
         chain = Chain()
-        if not path.exists():  # never write over what a seat may have signed from
+        if not is_there(path):  # never write over what a seat may have signed from
             framed = [chain.frame(start.write()), *(chain.frame(e.write()) for e in entries)]
             write_whole(path, [magic(start.terms.version.number), *framed], replace=False)
         return cls.open(path)

@@ -1,0 +1,56 @@
+"""The result that is kept beside each record, so that a history need not check them all."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from spar_node.errors import Skip, StorageError
+from spar_node.store.files import files_in, read_json, skipping
+
+Past = dict[str, Any]
+_KINDS: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(("table", "when", "status", "game", "you"), str),
+    **dict.fromkeys(("winner", "record", "parent"), (str, type(None))),
+    **dict.fromkeys(("stake", "unsettled"), int),
+    "cheat": (dict, type(None)),
+}
+_BY_NAME: dict[str, type] = {"totals": int, "openings": int, "out": str, "acknowledged": str}
+
+
+def summary_path(folder: Path, table: str) -> Path:
+    return folder / f"{table[:16]}.json"
+
+
+def summaries_in(folder: Path, skip: Skip) -> list[tuple[Path, Past]]:
+    """Oldest first."""
+    return sorted(_sound_ones(folder, skip), key=lambda found: _moment(found[1]))
+
+
+def _sound_ones(folder: Path, skip: Skip) -> Iterator[tuple[Path, Past]]:
+    paths = files_in(folder, ".json", skip)
+    for path in paths:
+        with skipping(skip):
+            past = read_summary(path)
+            original = summary_path(folder, past["table"])
+            if path != original and original in paths:
+                raise StorageError(code="file-is-a-copy", path=str(path))
+            yield path, past
+
+
+def read_summary(path: Path) -> Past:
+    past: Past = (read_json(path, table=dict) or {}).get("table", {})
+    with suppress(KeyError, AttributeError, ValueError, OverflowError, OSError):
+        kinds = [(past[field], kind) for field, kind in _KINDS.items() if field in past]
+        kinds += [(v, kind) for f, kind in _BY_NAME.items() for v in past.get(f, {}).values()]
+        kinds += [(past["cheat"]["fault"], str)] if isinstance(past.get("cheat"), dict) else []
+        if all(isinstance(*each) for each in kinds) and re.fullmatch("[0-9a-f]{64}", past["table"]):
+            _moment(past).astimezone()
+            return past
+    raise StorageError(code="file-is-damaged", path=str(path))
+
+
+def _moment(past: Past) -> datetime:
+    return datetime.fromisoformat(past["when"]).astimezone(UTC)

@@ -1,0 +1,157 @@
+"""Stray and damaged files in the data folder are named, and none is changed."""
+
+import json
+import os
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from spar_clients.text.events import with_reason
+from spar_clients.text.history import history
+from spar_node import Home, StorageError, read_history
+from spar_node.store.home import journal_path, name_of, new_journal_path, total_at
+from spar_node.store.journal import Journal, Options
+from spar_protocol.table.journal import Start
+from spar_protocol.table.successor import Lineage
+from spar_protocol.wire.frames import Address
+from tests.clients.evenings import Among
+from tests.test_released_formats import FIXTURES
+
+OPEN = ("open", "--players", 2, "--no-announce", "--listen", "127.0.0.1:0", "--bot", "random")
+JUNK = {
+    "empty": Path.touch,
+    "zeros": lambda path: path.write_bytes(bytes(100)),
+    "odd": lambda path: path.write_text(
+        '{"version": 1, "table": {}, "keys": {"a": []}, "name": ""}'
+    ),
+    "deep": lambda path: path.write_text("[" * 100_000),
+    "folder": Path.mkdir,
+    "pipe": lambda path: os.mkfifo(path),
+    "dangling link": lambda path: path.symlink_to(path.with_name("unmounted")),
+    "looping link": lambda path: path.symlink_to(path),
+    "endless": lambda path: path.symlink_to("/dev/zero"),
+}
+each_kind_of_junk = pytest.mark.parametrize("make", JUNK.values(), ids=JUNK)
+
+
+@pytest.fixture
+def ama():
+    """With one record and one unfinished table."""
+    home = Home()
+    shutil.copytree(FIXTURES / "ama", home.path, dirs_exist_ok=True)
+    [summary] = home.path.glob("records/*.json")
+    shutil.copy(FIXTURES / "match.spar", summary.with_suffix(".spar"))
+    return home
+
+
+def contents(home):
+    return {path: path.lstat()[:7] for path in home.path.rglob("*")}
+
+
+def journal(home, seed):
+    terms = Among(seed=seed).terms
+    options = Options(Address("127.0.0.1", 0), False, {}, Lineage()).write()
+    start = Start(terms, 0, bytes(32), bytes(32), options)
+    made = Journal.create(new_journal_path(home, terms.table), start, [])
+    os.utime(made.path, (seed, seed))
+    return closing(made)
+
+
+@each_kind_of_junk
+def test_a_stray_file_is_named_and_the_rest_are_listed(make, ama, command):
+    past, unfinished, saved = ama.history(), ama.unfinished(), ama.saved()
+    listed = command("history").out
+    strays = ["records/x.json", "tables/x.journal", f"tables/{'f' * 64}.journal"]
+    for name in (*strays, "records/._x.json", "tables/._x.journal"):
+        make(ama.path / name)
+    before = contents(ama)
+    assert (ama.history(), ama.unfinished(), ama.saved()) == (past, unfinished, saved)
+    ran = command("history")
+    assert (ran.status, ran.out) == (0, listed)
+    assert [ran.err.count(name) for name in (*strays, "._x")] == [1, 1, 1, 0]
+    assert contents(ama) == before
+
+
+@each_kind_of_junk
+def test_the_ledger_names_a_stray_record(make, command):
+    (records := Home().path / "records").mkdir()
+    make(records / "x.spar")
+    ran = command("ledger", "--since", "all")
+    assert (ran.status, ran.err.count("x.spar")) == (1, 1)
+
+
+def test_a_copy_of_a_journal_or_summary_does_not_count(ama, command):
+    saved, listed = ama.saved(), command("history").out
+    for path in [*ama.path.glob("records/*.json"), *ama.path.glob("tables/*.journal")]:
+        shutil.copy(path, path.with_stem(f"{path.stem} (copy)"))
+    ran = command("history")
+    assert (ran.out, ran.err.count("is a copy")) == (listed, 2)
+    assert ama.saved() == ama.saved(saved.table[:8]) == saved
+
+
+@pytest.mark.parametrize("value", [None, [], {}, {"a": []}, "x", 1.5], ids=repr)
+def test_any_field_of_a_summary_may_be_odd(value, ama):
+    [path] = ama.path.glob("records/*.json")
+    sound = json.loads(path.read_text())["table"]
+    for field in {*sound, "cheat", "out", "openings"}:
+        path.write_text(json.dumps({"version": 1, "table": sound | {field: value}}))
+        assert total_at(ama, bytes.fromhex(sound["table"])) in (5, None)
+        skipped = []
+        past = read_history(ama, skipped.append)
+        assert len(past) + len(skipped) == 1
+        assert skipped or sound["table"][:8] in history(past, [])[0]
+        assert all(with_reason(each["cheat"])["reason"] for each in past if each.get("cheat"))
+
+
+@each_kind_of_junk
+@pytest.mark.parametrize("name", ["key.json", "known.json", "name.json"])
+def test_what_a_table_needs_is_checked_before_it_opens(name, make, ama, command):
+    (ama.path / name).unlink()
+    make(ama.path / name)
+    before = contents(ama)
+    ran = command(*OPEN)
+    assert (ran.status, ran.out, name in ran.err) == (1, "", True)
+    assert contents(ama) == before
+
+
+@pytest.mark.parametrize("junk", ["empty", "dangling link"])
+@pytest.mark.parametrize("name", ["", "tables", "records"])
+def test_something_else_where_a_folder_should_be(name, junk, ama, command):
+    shutil.rmtree(ama.path / name)
+    JUNK[junk](ama.path / name)
+    ran = command(*OPEN)
+    assert (ran.status, ran.out, str(ama.path / name) in ran.err) == (1, "", True)
+    assert not name or f"/{name}" in command("history").err
+
+
+def test_a_folder_that_cannot_be_written_is_found_at_the_start(ama, monkeypatch):
+    # Permissions would not stop root.
+    monkeypatch.setattr("os.access", lambda path, _: path.name != "records")
+    with pytest.raises(StorageError, match=r"folder is not writable.*records"):
+        ama.check()
+
+
+def test_a_link_to_a_file_stays_a_link(ama, tmp_path):
+    kept = (ama.path / "name.json").rename(tmp_path / "name.json")
+    (ama.path / "name.json").symlink_to(kept)
+    assert name_of(ama, "\u3000Ad\u200cwoa") == ("Adwoa", True)
+    assert json.loads(kept.read_text())["name"] == "Adwoa"
+
+
+def test_bare_resume_takes_the_latest_seat_that_nobody_plays():
+    home = Home()
+    with journal(home, 3) as live:
+        assert journal_path(home, None) == live.path  # so that it is said to be taken
+        with journal(home, 1), journal(home, 2) as crashed:
+            pass
+        assert home.saved().table == crashed.path.stem
+    assert home.saved().table == live.path.stem
+
+
+def test_bare_resume_says_why_the_only_journal_is_of_no_use(ama, command):
+    [path] = ama.path.glob("tables/*.journal")
+    path.write_bytes(path.read_bytes()[:100])
+    ran = command("resume")
+    assert (ran.status, ran.err.count(path.name)) == (1, 1)
