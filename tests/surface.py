@@ -10,7 +10,7 @@ import typer
 import spar_clients
 import spar_node
 import spar_protocol
-from spar_clients.cli import build
+from spar_clients.cli.app import build
 
 RELEASED = json.loads((Path(__file__).parent / "fixtures/public.json").read_text())
 ADDITIONS = Path(__file__).parent / "public_additions.json"

@@ -5,8 +5,8 @@ docs/bots.md describes. Each name is imported on first use, so that `spar --help
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # Ctrl-C is not ours yet, and `typing` is slow to load
 if TYPE_CHECKING:
     from spar_clients.arena.contest import run_arena
     from spar_clients.arena.standings import Standing

@@ -4,7 +4,7 @@ Only the names in `__all__` are public.
 """
 
 from spar_node.api import join_table, open_table, resume_table
-from spar_node.errors import StorageError
+from spar_node.errors import StorageError, errors_in
 from spar_node.events import Offer, Opened, Welcome
 from spar_node.history import read_history
 from spar_node.net.survey import Interface, OpenTable, check_network, find_tables
@@ -55,6 +55,7 @@ __all__ = [
     "Waiting",
     "Welcome",
     "check_network",
+    "errors_in",
     "find_tables",
     "join_table",
     "open_table",

@@ -10,6 +10,7 @@ from typing import Any
 
 import trio
 
+from spar_node.errors import ungrouped
 from spar_node.events import Offer
 from spar_node.net.door import Door
 from spar_node.net.link import Link
@@ -150,21 +151,15 @@ async def running_node(
         home.check()
         if len(json.dumps(dict(note))) > MAX_NOTE:
             raise BadInput(code="note-too-long", most=MAX_NOTE)
-        async with trio.open_nursery() as nursery:
-            door = Door(listener, page)
-            node = Node(player, home, signer_of(home), door, discover, note, nursery)
-            node.evening.stays = player.stays
-            _log.info("listening on %s", node.door.bound)
-            nursery.start_soon(node.door.serve)
-            yield node
-            nursery.cancel_scope.cancel()
-    except BaseExceptionGroup as group:
-        # Callers expect `except Unreachable` to work, so the first cause leaves on its own.
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
-            causes = [each for each in error.exceptions if not isinstance(each, trio.Cancelled)]
-            error = (causes or error.exceptions)[0]
-        raise error from error.__cause__
+        with ungrouped():
+            async with trio.open_nursery() as nursery:
+                door = Door(listener, page)
+                node = Node(player, home, signer_of(home), door, discover, note, nursery)
+                node.evening.stays = player.stays
+                _log.info("listening on %s", node.door.bound)
+                nursery.start_soon(node.door.serve)
+                yield node
+                nursery.cancel_scope.cancel()
     finally:
         listener.close()
         if node:

@@ -11,7 +11,7 @@ from random import Random
 
 import trio
 
-from spar_clients.cli.advice import advise
+from spar_clients.cli.advice import report
 from spar_clients.terminal.player import TerminalPlayer
 from spar_node import Lobby, Offer, PlayAgain, Waiting
 from spar_protocol import PRESETS, Dealt, Hand, Played, Result, Scored, Seated, TrickWon
@@ -121,6 +121,5 @@ if __name__ == "__main__":
             sit_down, parse(sys.argv[1:]), restrict_keyboard_interrupt_to_checkpoints=True
         )
     except BaseException as error:
-        status, message, _ = advise(error)
-        print(message, file=sys.stderr)
+        status = report(error, json=False)
     sys.exit(status)

@@ -1,4 +1,3 @@
-import io
 import subprocess
 import sys
 from dataclasses import replace
@@ -131,13 +130,6 @@ def test_a_second_result_replaces_the_first_unless_play_went_on(told):
     stalled = replace(ENDED, status="stalled", winner=None)
     assert "replaces the one above" in told(stalled, ENDED)
     assert "replaces" not in told(stalled, notice("stalled-table-carries-on"), ENDED)
-
-
-def test_a_name_that_the_terminal_cannot_encode(monkeypatch):
-    stream = io.TextIOWrapper(io.BytesIO(), "cp1252")
-    monkeypatch.setattr("sys.stdout", stream)
-    StoryPrinter().notice(Dealt(1, "Ɛsi"))
-    assert b"dealt by ?si" in stream.buffer.getvalue()
 
 
 def test_the_account_does_not_load_rich():

@@ -88,7 +88,8 @@ async def test_quitting_asks_first_and_works_while_waiting(sitting):
     "script", ["y\n1\n", "y\nquit\n", "y\n" + "?!\n" * MAX_MISTAKES + MATCH], ids=len
 )
 async def test_end_of_input_keeps_the_seat(sitting, capsys, script):
-    with pytest.RaisesGroup(pytest.RaisesExc(Unreachable, match="seat is kept.*spar resume")):
+    kept = pytest.RaisesExc(Unreachable, match="seat is kept.*spar resume")
+    with pytest.RaisesGroup(kept, flatten_subgroups=True):
         await sitting(script)
     assert "left the table" not in capsys.readouterr().out
 
@@ -97,7 +98,7 @@ async def test_nothing_is_signed_without_a_yes(sitting):
     for script in ("n\n", "quit\n", "\nmaybe\nNo"):
         status, text = await sitting(script)
         assert (status, "Hand 1" in text) == (3, False)
-    with pytest.raises(Unreachable, match="nothing was signed"):
+    with pytest.RaisesGroup(pytest.RaisesExc(Unreachable, match="nothing was signed")):
         await sitting("")
 
 

@@ -34,16 +34,23 @@ def usable_cores() -> int:
     return min(os.cpu_count() or 1, MAX_JOBS)
 
 
+@contextmanager
+def _holding_back(*names: str) -> Iterator[None]:
+    """A process that is started here inherits the mask, and never gets these signals."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.Signals[name] for name in names])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class _Pool(ProcessPoolExecutor):
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        if sys.platform == "win32":
+        with _holding_back("SIGINT"):  # or it could catch a new worker half loaded
             return super().submit(fn, *args, **kwargs)
-        # A worker started here inherits the mask, so Ctrl-C cannot catch it half loaded.
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            return super().submit(fn, *args, **kwargs)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager
@@ -51,7 +58,9 @@ def processes(jobs: int) -> Iterator[Executor]:
     """A pool whose workers stop at once when we leave it, and also if we are killed."""
     context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
     lifeline, our_end = context.Pipe(duplex=False)
-    pool = _Pool(jobs, context, _hold, (lifeline,))
+    # This starts multiprocessing's resource tracker, which must outlast our cleaning up.
+    with _holding_back("SIGHUP", "SIGQUIT"):
+        pool = _Pool(jobs, context, _hold, (lifeline,))
     with lifeline, pool, our_end:
         yield pool
 

@@ -1,15 +1,20 @@
 """The one place where an error becomes a line of advice and an exit status."""
 
+import logging
+import signal
+from contextlib import suppress
 from typing import NamedTuple
 
 import typer
 
 from spar_clients.bots.errors import BotError
 from spar_clients.cli.exits import Exit
+from spar_clients.system.signals import interruption
+from spar_clients.system.streams import OutputDropped, OutputFailed
 from spar_clients.terminal.output import emit, warn
 from spar_clients.text.catalogue import ENGLISH, speaking
-from spar_clients.text.errors import bad_input, describe, system_error
-from spar_node import StorageError, Unreachable
+from spar_clients.text.errors import bad_input, describe, sentence, system_error
+from spar_node import StorageError, Unreachable, errors_in
 from spar_protocol import Malformed, SparError, printable
 
 _STATUSES: list[tuple[type[SparError], Exit]] = [
@@ -20,42 +25,69 @@ _STATUSES: list[tuple[type[SparError], Exit]] = [
     (SparError, Exit.BAD_INPUT),
 ]
 
+_log = logging.getLogger(__name__)
+
 
 class Advice(NamedTuple):
-    status: Exit
+    status: int
     message: str
     """Empty where there is nothing to say."""
     fields: dict[str, str]
     """What the JSON `error` line has besides."""
 
 
-def report(error: BaseException, json: bool) -> Exit:
-    status, message, fields = advise(error)
-    if message:
-        warn(f"spar: {message}")
-        if json:
-            with speaking(ENGLISH):
-                emit({"event": "error", "message": advise(error).message, **fields})
-    return status
+def report(error: BaseException, json: bool) -> int:
+    """A line for each error that this one stands for. A bug in Spar is then raised again."""
+    statuses, bugs = [], []
+    for each in errors_in(error):
+        if advice := _advise(each):
+            statuses.append(advice.status)
+            _tell(each, advice, json)
+        else:
+            bugs.append(each)
+    if interruption.cause:  # libraries that are interrupted raise all manner of things
+        for bug in bugs:
+            _log.warning("%s while stopping", type(bug).__name__)
+        return interruption.status
+    if bugs:
+        raise error
+    return max(statuses)
 
 
-def advise(error: BaseException) -> Advice:
-    """Anything not known here is a bug in Spar, and is raised again."""
-    if isinstance(error, BaseExceptionGroup):
-        return max(map(advise, error.exceptions), key=lambda each: (each.status, each.message))
-    if isinstance(error, KeyboardInterrupt | typer.Abort):
-        return Advice(Exit.INTERRUPTED, "", {})
-    if isinstance(error, BrokenPipeError):
-        return Advice(Exit.CHECK_FAILED, "", {})
-    if isinstance(error, typer.TyperException):
-        return advise(bad_input("bad-usage", problem=printable(error.format_message())))
-    for kind, status in _STATUSES:
-        if isinstance(error, kind):
+def _tell(error: BaseException, advice: Advice, json: bool) -> None:
+    if advice.message:
+        warn(f"spar: {advice.message}")
+        with speaking(ENGLISH), suppress(OutputFailed):
+            if json and (english := _advise(error)):
+                emit({"event": "error", "message": english.message, **english.fields})
+
+
+def _advise(error: BaseException) -> Advice | None:
+    match error:
+        case KeyboardInterrupt() if interruption.cause and interruption.cause != signal.SIGINT:
+            return _worded(interruption.status, "stopped-by-signal", signal=interruption.cause.name)
+        case KeyboardInterrupt():
+            return Advice(Exit.INTERRUPTED, "", {})
+        case OutputFailed(reader_has_gone=True):  # as with `| head`
+            return Advice(Exit.CHECK_FAILED, "", {})
+        case OutputFailed():
+            return _worded(Exit.CHECK_FAILED, "cannot-write-output", reason=error.reason)
+        case OutputDropped():
+            return _worded(Exit.CHECK_FAILED, "output-dropped", lines=error.lines)
+        case typer.TyperException():
+            return _advise(bad_input("bad-usage", problem=printable(error.format_message())))
+        case SparError():
+            status = next(status for kind, status in _STATUSES if isinstance(error, kind))
             # Only a bot's report has more than one line: it quotes the bot's standard error.
-            lines = describe(error).split("\n") if kind is BotError else [describe(error)]
+            said = describe(error)
+            lines = said.split("\n") if isinstance(error, BotError) else [said]
             bot = {"bot": error.values["bot"]} if "bot" in error.values else {}
             message = "\n".join(printable(line, 1000) for line in lines)
             return Advice(status, message, {"code": error.code, **bot})
-    if isinstance(error, OSError) and error.strerror:
-        return Advice(Exit.BAD_INPUT, system_error(error), {"code": "system-error"})
-    raise error
+        case OSError() if error.strerror:
+            return Advice(Exit.BAD_INPUT, system_error(error), {"code": "system-error"})
+    return None
+
+
+def _worded(status: int, code: str, **values: object) -> Advice:
+    return Advice(status, sentence(code, **values), {"code": code})

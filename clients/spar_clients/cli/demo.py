@@ -12,6 +12,7 @@ import trio
 
 from spar_clients.bots.seat import BotPlayer
 from spar_clients.session.watched import Watched
+from spar_clients.system.signals import run_async
 from spar_clients.terminal.printer import printer
 from spar_clients.text.errors import bad_input, failure
 from spar_node import Home, Opened, Unreachable, open_table
@@ -19,6 +20,10 @@ from spar_protocol import Dealt, Event, Out, Played, Result, Rules, Scored, Seat
 
 NAMES = ("Ama", "Kofi", "Esi", "Yaw", "Adwoa", "Kwaku", "Afia")
 PATIENCE = 60
+
+
+async def _kill(peer: trio.Process) -> None:
+    peer.kill()  # it has nothing to clean up that is not in our folder
 
 
 async def _peer(folder: Path, name: str, opened: Opened) -> None:
@@ -29,6 +34,7 @@ async def _peer(folder: Path, name: str, opened: Opened) -> None:
         stdout=subprocess.DEVNULL,
         capture_stderr=True,
         check=False,
+        deliver_cancel=_kill,
     )
     if done.returncode:
         if said := done.stderr.decode(errors="replace").strip():
@@ -66,7 +72,7 @@ def run_demo(rules: Rules, players: int, record: Path | None, json: bool) -> Res
             )
 
     with tempfile.TemporaryDirectory(prefix="spar-demo-") as folder:
-        result = trio.run(main, Path(folder), restrict_keyboard_interrupt_to_checkpoints=True)
+        result = run_async(main, Path(folder))
         if record is None:
             record = Home().path / "records" / f"demo-{result.table[:16]}.spar"
             for level in (record.parent.parent, record.parent):

@@ -3,8 +3,7 @@
 import tempfile
 from typing import NamedTuple
 
-import trio
-
+from spar_clients.system.signals import run_async
 from spar_clients.text import doctor as text
 from spar_clients.text.errors import describe, system_error
 from spar_node import Home, StorageError, check_network
@@ -35,7 +34,7 @@ def _data_folder() -> tuple[bool, str]:
 
 
 def examine() -> list[Check]:
-    interfaces = trio.run(check_network)
+    interfaces = run_async(check_network)
     addresses = [f"{each.name} {each.address}" for each in interfaces]
     working = [each.name for each in interfaces if each.multicast]
     findings = {

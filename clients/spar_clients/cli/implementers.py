@@ -39,10 +39,9 @@ def conform(
     junit: Annotated[Path | None, Option(metavar="FILE", help=helps.CONFORM_JUNIT)] = None,
     json: Json = False,
 ) -> Exit:
-    import trio
-
     from spar_clients.conformance.report import VerdictPrinter
     from spar_clients.conformance.runner import OURS, Case, run_cases, select
+    from spar_clients.system.signals import run_async
     from spar_clients.text.conformance import running, testing, testing_portless
 
     cases = select(case or (), offline, live, protocol or PROTOCOL_VERSIONS, portless or None)
@@ -67,7 +66,7 @@ def conform(
         return chosen
 
     ours = (*OURS, "--portless") if portless else OURS
-    trio.run(run_cases, choose, command or ours, timeout, report.add, protocol or (), portless)
+    run_async(run_cases, choose, command or ours, timeout, report.add, protocol or (), portless)
     if junit:
         report.write_junit(junit)
     return Exit.DONE if report.close() else Exit.CHECK_FAILED

@@ -12,12 +12,11 @@ app = typer.Typer()
 
 @app.command(help=helps.TABLES)
 def tables(json: Json = False) -> None:
-    import trio
-
+    from spar_clients.system.signals import run_async
     from spar_clients.text import commands
     from spar_node import find_tables
 
-    found = trio.run(find_tables)
+    found = run_async(find_tables)
     for table in found:
         if json:
             emit(table.to_json())

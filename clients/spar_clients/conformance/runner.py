@@ -24,7 +24,7 @@ from spar_clients.conformance.scenario import Scenario
 from spar_clients.conformance.specification import Vector, vectors
 from spar_clients.conformance.stage import Stage
 from spar_clients.text.errors import bad_input
-from spar_node import Unreachable
+from spar_node import Unreachable, errors_in
 from spar_node.testing import LINK_ERRORS, puppet
 from spar_protocol import BadInput
 from spar_protocol.versions import VERSIONS
@@ -119,9 +119,7 @@ async def _judge(case: Case, node: Implementation, seconds: float, portless: boo
     except* Unsupported:
         verdict.status = "unsupported"
     except* Failure as group:
-        failure: BaseException = group
-        while isinstance(failure, BaseExceptionGroup):
-            failure = failure.exceptions[0]
+        failure = errors_in(group)[0]
         verdict.status = "failed"
         verdict.expected, verdict.actual = failure.args
     if verdict.status == "failed":
@@ -149,8 +147,8 @@ async def _live(scenario: Scenario, node: Implementation, seconds: float, portle
             with trio.move_on_after(seconds) as limit:
                 await scenario.script(stage)
         except* (Unreachable, BadInput, *LINK_ERRORS) as group:
-            error = group.exceptions[0]
-            raise Failure(stage.waiting_for, str(error) or "the connection closed") from None
+            said = "; ".join(str(error) or "the connection closed" for error in errors_in(group))
+            raise Failure(stage.waiting_for, said) from None
         if limit.cancelled_caught:
             raise Failure(stage.waiting_for, f"nothing after {seconds:g} s")
         nursery.cancel_scope.cancel()

@@ -12,6 +12,7 @@ from spar_clients.bots.seat import BotPlayer
 from spar_clients.bots.spec import absolute
 from spar_clients.reading.house_rules import load_rules
 from spar_clients.session.watched import Watched
+from spar_clients.system.signals import run_async
 from spar_clients.text.errors import bad_input
 from spar_clients.text.phrases import bot_name
 from spar_node import (
@@ -182,8 +183,7 @@ def _run(
             presenter.stalled(choices, result.table)
         return result
 
-    # Ctrl-C that lands in the middle of a task's clean-up would end in a traceback.
-    result = trio.run(main, restrict_keyboard_interrupt_to_checkpoints=True)
+    result = run_async(main)
     presenter.ended(choices, result)
     return result
 

@@ -54,8 +54,6 @@ class Keyboard:
         self, on_line: Callable[[str], Awaitable[None]], on_keys: Callable[[], None]
     ) -> None:
         """Until the input ends. Reads no further while `on_line` is busy."""
-        if sys.stdin is None:
-            return
         # Unbuffered: a thread left waiting in a buffered read holds a lock that exit needs.
         source = io.FileIO(sys.stdin.fileno(), closefd=False)
         if sys.platform == "win32":
@@ -86,7 +84,7 @@ async def _read_some(source: io.FileIO) -> bytes | None:
 
 
 def is_interactive() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    return sys.stdin.isatty()
 
 
 def can_edit() -> bool:

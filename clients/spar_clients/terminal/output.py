@@ -9,17 +9,21 @@ from typing import TextIO
 
 def emit(line: Mapping[str, object]) -> None:
     """One JSON line. It is ASCII, so any terminal encoding carries it."""
-    print(json.dumps(line, separators=(",", ":")), flush=True)
+    _write(json.dumps(line, separators=(",", ":")), sys.stdout)
 
 
 def say(text: str = "") -> None:
-    print(_fitted(text, sys.stdout), flush=True)
+    _write(_fitted(text, sys.stdout), sys.stdout)
 
 
 def warn(text: str) -> None:
-    # One write, so that lines from two threads do not mix.
-    sys.stderr.write(_fitted(text, sys.stderr) + "\n")
-    sys.stderr.flush()
+    _write(_fitted(text, sys.stderr), sys.stderr)
+
+
+def _write(line: str, stream: TextIO) -> None:
+    # One write, so that no line is dropped in part, and lines from two threads do not mix.
+    stream.write(line + "\n")
+    stream.flush()
 
 
 def _fitted(text: str, stream: TextIO) -> str:

@@ -63,10 +63,7 @@ class TerminalPlayer(Person):
         except BaseExceptionGroup as group:
             if self.state.in_play and group.subgroup(KeyboardInterrupt):
                 self._screen.write(["", prompt.remark("seat-kept")])
-            if len(group.exceptions) > 1:
-                raise
-            lone = group.exceptions[0]  # the caller did not ask for a nursery
-            raise lone from lone.__cause__
+            raise
 
     def see(self, view: View) -> None:
         self._narrator.you = view.players[view.seat]  # a resumed seat is shown no terms

@@ -18,8 +18,7 @@ class StoryPrinter:
 
     def notice(self, event: Event) -> None:
         if lines := self._narrator.tell(event):
-            encoding = sys.stdout.encoding or "utf-8"
-            say("\n".join(lines).encode(encoding, "replace").decode(encoding))
+            say("\n".join(lines))
 
 
 def printer(json: bool, stones: bool = False, from_record: bool = False) -> Callable[[Event], None]:

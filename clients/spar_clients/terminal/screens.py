@@ -26,13 +26,6 @@ _ROOM_TO_ANSWER = 4
 _ERASE_BELOW = "\x1b[J"
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        # rich would exit from inside a task; the command line knows how to end quietly.
-        self.quiet = True
-        raise BrokenPipeError
-
-
 class Screen(ABC):
     """Where the terminal's lines, scene and remarks go."""
 
@@ -238,7 +231,7 @@ def _around_the_cursor(scene: Scene, room: int) -> tuple[str, str]:
 
 
 def screen_for(stream: TextIO, stones: bool) -> Screen:
-    console = _Console(file=stream, markup=False, highlight=False, emoji=False)
+    console = Console(file=stream, markup=False, highlight=False, emoji=False)
     # Lines of JSON on the same terminal would be drawn over.
     shared = stream is not sys.stdout and sys.stdout.isatty()
     capable = stream.isatty() and console.is_interactive and keyboard.can_edit() and not shared

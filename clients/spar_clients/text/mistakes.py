@@ -271,6 +271,13 @@ MISTAKES: dict[str, str | Plural] = {
     "cannot-write-record": N_(
         "cannot write the record to {path}: give a file in a folder that exists"
     ),
+    "stopped-by-signal": N_("stopped by {signal}"),
+    "cannot-write-output": N_("cannot write to standard output: {reason:borrowed}"),
+    "output-dropped": Plural(
+        "standard output was not read in time, so {lines} line of it was dropped",
+        "standard output was not read in time, so {lines} lines of it were dropped",
+        "lines",
+    ),
     "demo-peer-failed": N_("{name}'s process failed: {problem:whole}"),
     "demo-peer-exited": N_("{name}'s process failed: exit status {status}"),
 }

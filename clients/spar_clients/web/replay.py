@@ -6,6 +6,7 @@ from pathlib import Path
 
 import trio
 
+from spar_clients.system.signals import run_async
 from spar_clients.terminal.printer import printer
 from spar_clients.text.catalogue import language
 from spar_clients.text.events import json_line
@@ -59,7 +60,7 @@ def _only(numbers: range, events: Iterator[Event]) -> Iterator[Event]:
 
 
 def replay_in_a_browser(path: Path, numbers: range, pausing: bool, json: bool) -> Result:
-    result = trio.run(_replay, read_page(), path, numbers, pausing, json)
+    result = run_async(_replay, read_page(), path, numbers, pausing, json)
     printer(json, from_record=True)(result)
     return result
 

@@ -15,6 +15,7 @@ from typing import Any
 import trio
 
 from spar_clients.text.errors import describe
+from spar_node import errors_in
 from spar_node.web import LINK_ERRORS, HttpRequest, Page, WebSocket, read_request, refuse
 from spar_protocol import SparError
 
@@ -151,8 +152,7 @@ class Window:
 
 def problem_of(error: BaseException) -> Parcel:
     """A code for the page to word, with our own words in case it has none."""
-    if isinstance(error, BaseExceptionGroup):
-        return problem_of((error.subgroup(SparError) or error).exceptions[0])
+    error = next((each for each in errors_in(error) if isinstance(each, SparError)), error)
     if not isinstance(error, SparError):
         return {"code": "own-node-has-stopped"}
     values = {name: _plain(value) for name, value in error.values.items()}

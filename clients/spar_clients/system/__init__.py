@@ -1,0 +1,1 @@
+"""What the system can do to our process: signals, and standard streams that fail."""

@@ -1,0 +1,165 @@
+"""A signal leaves a line, the right status, the terminal as it was, no children and no folders."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from spar_node import Home
+from tests.chaos.processes import PATIENCE
+
+if sys.platform != "linux":
+    pytest.skip("needs signals and /proc", allow_module_level=True)
+
+from tests.clients.test_terminal_pty import terminal
+
+# Whoever runs the tests may have been started with some signals ignored.
+START = """
+import signal, sys, time
+for name in ("SIGHUP", "SIGQUIT", "SIGTERM"):
+    signal.signal(getattr(signal, name), signal.SIG_DFL)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+"""
+MAIN = START + "from spar_clients.cli import main; main()"
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def descendants(pid):
+    found = []
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):
+            for child in listing.read_text().split():
+                found += [child, *descendants(child)]
+    return found
+
+
+def has_ended(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].startswith("Z")
+    return True
+
+
+def stopped(line, ready, number, folder, send=os.killpg):
+    """Its status and standard error. `ready` is a file in its temporary folder, or its children."""
+    (temporary := folder / "temporary").mkdir()
+    with subprocess.Popen(
+        [sys.executable, "-c", MAIN, *line.split()],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        cwd=folder,
+        env=os.environ | {"TMPDIR": str(temporary)},
+        start_new_session=True,
+    ) as process:
+        try:
+            if isinstance(ready, int):
+                until(lambda: len(descendants(process.pid)) >= ready)
+            else:
+                until(lambda: any(ready in names for _, _, names in os.walk(temporary)))
+            children = descendants(process.pid)
+            send(process.pid, number)
+            send(process.pid, number)  # as a hangup and `timeout` do
+            said = process.communicate(timeout=PATIENCE)[1]
+        finally:
+            process.kill()
+    assert children
+    until(lambda: all(map(has_ended, children)))
+    assert list(temporary.iterdir()) == []
+    return process.returncode, said
+
+
+@pytest.mark.parametrize(
+    ("line", "ready", "number", "send"),
+    [
+        ("demo", 3, signal.SIGTERM, os.kill),
+        ("conform --live", "key.json", signal.SIGTERM, os.kill),
+        ("arena steady random --hands 1000000 --jobs 2", 3, signal.SIGHUP, os.killpg),
+    ],
+    ids=["demo", "conform", "arena"],
+)
+def test_nothing_is_left_behind(tmp_path, line, ready, number, send):
+    status, said = stopped(line, ready, number, tmp_path, send)
+    assert (status, said) == (128 + number, f"spar: stopped by {number.name}\n")
+
+
+def test_a_table_gives_the_terminal_back_and_keeps_the_seat():
+    with terminal("spar_clients", "play") as screen:
+        screen.expect("Your card: ")
+        screen._process.terminate()
+        assert screen.status() == 143
+    assert "seat is kept" in screen.text
+    assert "spar: stopped by SIGTERM" in screen.text
+    assert len(Home().unfinished()) == 1
+
+
+def ran(body, before=""):
+    """As if `body` were a command."""
+    script = f"""{START}{before}
+from spar_clients import cli
+from spar_clients.system import signals
+def run(arguments):
+    exec({body!r}, globals())
+    return 0
+cli.run = run
+cli.main()
+"""
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.stderr == ""
+    return done.returncode, done.stdout
+
+
+@pytest.mark.parametrize("rest", ["", "time.sleep(600)"])
+def test_ctrl_c_lets_an_import_finish(tmp_path, rest):
+    module = "import signal; signal.raise_signal(signal.SIGINT); print('whole')"
+    (tmp_path / "slow.py").write_text(module)
+    assert ran(f"sys.path.append({str(tmp_path)!r}); import slow; {rest}") == (130, "whole\n")
+
+
+def test_ctrl_c_is_not_lost_in_a_finalizer():
+    body = """
+class Dying:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+Dying()
+time.sleep(600)
+"""
+    assert ran(body) == (130, "")
+
+
+@pytest.mark.parametrize(("grace", "printed"), [(600, "tidy\n"), (-1, "")])
+def test_only_a_late_second_signal_cuts_the_cleaning_up_short(grace, printed):
+    body = f"""
+signals.GRACE = {grace}
+try:
+    signal.raise_signal(signal.SIGQUIT)
+finally:
+    signal.raise_signal(signal.SIGINT)
+    print("tidy")
+"""
+    assert ran(body) == (131, printed)
+
+
+def test_nohup_is_obeyed():
+    nohup = "signal.signal(signal.SIGHUP, signal.SIG_IGN)"
+    assert ran("signal.raise_signal(signal.SIGHUP); print('on')", nohup) == (0, "on\n")
+
+
+def test_little_is_imported_before_the_signals_are_ours():
+    script = "import sys, importlib; old = {*sys.modules}; import spar_clients.cli;"
+    script += "print(*sorted({*sys.modules} - old))"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert loaded.split() == ["spar_clients", "spar_clients.cli"]
