@@ -88,7 +88,7 @@ def test_three_terminals_agree_and_each_sees_only_its_own_hand(tmp_path, command
         (["demo", "--players", 7, "--rules", "agram"], "agram seats 2 to 5 players, not 7"),
         (["demo", "--players", 1], "seats 2 to 7"),
         (["demo", "--rules", "spra"], "spar"),
-        (["demo", "--record", "no/such/folder/x"], "cannot write the record"),
+        (["demo", "--record", "no/such/folder/x"], "cannot write"),
         (["demo", "--players", "four"], "--players"),
         (["open", *QUIET], "--players"),
         (["open", "--players", 2, "--hands", 5, *QUIET], "--hands needs --stake"),

@@ -1,7 +1,6 @@
 """`spar demo`: this process opens a table and plays one seat; a new process plays each other."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,11 +9,12 @@ from pathlib import Path
 
 import trio
 
+from spar_clients.arena.outputs import check_writable, write_whole
 from spar_clients.bots.seat import BotPlayer
 from spar_clients.session.watched import Watched
 from spar_clients.system.signals import run_async
 from spar_clients.terminal.printer import printer
-from spar_clients.text.errors import bad_input, failure
+from spar_clients.text.errors import failure
 from spar_node import Home, Opened, Unreachable, open_table
 from spar_protocol import Dealt, Event, Out, Played, Result, Rules, Scored, Seated, TrickWon, Void
 
@@ -44,8 +44,7 @@ async def _peer(folder: Path, name: str, opened: Opened) -> None:
 
 def run_demo(rules: Rules, players: int, record: Path | None, json: bool) -> Result:
     rules.check_seats(players)
-    if record and (record.is_dir() or not record.absolute().parent.is_dir()):
-        raise bad_input("cannot-write-record", path=str(record))
+    check_writable(record)
     show = printer(json)
 
     async def main(folder: Path) -> Result:
@@ -77,7 +76,7 @@ def run_demo(rules: Rules, players: int, record: Path | None, json: bool) -> Res
             record = Home().path / "records" / f"demo-{result.table[:16]}.spar"
             for level in (record.parent.parent, record.parent):
                 level.mkdir(0o700, parents=True, exist_ok=True)
-        shutil.copyfile(str(result.record), record)
+        write_whole(record, Path(str(result.record)).read_bytes())
     result = replace(result, record=str(record))
     show(result)
     return result

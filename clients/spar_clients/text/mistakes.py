@@ -268,9 +268,6 @@ MISTAKES: dict[str, str | Plural] = {
     "no-case-matches": N_("no case matches {pattern:repr}; `spar conform --list` shows them all"),
     "cannot-run-implementation": N_("cannot run {program}: {reason:borrowed}"),
     "bench-node-stopped": N_("a node of the benchmark stopped early"),
-    "cannot-write-record": N_(
-        "cannot write the record to {path}: give a file in a folder that exists"
-    ),
     "stopped-by-signal": N_("stopped by {signal}"),
     "cannot-write-output": N_("cannot write to standard output: {reason:borrowed}"),
     "output-dropped": Plural(
