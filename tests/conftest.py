@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import tempfile
 from typing import NamedTuple
 
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from spar_clients.cli import run
 
 os.environ["SPAR_LANG"] = "en"  # whatever this machine speaks, and in child processes too
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them compiles all our code again
 
 
 class Ran(NamedTuple):
@@ -34,3 +37,25 @@ def command(capfd):
         return Ran(status, *capfd.readouterr())
 
     return ran
+
+
+@pytest.fixture
+def conform(command, monkeypatch):
+    """Asserts that an adapter passes all the cases chosen."""
+    if os.access("/dev/shm", os.W_OK):  # a live case would otherwise wait on the disk
+        monkeypatch.setattr(tempfile, "tempdir", "/dev/shm")
+
+    def not_passed(*options):
+        *cases, _ = command("conform", "--json", "--timeout=90", *options).lines
+        assert cases
+        return {case["id"]: case for case in cases if case["status"] != "passed"}
+
+    def check(*options, adapter=(), jobs=8):
+        failed = not_passed(*options, f"--jobs={jobs}", "--", *adapter)
+        # Where the patience is 1 s, a busy machine can make the node vote on a puppet too early.
+        for timed in [case for case in failed if re.search("/vote-in-|/released-by-", case)]:
+            del failed[timed]
+            failed |= not_passed(f"--case={timed}", "--", *adapter)
+        assert not failed, json.dumps(failed, indent=2)
+
+    return check

@@ -33,6 +33,7 @@ from spar_protocol.lobby.codes import Code
 from spar_protocol.lobby.opener import Invitation, Opener
 from spar_protocol.match.terms import Terms
 from spar_protocol.match.version import Version
+from spar_protocol.notices import Lobby
 from spar_protocol.table.journal import Moved, Start
 from spar_protocol.table.seat import Seat
 from spar_protocol.wire.address import Address
@@ -80,6 +81,21 @@ class Puppet(Player):
         self.name, self.version = name, version
         self.has_opened = trio.Event()
         self.guesses = 0
+        self.seated: set[str] = set()
+        """Every name that it has seen in a lobby."""
+        self.has_linked = False
+        self.handshake_error: BaseException | None = None
+
+    @contextmanager
+    def _shaking_hands(self) -> Iterator[None]:
+        """Keeps the cause of a failure, which a door drops and a joiner turns into advice."""
+        try:
+            yield
+        except (Unreachable, *LINK_ERRORS) as error:
+            hidden = error.__context__ if isinstance(error, Unreachable) else error
+            self.handshake_error = self.handshake_error or hidden
+            raise
+        self.has_linked = True
 
     async def choose(self, view: View) -> Card:
         raise NotImplementedError("the script makes a puppet's messages itself")
@@ -88,6 +104,8 @@ class Puppet(Player):
         if isinstance(event, Opened):
             self.opened = event
             self.has_opened.set()
+        elif isinstance(event, Lobby):
+            self.seated.update(event.players)
 
     async def open(
         self, seats: int, draft: Terms, tamper: Callable[[Terms], Terms] = lambda terms: terms
@@ -106,15 +124,21 @@ class Puppet(Player):
                 puppet.guesses += 1
                 return super().count_guess()
 
+        class Watched(Hosting):
+            async def _admit(self, greeted: Greeted) -> Link | None:
+                with puppet._shaking_hands():
+                    return await super()._admit(greeted)
+
         node = self.node
         invitation = Invitation({draft.version.number: draft}, seats, self.name, node.signer.key)
         opener = Scripted(invitation, node.door.addresses(), os.urandom, trio.current_time())
-        return await Hosting(node, opener).run()
+        return await Watched(node, opener).run()
 
     async def enter(self, code: Code, address: Address) -> Link:
         """A link to the opener, on which nothing has been said."""
         hello = self.version.hello("join", code.number)
-        link, _ = await reach_opener(self.node, hello, code, address)
+        with self._shaking_hands():
+            link, _ = await reach_opener(self.node, hello, code, address)
         return link
 
     async def join(self, code: Code, address: Address) -> list[Link]:
@@ -146,7 +170,10 @@ class Puppet(Player):
         if not call.greeted:
             raise Unreachable(code="rejoin-not-answered-ok")
         try:
-            link = await call.greeted.secure(psk or self.start.link_key, signer or self.node.signer)
+            with self._shaking_hands():
+                link = await call.greeted.secure(
+                    psk or self.start.link_key, signer or self.node.signer
+                )
         except BaseException:
             call.greeted.wire.close()
             raise
@@ -159,7 +186,8 @@ class Puppet(Player):
 
         async def admit(greeted: Greeted) -> Link:
             self.greeting = greeted.hello
-            link = await greeted.secure(self.start.link_key, signer or self.node.signer)
+            with self._shaking_hands():
+                link = await greeted.secure(self.start.link_key, signer or self.node.signer)
             links.append(self.node.keep(link))
             taken.set()
             return links[-1]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import trio
 
-from spar_clients.conformance.runner import run_cases, select
+from spar_clients.conformance.runner import Profile, run_cases, select
+from spar_clients.conformance.specification import OPTIONAL_OPS
 from tests.clauses import clauses, mutating
 from tests.clauses.clause import Clause, Covered, Edit, Unbound
 from tests.clauses.zygote import zygote
@@ -98,7 +99,9 @@ def run(chosen, report, jobs=4):
             else:
                 command = [*python, str(trial.number), *["--portless"] * portless]
             only = lambda *_, case=case: [case]  # noqa: E731
-            await run_cases(only, command, SECONDS, verdicts.append, [2], portless)
+            await run_cases(
+                only, command, SECONDS, verdicts.append, Profile([2], portless, OPTIONAL_OPS)
+            )
             report(trial, *verdicts)
 
     async def work_together(python, folder):

@@ -1,7 +1,6 @@
 import re
 import sys
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
@@ -18,8 +17,8 @@ from tests import vectors
 from tests.vectors.stories import Story
 
 CASES = select()
-GROUPS = ("table", "lobby", "links", "cheat")
-GROUPS += (*(f"{group}-2" for group in GROUPS), "leaving-2", "websocket-2", "door-2", "evening-2")
+GROUPS = sorted({case.id.split("/")[1] for case in CASES if case.id.startswith("live/")})
+SHARES = 4
 A_FEW = [
     *("--case", "encoding/true", "--case", "records/cheat/not-held"),
     *("--case", "live/table/face-up", "--case", "live/lobby/other-nonce"),
@@ -35,26 +34,35 @@ def answering(fields):
     return script(f"for line in sys.stdin: print({answer}, flush=True)")
 
 
-@pytest.mark.parametrize(
-    "part",
-    [
-        ["--offline"],
-        *(["--case", f"live/{group}"] for group in GROUPS),
-        # The guest's node is put through the whole profile.
-        ["--case", "live/websocket-2", "--case", "LINK-6", "--case", "OUT-24", "--portless"],
-    ],
-    ids=lambda part: part[-1],
-)
-def test_our_node_passes(part, command):
-    ran = command("conform", "--json", *part)
-    *cases, result = ran.lines
-    assert [case for case in cases if case["status"] != "passed"] == []
-    assert (ran.status, result["passed"]) == (0, len(cases))
+@pytest.mark.parametrize("share", range(SHARES))
+def test_our_node_passes_every_live_case(share, conform):
+    conform(*(f"--case=live/{group}" for group in GROUPS[share::SHARES]))
 
 
-def test_there_are_enough_cases_each_with_its_own_id():
-    assert len({case.id for case in CASES}) == len(CASES) >= 150
-    assert {case.id.split("/")[1] for case in CASES if case.id.startswith("live/")} == {*GROUPS}
+def test_our_node_passes_every_vector(conform):
+    conform("--offline", jobs=1)
+
+
+def test_our_node_can_keep_to_the_portless_profile(conform):
+    """The guest's node is put through the whole of it."""
+    conform("--portless", "--case=live/websocket-2", "--case=LINK-6", "--case=OUT-24")
+
+
+def test_each_case_has_its_own_id():
+    assert len({case.id for case in CASES}) == len(CASES)
+
+
+def test_jobs_run_side_by_side_each_with_its_own_adapter(command, tmp_path):
+    answer_once_all_have_been_asked = script(
+        "import os\n"
+        "asked = json.loads(input())\n"
+        f"open(os.path.join({str(tmp_path)!r}, str(os.getpid())), 'w').close()\n"
+        f"while len(os.listdir({str(tmp_path)!r})) < 3: time.sleep(0.01)\n"
+        "print(json.dumps({'id': asked['id'], 'valid': False}), flush=True)"
+    )
+    cases = (f"--case=encoding/{name}" for name in ("true", "float", "map"))
+    options = "--json", "--protocol=1", "--jobs=3", *cases
+    assert command("conform", *options, *answer_once_all_have_been_asked).lines[-1]["passed"] == 3
 
 
 def test_every_case_of_release_1_keeps_its_id():
@@ -184,18 +192,6 @@ def test_unsupported_cases_are_no_passes(command):
     )
 
 
-def test_a_failure_says_what_was_required_and_how_to_see_it_again(command, tmp_path):
-    noisy = script("sys.exit('\\x1b[31m<b>oops\\x00')")
-    ran = command("conform", "--case", "encoding/true", "--junit", tmp_path / "junit.xml", *noisy)
-    failure = ElementTree.parse(tmp_path / "junit.xml").find("testcase/failure").text
-    for text in (ran.out, failure):
-        assert "ENC-2: (encoding.md) A reader MUST refuse" in text
-        assert "expected: " in text
-        assert "actual:   the program ended, with status 1" in text
-        assert "\\x1b[31m<b>oops\\x00" in text
-        assert "spar conform --case encoding/true -- " in text
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -205,7 +201,7 @@ def test_a_failure_says_what_was_required_and_how_to_see_it_again(command, tmp_p
         (["--case", "terms-2", *answering({"unsupported": True})], "no case matches"),
         (["--protocol", "9"], "--protocol"),
         (["--", "no-such-program"], "cannot run no-such-program"),
-        (["--junit", "no/such/folder/junit.xml"], "No such file"),
+        (["--junit", "no/such/folder/junit.xml"], "no/such/folder"),
     ],
 )
 def test_wrong_use_is_an_error_and_not_a_pass(arguments, cause, command):

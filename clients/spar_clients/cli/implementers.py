@@ -1,6 +1,5 @@
 """The commands for people who implement the protocol, or measure this implementation."""
 
-from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +13,7 @@ from spar_clients.text import helps
 from spar_protocol import PROTOCOL_VERSIONS
 
 app = typer.Typer()
+_CASE_SECONDS = 30
 
 
 @app.command(help=helps.CONFORM)
@@ -35,12 +35,18 @@ def conform(
     list_: Annotated[bool, Option("--list", help=helps.CONFORM_LIST)] = False,
     timeout: Annotated[
         float, Option(metavar="S", min=0.1, max=3600, help=helps.CONFORM_TIMEOUT)
-    ] = 30,
+    ] = _CASE_SECONDS,
+    jobs: Annotated[int, Option(metavar="N", min=1, max=32, help=helps.CONFORM_JOBS)] = 1,
     junit: Annotated[Path | None, Option(metavar="FILE", help=helps.CONFORM_JUNIT)] = None,
     json: Json = False,
 ) -> Exit:
+    from tempfile import TemporaryDirectory
+
+    from spar_clients.arena.outputs import check_writable
+    from spar_clients.conformance.junit import junit as as_junit
     from spar_clients.conformance.report import VerdictPrinter
-    from spar_clients.conformance.runner import OURS, Case, run_cases, select
+    from spar_clients.conformance.runner import OURS, Case, Profile, run_cases, select
+    from spar_clients.conformance.specification import OPTIONAL_OPS
     from spar_clients.system.signals import run_async
     from spar_clients.text.conformance import running, testing, testing_portless
 
@@ -52,11 +58,14 @@ def conform(
             else:
                 say(f"{each.id:60} {' '.join(each.requirements)}")
         return Exit.DONE
-    report = VerdictPrinter(command or (), json, portless)
-    if junit:
-        report.write_junit(junit)  # a bad path should not wait for the end of the run to show
+    check_writable(junit)
+    kind = ["--portless"] if portless else []
+    repeated = [*kind, *(f"--protocol={number}" for number in protocol or ())]
+    repeated += [f"--timeout={timeout:g}"] if timeout != _CASE_SECONDS else []
+    report = VerdictPrinter(repeated, command or (), json)
 
-    def choose(versions: Collection[int], portless: bool) -> list[Case]:
+    def choose(profile: Profile) -> list[Case]:
+        versions, portless, _ = profile
         chosen = select(case or (), offline, live, versions, portless)
         if not json:
             say(testing(sorted(set(versions))))
@@ -65,10 +74,15 @@ def conform(
             say(running(len(chosen), len(select(versions=versions, portless=portless))))
         return chosen
 
-    ours = (*OURS, "--portless") if portless else OURS
-    run_async(run_cases, choose, command or ours, timeout, report.add, protocol or (), portless)
-    if junit:
-        report.write_junit(junit)
+    profile, interrupted = Profile(protocol or (), portless, () if command else OPTIONAL_OPS), True
+    try:
+        with TemporaryDirectory(prefix="spar-conform-") as folder:
+            adapter = command or [*OURS, *kind, "--in", folder]
+            run_async(run_cases, choose, adapter, timeout, report.add, profile, jobs)
+        interrupted = False
+    finally:
+        if junit and report.verdicts:
+            junit.write_bytes(as_junit(report.verdicts, report.explain, interrupted))
     return Exit.DONE if report.close() else Exit.CHECK_FAILED
 
 

@@ -1,6 +1,7 @@
 """Our own adapter, run as any other is: `python -m spar_clients.conformance.adapter`.
 
-With `--portless` it keeps to that profile.
+With `--portless` it keeps to that profile. With `--in FOLDER` it keeps its nodes' files there, so
+that whoever kills it can remove them.
 """
 
 import json
@@ -15,6 +16,7 @@ from spar_clients.terminal.output import emit
 from spar_protocol import Card, Event, Rules, SparError, View
 
 PORTLESS = "--portless" in sys.argv
+FOLDER = sys.argv[sys.argv.index("--in") + 1] if "--in" in sys.argv else None
 _CONDITIONS = ("players", "stake", "hands", "timeout", "payout", "absence", "patience")
 
 
@@ -60,7 +62,7 @@ def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObjec
                 self.told = True
                 reply({"code": event.code, "address": event.address})
 
-    with tempfile.TemporaryDirectory(prefix="spar-adapter-") as folder:
+    with tempfile.TemporaryDirectory(prefix="spar-adapter-", dir=FOLDER) as folder:
         where: JsonObject = {"name": request["name"], "listen": "127.0.0.1:0", "home": Home(folder)}
         where["protocol"] = request.get("protocol", 1)
         if request["op"] == "join":
@@ -85,7 +87,7 @@ def main() -> None:
     for request in map(json.loads, sys.stdin):
         reply = partial(_reply, request)
         if PORTLESS and request["op"] == "versions":
-            reply({"versions": [2], "portless": True})
+            reply(answer(request) | {"versions": [2], "portless": True})
         else:
             reply(_play(request, reply) if request["op"] in ("open", "join") else answer(request))
 

@@ -1,6 +1,7 @@
 """The program under test, spoken to in JSON Lines (specs/conformance.md, The adapter)."""
 
 import json
+import math
 import os
 import signal
 import subprocess
@@ -14,13 +15,20 @@ import trio
 from spar_clients.text.errors import bad_input
 
 MAX_LINE = 1_000_000
+MAX_DEPTH = 64
 STDERR_KEPT = 2000
 
 
 class Failure(Exception):
-    def __init__(self, expected: object, actual: object) -> None:
+    """The case has failed. A `requirement` or a `stage` overrides that of the case."""
+
+    def __init__(
+        self, expected: object, actual: object, requirement: str = "", stage: str = ""
+    ) -> None:
         super().__init__(expected, actual)
         self.expected, self.actual = expected, actual
+        self.broken, self.stage = tuple(requirement.split()), stage
+        self.record: bytes | None = None
 
 
 class Unsupported(Exception):
@@ -32,6 +40,22 @@ def expect(wanted: Mapping[str, Any], answer: Mapping[str, Any]) -> None:
     found = {key: answer.get(key, "(missing)") for key in wanted}
     if json.dumps(found) != json.dumps(wanted):
         raise Failure(wanted, answer)
+
+
+def _parsed(line: bytearray) -> object:
+    """What JSON cannot hold, such as NaN, becomes a string, so that our report is JSON."""
+
+    def number(text: str) -> float | str:
+        return float(text) if math.isfinite(float(text)) else text
+
+    try:
+        level = [value := json.loads(line, parse_constant=str, parse_float=number)]
+    except (ValueError, RecursionError):
+        return None
+    for _ in range(MAX_DEPTH):
+        holders = (each for each in level if isinstance(each, dict | list))
+        level = [item for h in holders for item in (h.values() if isinstance(h, dict) else h)]
+    return None if level else value
 
 
 class Implementation:
@@ -47,7 +71,9 @@ class Implementation:
         self.stderr = bytearray()
         """The end of what it has written there since the last request."""
 
-    async def _start(self) -> trio.Process:
+    async def start(self) -> trio.Process:
+        if self._process:
+            return self._process
         pipe = subprocess.PIPE
         try:
             process = await trio.lowlevel.open_process(
@@ -58,6 +84,7 @@ class Implementation:
                 "cannot-run-implementation", program=self._command[0], reason=error.strerror
             ) from None
         self._draining, self._drained = trio.CancelScope(shield=True), trio.Event()
+        self._process = process
         self._nursery.start_soon(self._drain, process)
         return process
 
@@ -71,15 +98,15 @@ class Implementation:
 
     async def ask(self, op: str, fields: Mapping[str, Any]) -> None:
         self.stderr.clear()
-        self._process = self._process or await self._start()
+        process = await self.start()
         self._id += 1
-        assert self._process.stdin
+        assert process.stdin
         line = json.dumps({"id": self._id, "op": op, **fields}) + "\n"
         # A program that echoes, or babbles, stops reading once its output pipe is full.
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._read_ahead)
             with suppress(trio.BrokenResourceError):  # `answer` will tell what became of it
-                await self._process.stdin.send_all(line.encode())
+                await process.stdin.send_all(line.encode())
             nursery.cancel_scope.cancel()
 
     async def _read_ahead(self) -> None:
@@ -103,10 +130,7 @@ class Implementation:
                     wanted, f"the program ended, with status {await self._process.wait()}"
                 )
         line, _, self._buffer = self._buffer.partition(b"\n")
-        try:
-            answer = json.loads(line)
-        except (ValueError, RecursionError):
-            answer = None
+        answer = _parsed(line)
         if not isinstance(answer, dict) or answer.pop("id", None) != self._id:
             raise Failure(wanted, line[:200].decode(errors="replace"))
         if answer.get("unsupported") is True:

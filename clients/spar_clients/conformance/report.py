@@ -1,11 +1,12 @@
-"""Verdicts for people, as JSON Lines, and as JUnit XML. What a program said stays text."""
+"""Verdicts for people and for programs."""
 
 import json
 import shlex
+import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from xml.etree import ElementTree
 
 from spar_clients.conformance.runner import Verdict
 from spar_clients.conformance.specification import Vector, requirements
@@ -17,89 +18,67 @@ from spar_protocol import printable
 class VerdictPrinter:
     """Prints each verdict as it comes, and keeps them for the totals and for JUnit."""
 
-    def __init__(self, command: Sequence[str], as_json: bool, portless: bool) -> None:
-        self._command, self._json = command, as_json
-        self._options = ["--portless"] if portless else []
-        self._verdicts: list[Verdict] = []
+    def __init__(self, options: Sequence[str], command: Sequence[str], as_json: bool) -> None:
+        self._options, self._command, self._json = options, command, as_json
+        self.verdicts: list[Verdict] = []
+        self._records: dict[str, str] = {}
+        """By case, where the table that failed it is saved."""
 
-    def rerun(self, verdict: Verdict) -> str:
+    @cached_property
+    def _folder(self) -> Path:
+        return Path(tempfile.mkdtemp(prefix="spar-failures-"))
+
+    def _details(self, verdict: Verdict) -> dict[str, object]:
         tail = ["--", *self._command] if self._command else []
-        return shlex.join(["spar", "conform", *self._options, "--case", verdict.case.id, *tail])
+        rerun = ["spar", "conform", *self._options, "--case", verdict.case.id, *tail]
+        return {
+            "stage": verdict.stage,
+            "expected": verdict.expected,
+            "actual": verdict.actual,
+            "record": self._records.get(verdict.case.id),
+            "stderr": verdict.stderr,
+            "rerun": shlex.join(rerun),
+        }
 
-    def _explain(self, verdict: Verdict) -> list[str]:
-        def shown(value: object) -> str:
-            return value if isinstance(value, str) else json.dumps(value)
+    def explain(self, verdict: Verdict) -> list[str]:
+        def shown(label: str, value: object, most: int = 700) -> str:
+            written = value if isinstance(value, str) else json.dumps(value)
+            return text.detail(label, printable(written, most))
 
-        case = verdict.case
-        lines = [f"{name}: {requirements()[name]}" for name in case.requirements]
-        lines += [
-            text.detail("expected", shown(verdict.expected)),
-            text.detail("actual", shown(verdict.actual)),
-        ]
+        case, details = verdict.case, self._details(verdict)
+        lines = [f"{name}: {requirements()[name]}" for name in verdict.broken]
+        lines += [shown(label, details[label]) for label in ("stage", "expected", "actual")]
         if isinstance(case, Vector) and "trace" in case.fields:
-            lines.append(text.detail("trace", shown(case.fields["trace"])))
-        lines += [text.detail("stderr", line) for line in verdict.stderr.splitlines()[-30:]]
-        return [
-            printable(line, 700) for line in (*lines, text.detail("rerun", self.rerun(verdict)))
-        ]
+            lines.append(shown("trace", case.fields["trace"]))
+        lines += [shown("stderr", line) for line in verdict.stderr.splitlines()[-30:]]
+        # These are to be copied, so they are never cut short.
+        paths = {label: str(details[label]) for label in ("record", "rerun") if details[label]}
+        return lines + [shown(label, value, len(value)) for label, value in paths.items()]
 
     def add(self, verdict: Verdict) -> None:
-        self._verdicts.append(verdict)
+        self.verdicts.append(verdict)
         case, failed = verdict.case, verdict.status == "failed"
+        if verdict.record:
+            path = self._folder / f"{case.id.replace('/', '.')}.spar"
+            path.write_bytes(verdict.record)
+            self._records[case.id] = str(path)
         if self._json:
             line = {"id": case.id, "requirements": case.requirements, "status": verdict.status}
-            why = {"expected": verdict.expected, "actual": verdict.actual, "stderr": verdict.stderr}
-            emit(
-                {
-                    "event": "case",
-                    **line,
-                    **(why | {"rerun": self.rerun(verdict)} if failed else {}),
-                }
-            )
+            why = {"broken": verdict.broken, **self._details(verdict)} if failed else {}
+            emit({"event": "case", **line, **why})
         elif failed:
-            say("\n  ".join([text.failed(case.id), *self._explain(verdict)]))
+            say("\n  ".join([text.failed(case.id), *self.explain(verdict)]))
 
     def close(self) -> bool:
         """Whether the run was a success: something passed and nothing failed."""
-        counts = Counter(verdict.status for verdict in self._verdicts)
+        counts = Counter(verdict.status for verdict in self.verdicts)
         totals = {status: counts[status] for status in ("passed", "failed", "unsupported")}
         if self._json:
             emit({"event": "result", **totals})
         else:
-            groups = Counter((_group(verdict), verdict.status) for verdict in self._verdicts)
-            for name in dict.fromkeys(map(_group, self._verdicts)):
+            groups = Counter((verdict.group, verdict.status) for verdict in self.verdicts)
+            for name in dict.fromkeys(verdict.group for verdict in self.verdicts):
                 found = {s: groups[name, s] for s in totals if groups[name, s]}
-                say(f"{name:14} {text.counts(found)}")
+                say(f"{name:16} {text.counts(found)}")
             say(text.counts(totals))
         return bool(counts["passed"]) and not counts["failed"]
-
-    def write_junit(self, path: Path) -> None:
-        counts = Counter(verdict.status for verdict in self._verdicts)
-        totals = {
-            "tests": counts.total(),
-            "failures": counts["failed"],
-            "skipped": counts["unsupported"],
-        }
-        suite = ElementTree.Element(
-            "testsuite", {k: str(n) for k, n in totals.items()}, name="spar conform"
-        )
-        for verdict in self._verdicts:
-            about = {
-                "classname": _group(verdict),
-                "name": verdict.case.id,
-                "time": f"{verdict.seconds:.3f}",
-            }
-            case = ElementTree.SubElement(suite, "testcase", about)
-            if verdict.status == "failed":
-                message = " ".join(verdict.case.requirements)
-                ElementTree.SubElement(case, "failure", message=message).text = "\n".join(
-                    self._explain(verdict)
-                )
-            elif verdict.status == "unsupported":
-                ElementTree.SubElement(case, "skipped", message="unsupported")
-        ElementTree.ElementTree(suite).write(path, "utf-8", xml_declaration=True)
-
-
-def _group(verdict: Verdict) -> str:
-    parts = verdict.case.id.split("/")
-    return "/".join(parts[:2]) if parts[0] == "live" else parts[0]

@@ -1,4 +1,4 @@
-"""Picks cases and runs them against an implementation, one at a time."""
+"""Picks cases and runs them against an implementation."""
 
 import sys
 import tempfile
@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import trio
 
@@ -21,12 +21,12 @@ from spar_clients.conformance.live_table import CHEATING, TABLE
 from spar_clients.conformance.live_websocket import WEBSOCKET
 from spar_clients.conformance.rehearsal import NAMES
 from spar_clients.conformance.scenario import Scenario
-from spar_clients.conformance.specification import Vector, vectors
+from spar_clients.conformance.specification import OPTIONAL_OPS, Vector, vectors
 from spar_clients.conformance.stage import Stage
 from spar_clients.text.errors import bad_input
-from spar_node import Unreachable, errors_in
+from spar_node import errors_in
 from spar_node.testing import LINK_ERRORS, puppet
-from spar_protocol import BadInput
+from spar_protocol import SparError
 from spar_protocol.versions import VERSIONS
 
 OURS = (sys.executable, "-P", "-m", "spar_clients.conformance.adapter")
@@ -42,10 +42,28 @@ class Verdict:
     case: Case
     status: str = "passed"
     """Or `failed`, or `unsupported`."""
+    broken: tuple[str, ...] = ()
+    """The case's own requirements, unless the node broke another on the way."""
+    stage: str = ""
     expected: object = None
     actual: object = None
+    record: bytes | None = None
     stderr: str = ""
     seconds: float = 0
+
+    @property
+    def group(self) -> str:
+        parts = self.case.id.split("/")
+        return "/".join(parts[:2]) if parts[0] == "live" else parts[0]
+
+
+class Profile(NamedTuple):
+    """What an adapter says of itself. With no `versions`, it has yet to be asked."""
+
+    versions: Collection[int] = ()
+    portless: bool = False
+    ops: Collection[str] = ()
+    """The optional operations that it answers."""
 
 
 def select(
@@ -76,52 +94,63 @@ def select(
 
 
 async def run_cases(
-    choose: Callable[[Collection[int], bool], Sequence[Case]],
+    choose: Callable[[Profile], Sequence[Case]],
     command: Sequence[str],
     seconds: float,
     report: Callable[[Verdict], None],
-    versions: Collection[int] = (),
-    portless: bool = False,
+    profile: Profile,
+    jobs: int = 1,
 ) -> None:
-    """`choose` gives the cases for these `versions` and this profile, or else the adapter's."""
-    async with trio.open_nursery() as nursery:
-        node = Implementation(command, nursery)
-        try:
-            if not versions:
-                versions, declared = await _profile_of(node, seconds)
-                portless = portless or declared
-            for case in choose(versions, portless):
-                report(await _judge(case, node, seconds, portless))
-            await node.stop(patience=1)
-        finally:
-            await node.stop()
+    """Each of the `jobs` has an adapter of its own, and takes the next case when it is free."""
+
+    async def work(node: Implementation) -> None:
+        for case in waiting:
+            report(await _judge(case, node, seconds, profile))
+        await node.stop(patience=1)
+
+    async with trio.open_nursery() as nursery, AsyncExitStack() as stack:
+        nodes = [Implementation(command, nursery) for _ in range(jobs)]
+        for node in nodes:
+            stack.push_async_callback(node.stop)
+        await nodes[0].start()  # so that a command which cannot run is reported once
+        if not profile.versions:
+            declared = await _profile_of(nodes[0], seconds)
+            profile = declared._replace(portless=profile.portless or declared.portless)
+        waiting = iter(choose(profile))
+        async with trio.open_nursery() as workers:
+            for node in nodes[1:]:
+                workers.start_soon(work, node)
+            await work(nodes[0])
 
 
-async def _profile_of(node: Implementation, seconds: float) -> tuple[list[int], bool]:
+async def _profile_of(node: Implementation, seconds: float) -> Profile:
     """An adapter for version 1 may do anything when asked, so it is then started afresh."""
     with trio.move_on_after(min(seconds, _ASKING)), suppress(Failure, Unsupported):
         await node.ask("versions", {})
         answer = await node.answer()
-        said = answer.get("versions")
+        said, ops = answer.get("versions"), answer.get("ops")
         if isinstance(said, list) and said and all(type(number) is int for number in said):
-            return said, answer.get("portless") is True
+            return Profile(said, answer.get("portless") is True, ops if type(ops) is list else ())
     await node.stop(patience=min(seconds, 1))
-    return [1], False
+    return Profile([1])
 
 
-async def _judge(case: Case, node: Implementation, seconds: float, portless: bool) -> Verdict:
+async def _judge(case: Case, node: Implementation, seconds: float, profile: Profile) -> Verdict:
     verdict, began = Verdict(case), trio.current_time()
     try:
         if isinstance(case, Vector):
-            await _offline(case.fields, node, seconds)
+            verdict.stage = f"the `{case.fields['op']}` request"
+            await _offline(case.fields, node, seconds, profile)
         else:
-            await _live(case, node, seconds, portless)
+            await _live(case, node, seconds, profile.portless)
     except* Unsupported:
         verdict.status = "unsupported"
     except* Failure as group:
         failure = errors_in(group)[0]
-        verdict.status = "failed"
-        verdict.expected, verdict.actual = failure.args
+        assert isinstance(failure, Failure)
+        verdict.status, verdict.broken = "failed", failure.broken or case.requirements
+        verdict.stage, verdict.record = failure.stage or verdict.stage, failure.record
+        verdict.expected, verdict.actual = failure.expected, failure.actual
     if verdict.status == "failed":
         await node.stop()  # whatever state it is in, the next case starts clean
         verdict.stderr = node.stderr.decode(errors="replace")
@@ -129,7 +158,11 @@ async def _judge(case: Case, node: Implementation, seconds: float, portless: boo
     return verdict
 
 
-async def _offline(vector: dict[str, Any], node: Implementation, seconds: float) -> None:
+async def _offline(
+    vector: dict[str, Any], node: Implementation, seconds: float, profile: Profile
+) -> None:
+    if vector["op"] in OPTIONAL_OPS and vector["op"] not in profile.ops:
+        raise Unsupported  # an adapter that is older than the operation might crash on it
     with trio.move_on_after(seconds):
         await node.ask(vector["op"], vector["input"])
         return expect(vector["expect"], await node.answer())
@@ -141,14 +174,16 @@ async def _live(scenario: Scenario, node: Implementation, seconds: float, portle
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="spar-conform-")))
         puppets = (puppet(name, folder / name, VERSIONS[max(scenario.needs)]) for name in NAMES[:3])
         cast = [await stack.enter_async_context(each) for each in puppets]
-        nursery = await stack.enter_async_context(trio.open_nursery())
-        stage = Stage(node, scenario.opens, cast, nursery, portless)
+        failure = None
         try:
-            with trio.move_on_after(seconds) as limit:
-                await scenario.script(stage)
-        except* (Unreachable, BadInput, *LINK_ERRORS) as group:
-            said = "; ".join(str(error) or "the connection closed" for error in errors_in(group))
-            raise Failure(stage.waiting_for, said) from None
-        if limit.cancelled_caught:
-            raise Failure(stage.waiting_for, f"nothing after {seconds:g} s")
-        nursery.cancel_scope.cancel()
+            async with trio.open_nursery() as nursery:
+                stage = Stage(node, scenario.opens, cast, nursery, portless)
+                with trio.move_on_after(seconds) as limit:
+                    await scenario.script(stage)
+                if limit.cancelled_caught:
+                    raise Failure(stage.waiting_for, f"nothing after {seconds:g} s")
+                nursery.cancel_scope.cancel()
+        except* (Failure, SparError, *LINK_ERRORS) as group:
+            failure = stage.explain(errors_in(group)[0])
+    if failure:
+        raise failure

@@ -17,6 +17,8 @@ _FILES: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(("rules-2", "terms-2", "records-2"), (2,)),
     "spake2": (),
 }
+OPTIONAL_OPS = ("alike", "noise", "identity")
+"""Sent only to an adapter that names them."""
 
 
 class Vector(NamedTuple):

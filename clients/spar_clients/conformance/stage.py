@@ -12,6 +12,7 @@ from typing import Any
 
 import trio
 
+from spar_clients.conformance.diagnosis import bad_handshake, bad_message
 from spar_clients.conformance.implementation import Failure, Implementation, expect
 from spar_clients.conformance.leaving import fold
 from spar_clients.conformance.offline import outcome
@@ -21,7 +22,9 @@ from spar_node.testing import LINK_ERRORS, Link, Puppet, parse_address, without_
 from spar_protocol import BadInput, Malformed, Rules
 from spar_protocol.lobby.codes import Code
 from spar_protocol.match.terms import Terms
-from spar_protocol.table.log import Log
+from spar_protocol.table.journal import Logged
+from spar_protocol.table.log import Accepted, Log
+from spar_protocol.table.record import write_record
 from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.voting.log import log_for
@@ -83,6 +86,9 @@ class Stage:
         self._ending = Ending.NONE
         self._rng = Random(0)
         self._seats = 2
+        self._linking = False
+        """Whether a link should now come up, so that a failed handshake is to blame."""
+        self._logged: list[Logged] = []
         self._draft = Terms(self.version, SMALL, ())
 
     # The lobby
@@ -124,6 +130,7 @@ class Stage:
     async def seat(self, liar: type[Seat] = Seat) -> None:
         """Fill the table, and link each puppet to the node. The last puppet is a `liar`."""
         self.waiting_for = "the table to begin"
+        self._begin_linking()
         cast, links = self.cast[: self._seats - 1], dict[Puppet, list[Link]]()
 
         async def sit(puppet: Puppet) -> None:
@@ -151,7 +158,13 @@ class Stage:
                 self.adopt(seat, lobby[0])
             elif not (self.portless and puppet is self.portless_puppet):
                 self.adopt(seat, await self._first_call(puppet))
+        self._linking = False
         self.nursery.start_soon(self._keep_beating)
+
+    def _begin_linking(self) -> None:
+        self._linking = True
+        for puppet in self.cast:
+            puppet.handshake_error = None
 
     async def move(self, puppet: Puppet, subject: int, seats: dict[int, Seat]) -> None:
         """To the table that `puppet` has booked. Its one link carries all that `seats` say."""
@@ -162,7 +175,7 @@ class Stage:
         while not old <= self.closed:
             await self._news.wait()
         self.log, self.subject = log_for(puppet.start.terms, os.urandom), subject
-        self.seats, self.puppets = seats, dict.fromkeys(seats, puppet)
+        self.seats, self.puppets, self._logged = seats, dict.fromkeys(seats, puppet), []
         self._ending, self.post = Ending.NONE, lambda item: link.send(item.frame)
         self.adopt(puppet.start.seat, link)
         if not old:
@@ -213,7 +226,10 @@ class Stage:
         self.waiting_for = "the node to take a rejoin"
         if self.portless:
             self.links[seat].close()
-        return self.adopt(seat, await self._connect(self.puppets[seat]))
+        self._begin_linking()
+        link = await self._connect(self.puppets[seat])
+        self._linking = False
+        return self.adopt(seat, link)
 
     def resend(self, seat: int) -> None:
         for message in self.log.recent():
@@ -237,13 +253,16 @@ class Stage:
         try:
             self.heard[link].append(frame := read_frame(data, self.version.frames))
             if isinstance(frame, Message | Fold | Ballot) and frame.seat == self.subject:
-                self.log.take(frame)
+                self._note(self.log.take(frame))
         except Malformed as error:
-            raise Failure("well-formed frames", f"{error}: {data[:200].hex()}") from None
+            broken = "MSG-1" if b"message" in data[:10] else "LINK-1"
+            raise Failure("well-formed frames", f"{error}: {data.hex()}", broken) from None
         if fault := self.log.fault:
-            raise Failure(
-                "a valid message", f"{fault.kind} at step {fault.message.step}: {data[:200].hex()}"
-            )
+            raise bad_message(self.log, fault)
+
+    def _note(self, accepted: list[Accepted]) -> None:
+        """The log forgets old steps, and a failure's record must be whole."""
+        self._logged += [Logged(item) for item, _ in accepted if isinstance(item, Message)]
 
     def beat(self) -> None:
         if not self.sends_heads:
@@ -303,7 +322,7 @@ class Stage:
 
     def speak(self, seat: int) -> Message:
         message = self.seats[seat].speak(self.log, any_card(self.seats[seat], self.log, self._rng))
-        self.log.add(message, checked=True)
+        self._note(self.log.add(message, checked=True))
         self.post(message)
         return message
 
@@ -334,6 +353,31 @@ class Stage:
     async def play_out(self) -> None:
         await self.play()
         await self.finish()
+
+    def explain(self, error: BaseException) -> Failure:
+        """What ended the case, with the stage that it had reached and the table so far."""
+        failure = error
+        if not isinstance(failure, Failure):
+            failure = Failure(self.waiting_for, str(error) or "the connection closed")
+        if self._linking:
+            errors = (puppet.handshake_error for puppet in self.cast if puppet.handshake_error)
+            failure = next(filter(None, map(bad_handshake, errors)), failure)
+        failure.stage = failure.stage or self._reached()
+        if self.puppets:
+            failure.record = b"".join(write_record(self.log, self._logged))
+        return failure
+
+    def _reached(self) -> str:
+        if self.puppets:
+            step = f"step {self.log.step}, `{self.log.referee.kind}`"
+            if self._linking:
+                return f"a `rejoin` at {step}"
+            return step if self.log.referee.kind else "the end of the table"
+        if any(SUBJECT in puppet.seated for puppet in self.cast):
+            return "the lobby"
+        if any(puppet.has_linked for puppet in self.cast):
+            return "identities, or `sit`: the node proved its key, and was not seated"
+        return "the greeting and the handshake"
 
     async def abandon(self) -> None:
         """End a case in which the node has gone where we cannot follow."""

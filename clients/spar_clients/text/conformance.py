@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from spar_clients.text.catalogue import N_, Plural, _, ngettext, translated, translated_plural
 
 _LABELS = {
+    "stage": N_("stage:"),
     "expected": N_("expected:"),
     "actual": N_("actual:"),
     "trace": N_("trace:"),
+    "record": N_("record:"),
     "stderr": N_("stderr:"),
     "rerun": N_("rerun:"),
 }

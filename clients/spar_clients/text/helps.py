@@ -124,6 +124,7 @@ CONFORM_PROTOCOL = N_("Test this version, and do not ask the adapter. May be rep
 CONFORM_PORTLESS = N_("The node has no port: it only joins, and dials by WebSocket.")
 CONFORM_LIST = N_("List the cases, and run none.")
 CONFORM_TIMEOUT = N_("For each case.")
+CONFORM_JOBS = N_("Run this many cases at once, each with an adapter of its own.")
 CONFORM_JUNIT = N_("Also write JUnit XML.")
 DECODE = N_("Print a record, a message or any frame, field by field.")
 DECODE_FILE = N_("Bytes or hex; - is standard input.")

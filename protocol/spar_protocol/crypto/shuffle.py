@@ -178,6 +178,11 @@ class Shuffle:
         return _running_products([y * i + w - z for i, w in enumerate(self.powers(A), 1)])[-1]
 
     def holds(self, proof: ShuffleProof, entropy: Entropy) -> bool:
+        starts_right, ends_right, sums = self.checks(proof)
+        return starts_right and ends_right and all_vanish(sums, entropy)
+
+    def checks(self, proof: ShuffleProof) -> tuple[bool, bool, list[PointSum]]:
+        """Whether the first and the last running products are right, and what must vanish."""
         A, B, (P1, P2, P3), v, p, t, r, linear = proof
         y, z = self.y_and_z(A, B)
         relation = self.relation(A, B, proof.P)
@@ -185,8 +190,5 @@ class Shuffle:
         opens = [(1, P1), (e * y, A), (e, B), *_com([-e * z - v_i for v_i in v], -t)]
         steps = [p[i] * v[i + 1] - e * p[i + 1] for i in range(len(v) - 1)]
         multiplies = [(1, P2), (e, P3), *_com(steps, -r)]
-        return (
-            p[0] == v[0]
-            and p[-1] == e * self.product(A, B) % Q
-            and all_vanish([opens, multiplies, *relation.sums(linear, e)], entropy)
-        )
+        sums = [opens, multiplies, *relation.sums(linear, e)]
+        return p[0] == v[0], p[-1] == e * self.product(A, B) % Q, sums

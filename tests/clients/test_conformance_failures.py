@@ -1,0 +1,158 @@
+"""What `spar conform` tells the reader of a failure."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.diagnosis import bad_message
+from spar_clients.conformance.specification import requirements
+from tests.clients.test_conformance import answering, script
+
+
+@pytest.fixture(autouse=True)
+def temporary(tmp_path, monkeypatch):
+    folder = tmp_path / "temporary"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    monkeypatch.chdir(Path(__file__).parents[2])
+    return folder
+
+
+def ours_but(*replacing):
+    return script(
+        "from tests.clauses.mutating import Replacing, home_of, plant\n"
+        f"plant(mutant := Replacing{replacing}, home_of(mutant))\n"
+        "from spar_clients.conformance.adapter import main; main()"
+    )
+
+
+@pytest.mark.parametrize("role", ["opener", "joiner"])
+@pytest.mark.parametrize(
+    ("flaw", "broken", "stage"),
+    [
+        (("write_identity", ", dialler)", ", not dialler)"), ["LINK-6"], "identities"),
+        (("read_identity", ", dialler)", ", not dialler)"), ["RULE-13"], "identities, or `sit`"),
+        (("start_noise", "(prologue)", "(b'')"), ["LINK-4", "LINK-5"], "Noise"),
+    ],
+    ids=["signs-another-role", "expects-another-role", "prologue"],
+)
+def test_a_bad_handshake_is_named_by_its_stage(flaw, broken, stage, role, command):
+    case = f"live/table/face-down/{role}"
+    failure, _ = command("conform", "--json", "--case", case, *ours_but(*flaw)).lines
+    assert failure["stage"].startswith(stage), failure
+    assert failure["broken"] == broken
+    assert "nursery" not in str(failure["actual"])
+
+
+def test_a_bad_shuffle_names_its_requirement_and_equation_and_is_saved_whole(command):
+    flawed = ours_but("Shuffle.prove", "e * r3 + r2", "e * r2 + r3")
+    ran = command("conform", "--case", "live/table/face-down/joiner", *flawed)
+    assert "CRYPTO-13: " in ran.out and "RULE-13" not in ran.out
+    assert "`shuffle`" in ran.out and "these do not hold: e·P3 + P2 = " in ran.out
+    [record] = [line.split(None, 1)[1] for line in ran.out.splitlines() if "record: " in line]
+    assert command("verify", "--json", record).lines[-1]["cheat"]["fault"] == "bad-shuffle"
+
+
+def test_a_record_holds_the_steps_that_the_log_has_forgotten(command):
+    flawed = ours_but("Open.payload", "'seed'", "'cut'")
+    failure, _ = command("conform", "--json", "--case", "live/table/face-up/joiner", *flawed).lines
+    cheat = command("verify", "--json", failure["record"]).lines[-1]["cheat"]
+    assert (failure["broken"], cheat["fault"]) == (["STEP-13"], "bad-commitment")
+    assert cheat["step"] > 16
+
+
+@pytest.mark.parametrize(
+    ("cheat", "said"),
+    [
+        ("rogue-key", "hold: X = x·G"),
+        ("replaced-card", "hold: Σ w^i·V_i = Σ b_i·V'_i + ρ·Y"),
+        ("scaled-products", "hold: p̃_1 = ṽ_1"),
+        ("shuffle-from-another-table", "more, as when a challenge is hashed differently"),
+        ("false-share", "hold: Σ k_i·S_i = x·(Σ k_i·U_i)"),
+        ("not-held", "hold: Z - M_c = x·U"),
+        ("revoke-up-free", "hold: O = α·G + β·X for j = "),
+        ("revoke-up-unproved", "a void proof is there when it is due"),
+        ("scalar-too-big", "scalar too big"),
+        ("two-cards", "equivocation"),
+    ],
+)
+def test_a_lie_is_explained(cheat, said):
+    table, sent = stage(CHEATS[cheat])
+    for message in sent:
+        table.log.add(message)
+    failure = bad_message(table.log, table.log.fault)
+    assert said in failure.actual
+    assert requirements().keys() >= set(failure.broken) > set()
+
+
+@pytest.mark.parametrize("value", ["NaN", "-Infinity", "1e999", "[" * 900 + "]" * 900], ids=len)
+def test_whatever_an_adapter_answers_the_report_is_json(value, command):
+    adapter = script(f'input(); print(\'{{"id": 1, "valid": {value}}}\', flush=True); input()')
+    ran = command("conform", "--json", "--protocol", 1, "--case", "encoding/true", *adapter)
+    failure = json.loads(ran.out.splitlines()[0], parse_constant=pytest.fail)
+    assert failure["status"] == "failed"
+    assert value[:9] in str(failure["actual"])
+
+
+def test_a_failure_says_what_was_required_and_how_to_see_it_again(command, tmp_path):
+    noisy = script("sys.exit('\\x1b[31m<b>oops\\x00')")
+    ran = command("conform", "--case", "encoding/true", "--junit", tmp_path / "junit.xml", *noisy)
+    suite = ElementTree.parse(tmp_path / "junit.xml").getroot()
+    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["1", "1", "0"]
+    for text in (ran.out, suite.find("testcase/failure").text):
+        assert "ENC-2: (encoding.md) A reader MUST refuse" in text
+        assert "stage:    the `unpack` request" in text
+        assert "expected: " in text
+        assert "actual:   the program ended, with status 1" in text
+        assert "\\x1b[31m<b>oops\\x00" in text
+        assert "spar conform --case encoding/true -- " in text
+
+
+def test_the_line_to_rerun_keeps_the_options_that_chose_the_case(command):
+    options = "--protocol", 2, "--timeout", 20, "--case", "terms-2/plain"
+    failure, _ = command("conform", "--json", *options, *answering({"valid": False})).lines
+    again = command("conform", "--json", *shlex.split(failure["rerun"])[2:])
+    assert again.lines[0] == failure
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("answers", [0, 2])
+def test_an_interrupted_run_writes_what_ran_and_nothing_before(answers, tmp_path, temporary):
+    file, fifo = tmp_path / "junit.xml", tmp_path / "fifo"
+    file.write_text("earlier")
+    os.mkfifo(fifo)
+    adapter = script(
+        "for asked in map(json.loads, sys.stdin):\n"
+        f"    if asked['id'] > {answers}: open({str(fifo)!r}, 'w').close(); time.sleep(600)\n"
+        "    print(json.dumps({'id': asked['id'], 'valid': asked['id'] == 1}), flush=True)"
+    )
+    options = "--protocol=1", "--case=encoding", f"--junit={file}"
+    with subprocess.Popen(
+        [sys.executable, "-m", "spar_clients", "conform", *options, *adapter],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        fifo.read_bytes()
+        assert file.read_text() == "earlier"
+        process.send_signal(signal.SIGINT)
+    assert (process.returncode, list(temporary.iterdir())) == (130, [])
+    if not answers:
+        assert file.read_text() == "earlier"
+        return
+    suite = ElementTree.parse(file).getroot()
+    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "1"]
+    assert suite.find("testcase/error").get("message") == "interrupted"
+
+
+def test_our_adapter_leaves_no_keys_behind_when_a_case_kills_it(command, temporary):
+    assert command("conform", "--case", "live/lobby/guesses-in-parallel").status == 0
+    assert list(temporary.iterdir()) == []
