@@ -1,9 +1,9 @@
-"""Ed25519, with the keys refused that `cryptography` would let through."""
-
-from functools import lru_cache
+"""Ed25519, with the keys refused that the libraries would let through."""
 
 from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from nacl.exceptions import CryptoError
+from nacl.signing import SigningKey, VerifyKey
 
 from spar_protocol.encoding import binary
 from spar_protocol.errors import Malformed
@@ -16,11 +16,11 @@ _SMALL_ORDER = {0, 1, _P - 1, _ORDER_8, _P - _ORDER_8}
 
 class Signer:
     def __init__(self, seed: bytes) -> None:
-        self._private = Ed25519PrivateKey.from_private_bytes(seed)
-        self.key = self._private.public_key().public_bytes_raw()
+        self._private = SigningKey(seed)
+        self.key = bytes(self._private.verify_key)
 
     def sign(self, hashed: bytes) -> bytes:
-        return self._private.sign(hashed)
+        return self._private.sign(hashed).signature
 
 
 def read_key(value: object) -> bytes:
@@ -33,11 +33,15 @@ def read_key(value: object) -> bytes:
     return key
 
 
-_public_key = lru_cache(maxsize=64)(Ed25519PublicKey.from_public_bytes)
-
-
 def check_signature(key: bytes, hashed: bytes, signature: bytes) -> None:
+    """libsodium takes half OpenSSL's time, but refuses an R of small order, which CRYPTO-3 allows.
+
+    It accepts nothing that OpenSSL refuses, so OpenSSL is asked only about what it has refused.
+    """
     try:
-        _public_key(key).verify(signature, hashed)
-    except InvalidSignature:
-        raise Malformed(code="wrong-signature") from None
+        VerifyKey(key).verify(hashed, signature)
+    except CryptoError:
+        try:
+            Ed25519PublicKey.from_public_bytes(key).verify(signature, hashed)
+        except InvalidSignature:
+            raise Malformed(code="wrong-signature") from None
