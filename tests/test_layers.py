@@ -19,7 +19,7 @@ DOC = (ROOT / "docs" / "architecture.md").read_text("utf-8")
 PURE = {
     *("abc", "collections", "contextlib", "copy", "dataclasses", "difflib", "enum", "functools"),
     *("hashlib", "hmac", "ipaddress", "itertools", "math", "re", "types", "typing", "unicodedata"),
-    *("btclib_secp256k1", "cryptography", "msgpack", "spar_protocol"),
+    *("btclib_secp256k1", "cryptography", "msgpack", "nacl", "spar_protocol"),
 }
 
 

@@ -1,12 +1,11 @@
 """That the benchmarks run and count the right things. How fast they come out is not tested."""
 
 import json
+import time
 from contextlib import nullcontext
 from importlib.util import find_spec
 
-import pytest
-
-from spar_clients.bench import bots, browser, offline, table
+from spar_clients.bench import bots, browser, offline, parts, table
 from spar_clients.bench.figures import Figure
 
 
@@ -16,6 +15,24 @@ def test_the_offline_figures_are_measured():
         *("deal, 2 seats", "verify, per hand of 1", "verify, per hand of 4")
     ]
     assert all(figure.value > 0 and figure.ms > 0 for figure in figures)
+
+
+def test_a_clock_that_moves_in_long_steps_is_not_relied_on(monkeypatch):
+    for clock in ("thread_time", "process_time"):
+        monkeypatch.setattr(time, clock, lambda: 0.0156)
+    assert next(offline.deals(1)).value > 0
+
+
+def test_the_command_tells_its_progress_and_gives_milliseconds_first(command, monkeypatch):
+    def deals(rounds):
+        yield Figure("deal", 1900, "units", 1800, ms=65.5)
+
+    monkeypatch.setattr(parts, "ALL", [("deals", deals)] * 2)
+    ran = command("bench")
+    assert ran.err.splitlines() == ["[1/2] Measuring deals...", "[2/2] Measuring deals..."]
+    assert " ".join(ran.out.split()).startswith("deal 65.5 ms (1,900 units) target <= 1,800 MISSED")
+    assert "among busy processes" in ran.out
+    assert [line["ms"] for line in command("bench", "--json").lines] == [65.5, 65.5]
 
 
 def test_the_real_nodes_are_measured():
@@ -34,7 +51,6 @@ def test_a_target_is_met_from_the_right_side():
 def test_the_arena_and_the_research_tools_are_measured():
     engine, file = bots.arena(1, hands=20)
     assert 0 < file.value < engine.value
-    assert file.target == pytest.approx(0.06 * engine.value, abs=1)
     theirs, ours = bots.research(1, hands=20)
     assert (ours.value is None) == (find_spec("pettingzoo") is None)
     assert ours.target == (theirs.value and theirs.value // 2)

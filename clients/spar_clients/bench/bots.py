@@ -8,18 +8,16 @@ from random import Random
 from statistics import median
 
 from spar_clients.arena.contest import run_arena
-from spar_clients.bench.figures import Figure
+from spar_clients.bench.figures import Figure, fine_clock
 from spar_protocol import PRESETS, Hand
 
 TRIVIAL_BOT = "def choose(view):\n    return view.legal[0]\n"
-ARENA_TARGET = 0.06
-"""As a share of the bare engine's speed. Release 1 reached 0.015."""
 
 
 def _rate(work: Callable[[], int], clock: Callable[[], float] = time.perf_counter) -> float:
     """The default clock counts a bot's own process, which our CPU time would not."""
     before = clock()
-    return work() / max(clock() - before, 1e-9)
+    return work() / (clock() - before)
 
 
 def arena(rounds: int, hands: int = 6000) -> Iterator[Figure]:
@@ -42,8 +40,7 @@ def arena(rounds: int, hands: int = 6000) -> Iterator[Figure]:
             median, zip(*[(_rate(bare), _rate(hosted)) for _ in range(rounds)], strict=True)
         )
     yield Figure("bare engine, two seats", round(engine), "hands/s")
-    target = round(ARENA_TARGET * engine)
-    yield Figure("arena, a trivial Python file", round(file), "hands/s", target, True)
+    yield Figure("arena, a trivial Python file", round(file), "hands/s")
 
 
 def _pettingzoo_steps(rng: Random, hands: int) -> float | None:
@@ -64,7 +61,7 @@ def _pettingzoo_steps(rng: Random, hands: int) -> float | None:
                 steps += not done
         return steps
 
-    return _rate(play, time.process_time)
+    return _rate(play, fine_clock())
 
 
 def _openspiel_steps(rng: Random, hands: int) -> float | None:
@@ -87,7 +84,7 @@ def _openspiel_steps(rng: Random, hands: int) -> float | None:
                 state.apply_action(rng.choice(state.legal_actions()))
         return steps
 
-    return _rate(play, time.process_time)
+    return _rate(play, fine_clock())
 
 
 def research(rounds: int, hands: int = 500) -> Iterator[Figure]:

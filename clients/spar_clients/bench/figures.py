@@ -31,6 +31,12 @@ class Figure(NamedTuple):
         return self.value >= self.target if self.more_is_better else self.value <= self.target
 
 
+def fine_clock() -> Callable[[], float]:
+    """This thread's CPU time; but real time where that moves in steps, as on Windows (15.6 ms)."""
+    steps = {-time.thread_time() + time.thread_time() for _ in range(1000)}
+    return time.thread_time if any(0 < step < 1e-3 for step in steps) else time.perf_counter
+
+
 class Yardstick:
     """Times the unit: one variable-time point multiplication in libsecp256k1.
 
@@ -39,15 +45,16 @@ class Yardstick:
     """
 
     def __init__(self) -> None:
+        self.clock = fine_clock()
         self.seconds = 0.0
         self.multiplications = 0
         self._points = [keys.pubkey_from_prvkey(i, compressed=False) for i in range(2, 14)]
 
     def sample(self) -> None:
         scalars = [1 + secrets.randbelow(Q - 1) for _ in self._points]
-        before = time.thread_time()
+        before = self.clock()
         keys.pubkey_tweak_mul_sum(self._points, scalars)
-        self.seconds += time.thread_time() - before
+        self.seconds += self.clock() - before
         self.multiplications += len(scalars)
 
     @property
@@ -79,9 +86,10 @@ class Cost(NamedTuple):
 
 
 def cpu(work: Callable[[], object]) -> float:
-    before = time.process_time()
+    clock = fine_clock()
+    before = clock()
     work()
-    return time.process_time() - before
+    return clock() - before
 
 
 def cost_of(work: Callable[[], object], parts: int = 1) -> Cost:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from spar_clients.cli import (
+    bench,
     bots,
     expert,
     games,
@@ -57,7 +58,8 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for group in (tables, network, web, records, games, bots, tournament, expert, implementers):
+    for_players = tables, network, web, records, games
+    for group in (*for_players, bots, tournament, expert, implementers, bench):
         app.add_typer(group.app)
     return app
 

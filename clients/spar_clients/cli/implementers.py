@@ -1,4 +1,4 @@
-"""The commands for people who implement the protocol, or measure this implementation."""
+"""The commands for people who implement the protocol."""
 
 from pathlib import Path
 from typing import Annotated
@@ -101,27 +101,3 @@ def decode(
                 emit({"event": "item", **item})
             else:
                 say("\n".join(decoder.lines(item)) + "\n")
-
-
-@app.command(help=helps.BENCH)
-def bench(
-    rounds: Annotated[int, Option(metavar="N", min=1, max=50, help=helps.BENCH_ROUNDS)] = 5,
-    json: Json = False,
-) -> None:
-    from spar_clients.bench import bots, browser, guest, offline, table
-    from spar_clients.bench.figures import Figure
-    from spar_clients.text import commands
-
-    def show(figure: Figure) -> None:
-        name, value, measure, target, more_is_better, ms = figure
-        if json:
-            fields = {"value": value, "measure": measure, "ms": ms, "target": target}
-            emit({"event": "figure", "name": name.strip(), **fields, "met": figure.met})
-            return
-        say(commands.figure(name, value, measure, ms, target, more_is_better, figure.met))
-
-    parts = offline.unit, offline.deals, table.nodes, guest.guest, table.latency, offline.records
-    others = offline.engine, bots.arena, bots.research, offline.page, browser.longest_task
-    for part in (*parts, *others, offline.commands):
-        for figure in part(rounds):
-            show(figure)

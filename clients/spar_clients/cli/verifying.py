@@ -64,9 +64,9 @@ def _acknowledged(result: Result, others: Sequence[Result]) -> dict[str, str]:
         name: later.table
         for name in result.voters
         for later in others
-        if later.acknowledged.get(name) == result.table
-        and result.keys[name] in later.keys.values()  # they may have come back under a new name
-        and later.acknowledged_totals[name] == result.totals[name]
+        for now_called, table in later.acknowledged.items()
+        if (table, later.keys[now_called]) == (result.table, result.keys[name])
+        and later.acknowledged_totals[now_called] == result.totals[name]
     }
 
 

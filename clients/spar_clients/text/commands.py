@@ -41,22 +41,3 @@ def after_tables(any_found: bool) -> str:
 
 def replay_keys() -> str:
     return _("Enter shows the next trick; `all` shows the rest; `q` stops.")
-
-
-def figure(
-    name: str,
-    value: float | None,
-    measure: str,
-    ms: float | None,
-    target: float | None,
-    more_is_better: bool,
-    met: bool | None,
-) -> str:
-    """A row of `spar bench`."""
-    found = _("not measured") if value is None else f"{value:,} {measure}"
-    if ms:
-        found = _("{figure} ({ms} ms)", figure=found, ms=ms)
-    sign = ">=" if more_is_better else "<="
-    goal = _("target {sign} {target:,}", sign=sign, target=target) if target else ""
-    verdict = _("MISSED") if met is False else ""
-    return f"{name:31} {found:24} {goal}  {verdict}".rstrip()

@@ -47,8 +47,8 @@ def result_of(log: Log) -> Result:
 def _with_absences(result: Result, log: VotingLog) -> Result:
     terms, gone, members = log.terms, log.gone, log.terms.members
     earlier = terms.parent.gone if terms.parent else ()
-    seated = {member.key for member in members}
-    back = [each for each in earlier if each.key in seated and log.agreed]
+    seated = {member.key: member.name for member in members}
+    back = {seated[each.key]: each for each in earlier if each.key in seated and log.agreed}
     return replace(
         result,
         left=terms.names(sorted({*gone, *log.callers})),
@@ -60,6 +60,6 @@ def _with_absences(result: Result, log: VotingLog) -> Result:
         forfeits=dict.fromkeys(terms.names(sorted(log.forfeits)), terms.most_cost),
         void=log.void,
         unsettled=terms.stake if log.unsettled else 0,
-        acknowledged={each.name: each.table.hex() for each in back},
-        acknowledged_totals={each.name: each.total for each in back},
+        acknowledged={name: each.table.hex() for name, each in back.items()},
+        acknowledged_totals={name: each.total for name, each in back.items()},
     )

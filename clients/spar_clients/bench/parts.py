@@ -1,0 +1,19 @@
+"""What `spar bench` measures, in order."""
+
+from spar_clients.bench import bots, browser, guest, offline, table
+from spar_clients.text import bench as text
+
+ALL = (
+    (text.UNIT, offline.unit),
+    (text.DEALS, offline.deals),
+    (text.NODES, table.nodes),
+    (text.GUEST, guest.guest),
+    (text.LATENCY, table.latency),
+    (text.RECORDS, offline.records),
+    (text.ENGINE, offline.engine),
+    (text.ARENA, bots.arena),
+    (text.RESEARCH, bots.research),
+    (text.PAGE, offline.page),
+    (text.BROWSER, browser.longest_task),
+    (text.COMMANDS, offline.commands),
+)
