@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 
-from spar_clients.reading.codes import read_code
+from spar_clients.reading.codes import read_invitation
 from spar_clients.reading.notation import meaning, unaccented
 from spar_clients.text import vocabulary
 from spar_clients.text.catalogue import languages, speaking
@@ -137,11 +137,12 @@ def test_each_french_word_is_read_with_or_without_accents_and_a_slip_is_caught()
     rng = Random(0)
     for english, french in zip(CODE_WORDS, partners("fr"), strict=True):
         plain = unaccented(french)
-        assert read_code(f"7 {french.upper()}, {plain}-{english}") == "7" + f"-{english}" * 3
+        code, _ = read_invitation(f"7 {french.upper()}, {plain}-{english}")
+        assert code == "7" + f"-{english}" * 3
         at = rng.randrange(len(plain))
         slip = plain[:at] + rng.choice([c for c in "jqx" if c != plain[at]]) + plain[at + 1 :]
         with pytest.raises(BadInput) as refusal:
-            read_code(f"7 boubou {slip} mangue")
+            read_invitation(f"7 boubou {slip} mangue")
         assert refusal.value.values["nearest"] in (french, english)
 
 
@@ -163,8 +164,9 @@ def test_a_third_language_is_one_file(tmp_path):
     script = (
         "from spar_clients.cli import run; run(['--lang', 'pt']);"
         "from spar_clients.reading.notation import meaning, read_card;"
-        "from spar_clients.reading.codes import read_code;"
-        "print(meaning('sim'), read_card('rei de copas'), read_code('7 kente batuque mangue'))"
+        "from spar_clients.reading.codes import read_invitation;"
+        "print(meaning('sim'), read_card('rei de copas'),"
+        "read_invitation('7 kente batuque mangue')[0])"
     )
     out = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert "Comandos:" in out

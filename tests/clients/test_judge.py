@@ -2,6 +2,7 @@ import io
 import json
 import re
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spar_clients.cli import run
-from spar_clients.reading.judge import MAX_LINE, judge, judge_file
+from spar_clients.reading.judge import judge, judge_file
+from spar_clients.reading.lines import MAX_LINE
 from spar_protocol import PRESETS
 
 ROOT = Path(__file__).parents[2]
@@ -105,6 +107,59 @@ def test_an_unreadable_line_is_answered_and_the_next_is_still_judged(line, cause
     assert bad["message"].startswith("line 2: ")
     assert cause in bad["message"]
     assert good == json.loads(ANSWER)
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, byte):
+        self._byte = byte
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        buffer[:] = self._byte * len(buffer)
+        return len(buffer)
+
+
+@pytest.mark.parametrize(("byte", "cause"), [(b"\0", "not text"), (b"x", "rest was not read")])
+def test_endless_input_gets_one_answer(byte, cause):
+    [answer] = judge_file(io.BufferedReader(Endless(byte)))
+    assert cause in answer["message"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [json.dumps([CASE] * 2, indent=2), json.dumps(CASE, indent=0), f"[{LINE},\n{LINE}]"],
+    ids=range(3),
+)
+def test_json_that_is_spread_over_lines_gets_one_error(text, command, tmp_path):
+    [answer] = answers(text.encode())
+    assert "spread over several lines" in answer["message"]
+    (tmp_path / "hands").write_text(text)
+    assert "spread over several lines" in command("review", tmp_path / "hands").err
+
+
+@pytest.mark.parametrize("key", ["rules", "plays", "payout", "dealer", "name", "scoring"])
+def test_a_long_run_of_accents_is_refused_before_it_is_normalised(key, monkeypatch):
+    def only_short(form, text, normalize=unicodedata.normalize):
+        assert len(text) < 1000
+        return normalize(form, text)
+
+    monkeypatch.setattr("unicodedata.normalize", only_short)
+    monkeypatch.setattr("spar_clients.reading.house_rules.normalize", only_short)
+    marks = "a" + "\u0301\u0316" * 30_000
+    change = {"rules": {**GAME, key: marks}} if key in GAME else {key: marks}
+    answer = judge(CASE | ({"plays": [marks]} if key == "plays" else change))
+    assert (answer["error"], len(answer["message"]) < 1000) == ("bad-input", True)
+
+
+@pytest.mark.parametrize(
+    "reader", ["judge", "verify", "decode", "ledger", "replay", "review", "rules"]
+)
+def test_no_command_reads_an_endless_file(reader, command):
+    ran = command(reader, "/dev/zero", "--json")
+    assert ran.status in (1, 2)
+    assert ran.out.count('"message"') == 1
 
 
 @pytest.mark.parametrize("out", [[[1, 9]], [{"seat": 1, "at": 9}], {"1": 9}])

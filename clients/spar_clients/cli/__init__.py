@@ -9,10 +9,11 @@ _AT_A_TABLE = ("play", "open", "join", "resume")
 def run(arguments: list[str]) -> int:
     """Run one command line and return its exit status."""
     from spar_clients.cli import app, language
+    from spar_clients.cli.arguments import as_typed
     from spar_clients.system import streams
     from spar_clients.text.catalogue import ENGLISH, speaking
 
-    option, arguments = language.take_option(arguments)
+    option, arguments = language.take_option(as_typed(arguments))
     json, chosen = "--json" in arguments, None
     try:
         chosen = language.choose(option)

@@ -19,6 +19,7 @@ from spar_clients.cli import (
     tournament,
     web,
 )
+from spar_clients.cli.arguments import with_plain_numbers
 from spar_clients.text import helps
 from spar_clients.text.catalogue import languages
 
@@ -68,8 +69,9 @@ def invoke(arguments: Sequence[str]) -> int:
     """Not by Typer's `main`, which would keep Ctrl-C and some other errors from `advice`."""
     command = typer.main.get_command(build())
     help_pages.translate(command, [each for each in command.params if each.name == "lang"])
+    plain = with_plain_numbers(command, arguments)
     try:
-        with command.make_context("spar", list(arguments or ["--help"])) as context:
+        with command.make_context("spar", plain or ["--help"]) as context:
             return int(command.invoke(context) or 0)
     except typer.Exit as early:
         return early.exit_code

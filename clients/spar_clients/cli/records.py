@@ -11,6 +11,7 @@ from typer import Argument, Option
 from spar_clients.cli.bots import BotSeconds, Jobs
 from spar_clients.cli.exits import Exit, exit_for
 from spar_clients.cli.options import Json, warn_of_skipped
+from spar_clients.reading.pasted import bare
 from spar_clients.terminal.output import emit, say
 from spar_clients.text import helps
 
@@ -28,7 +29,7 @@ def _located(given: Path) -> Path:
     from spar_clients.text.errors import bad_input
     from spar_node import Home, read_history
 
-    start = str(given).lower()
+    start = bare(str(given)).lower()
     if not re.fullmatch("[0-9a-f]{1,64}", start) or given.exists():
         return given
     past = read_history(Home(), warn_of_skipped)

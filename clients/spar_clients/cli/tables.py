@@ -1,13 +1,14 @@
 """The commands that sit down at a table."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from spar_clients.cli.exits import Exit, exit_for
 from spar_clients.cli.options import Game, Json, Web, warn_of_skipped
+from spar_clients.reading.pasted import bare, read_address
 from spar_clients.text import helps
 
 if TYPE_CHECKING:
@@ -15,19 +16,17 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+
+def _address(help: str) -> Any:
+    return Option(metavar="HOST:PORT", parser=read_address, help=help)
+
+
 Players = Annotated[int, Option(metavar="N", help=helps.PLAYERS_OPTION)]
 Name = Annotated[str | None, Option("--name", metavar="NAME", help=helps.NAME_OPTION)]
-BotOption = Annotated[
-    str | None,
-    Option(
-        "--bot",
-        metavar="BOT",
-        help=helps.BOT_OPTION,
-    ),
-]
+BotOption = Annotated[str | None, Option("--bot", metavar="BOT", help=helps.BOT_OPTION)]
 Seconds = Annotated[float, Option(metavar="S", help=helps.SECONDS_OPTION)]
 Opponent = Annotated[str, Option(metavar="BOT", help=helps.OPPONENT_OPTION)]
-Listen = Annotated[str | None, Option(metavar="HOST:PORT", help=helps.LISTEN_OPTION)]
+Listen = Annotated[str | None, _address(helps.LISTEN_OPTION)]
 Target = Annotated[int | None, Option(metavar="T", help=helps.TARGET_OPTION)]
 Stake = Annotated[int, Option(metavar="S", help=helps.STAKE_OPTION, show_default=False)]
 Hands = Annotated[int, Option(metavar="K", help=helps.HANDS_OPTION, show_default=False)]
@@ -136,7 +135,7 @@ def open_(
 @app.command(help=helps.JOIN)
 def join(
     code: Annotated[list[str], Argument(metavar="CODE", help=helps.JOIN_CODE)],
-    at: Annotated[str | None, Option(metavar="HOST:PORT", help=helps.JOIN_AT)] = None,
+    at: Annotated[str | None, _address(helps.JOIN_AT)] = None,
     name: Name = None,
     bot: BotOption = None,
     seconds: Seconds = 30,
@@ -149,20 +148,20 @@ def join(
     web: Web = False,
     json: Json = False,
 ) -> Exit:
-    from spar_clients.reading.codes import read_code
+    from spar_clients.reading.codes import read_invitation
     from spar_clients.session import seating
 
     choices = seating.Choices(bot, seconds, play_on, stones, stay=stay, max_stake=max_stake)
-    result = seating.join(
-        choices, _screen(json, web), read_code(" ".join(code)), at, name, listen, protocol
-    )
+    english, pasted_at = read_invitation(" ".join(code))
+    screen = _screen(json, web)
+    result = seating.join(choices, screen, english, at or pasted_at, name, listen, protocol)
     return exit_for(result.status)
 
 
 @app.command(help=helps.RESUME)
 def resume(
     table: Annotated[str | None, Argument(metavar="[TABLE]", help=helps.RESUME_TABLE)] = None,
-    at: Annotated[str | None, Option(metavar="HOST:PORT", help=helps.RESUME_AT)] = None,
+    at: Annotated[str | None, _address(helps.RESUME_AT)] = None,
     listen: Listen = None,
     bot: BotOption = None,
     seconds: Annotated[float | None, Option(metavar="S", help=helps.RESUME_SECONDS)] = None,
@@ -172,7 +171,7 @@ def resume(
     from spar_clients.session import seating
     from spar_node import Home
 
-    saved = Home().saved(table, warn_of_skipped)
+    saved = Home().saved(table and bare(table), warn_of_skipped)
     return exit_for(seating.resume(saved, _screen(json, web), at, listen, bot, seconds).status)
 
 

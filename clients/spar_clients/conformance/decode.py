@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
-from spar_protocol import printable
+from spar_clients.reading.notation import encoding_of
+from spar_clients.text.errors import failure
+from spar_protocol import Malformed, printable
 from spar_protocol.crypto.hashing import digest
 from spar_protocol.encoding import MAX_BYTES, unpack
 from spar_protocol.match.version import Version
@@ -103,9 +105,11 @@ def decode(file: io.BufferedReader) -> Iterator[dict[str, Any]]:
     """The input is a record or one value, as bytes or in hex."""
     source: IO[bytes] = file
     if not file.peek(1).startswith(b"s"):
-        data = file.read(MAX_HEX)
+        data = file.read(MAX_HEX + 1)
+        if len(data) > MAX_HEX:
+            raise failure(Malformed, "too-long-to-decode", most=MAX_HEX)
         with suppress(ValueError):
-            data = bytes.fromhex(data.decode("utf-8-sig"))
+            data = bytes.fromhex(data.decode(encoding_of(data)))
         if not data.startswith(b"spar-record/"):
             yield describe(data)
             return

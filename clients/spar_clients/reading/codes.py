@@ -1,16 +1,25 @@
-"""Table codes as people type them: each word in English or in any other language of Spar's."""
+"""Table codes as people type or paste them, with each word in any language of Spar's."""
 
 import re
 from functools import cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from spar_clients.reading.notation import unaccented
+from spar_clients.reading.pasted import plain, read_address
 from spar_clients.text.catalogue import languages, speaking
 from spar_clients.text.errors import bad_input
 from spar_clients.text.vocabulary import partner
 from spar_protocol import CODE_WORDS, nearest_word
 
-_LONGEST = 200
+_LONGEST = 2000
+_ADDRESS = re.compile(
+    r"""(?ix)
+      (?<!\S) --?at [\s=]+ ["'“‘«\s]* (?P<at> [^\s\#]+ )
+    | (?P<url> (?:https?|ws):// [^\s\#]+ )
+    | (?P<numeric> (?: [0-9]{1,3}(?:\.[0-9]{1,3}){3} | \[ [0-9a-f]*: [^]\s]* ] ) :[0-9]+ )
+    """
+)
 
 
 class _CodeWord(NamedTuple):
@@ -18,12 +27,37 @@ class _CodeWord(NamedTuple):
     spelling: str
 
 
-def read_code(typed: str) -> str:
-    """The code in English, as the node wants it. The node says so if it is no code at all."""
-    parts = re.findall(r"[0-9]+|[^\W\d_]+", unaccented(typed[:_LONGEST]))
-    if len(parts) != 4 or not parts[0].isdecimal():
-        return typed
-    return "-".join([parts[0], *map(_in_english, parts[1:])])
+def read_invitation(typed: str) -> tuple[str, str | None]:
+    """The code in a message, a command line or a URL; and the first address, if it has one.
+
+    No other option is taken from it, since `--bot` would run a program of the sender's choice.
+    """
+    if len(typed) > _LONGEST:
+        raise bad_input("not-a-table-code")
+    text = plain(typed)
+    if option := re.search(r"(?<!\S)--(?!at\b)[a-z-]+", text):
+        raise bad_input("option-inside-code", option=option[0])
+    found = _ADDRESS.search(text)
+    address = found and read_address(found["at"] or found["url"] or found["numeric"])
+    return _code_in(unquote(_ADDRESS.sub(" ", text))), address
+
+
+def _code_in(text: str) -> str:
+    """In English, as the node wants it."""
+    parts = re.findall(r"[0-9]+|[^\W\d_]+", unaccented(text))
+    right_words = {
+        (number, *words): sum(word in CODE_WORDS or word in _known_words() for word in words)
+        for number, *words in zip(parts, parts[1:], parts[2:], parts[3:], strict=False)
+        if number.isdecimal() and not any(map(str.isdecimal, words))
+    }
+    most = max(right_words.values(), default=0)
+    if not right_words or (not most and len(parts) > 4):
+        raise bad_input("not-a-table-code")
+    likeliest = (each for each in right_words if right_words[each] == most)
+    codes = {"-".join([number, *map(_in_english, words)]) for number, *words in likeliest}
+    if len(codes) > 1:
+        raise bad_input("several-codes")
+    return codes.pop()
 
 
 def _in_english(word: str) -> str:

@@ -23,6 +23,7 @@ from spar_protocol import CHOICES, PRESETS, BadInput, Rules, printable
 
 MAX_FILE = 8192
 VERSION = 1
+_LONGEST_WORD = 200
 OPTIONS = tuple(Rules().to_json())
 _SYNONYMS = {
     "counterclockwise": "counter-clockwise",
@@ -134,6 +135,8 @@ def check_keys(given: Mapping[str, object], known: tuple[str, ...]) -> None:
 
 
 def _word(text: str) -> str:
+    if len(text) > _LONGEST_WORD:  # normalising a run of accents takes quadratic time
+        return text
     return re.sub(r"[\s_\-\u2010-\u2015]+", "-", normalize("NFKC", text).strip().lower())
 
 

@@ -4,14 +4,15 @@ import io
 import json
 import re
 from collections.abc import Generator
+from contextlib import closing
 from typing import Any, NamedTuple
 
 from spar_clients.reading.house_rules import OPTIONS, check_keys, preset
-from spar_clients.reading.notation import encoding_of, plain_punctuation, read_card
+from spar_clients.reading.lines import json_lines
+from spar_clients.reading.notation import plain_punctuation, read_card
 from spar_clients.text.errors import bad_input, describe, sentence
 from spar_protocol import BadInput, Card, Hand, IllegalPlay, Rules, most_cost
 
-MAX_LINE = 65536
 MAX_NUMBER = 10**12
 
 
@@ -38,36 +39,30 @@ def judge(case: object) -> dict[str, Any]:
 
 def judge_file(file: io.BufferedReader) -> Generator[dict[str, Any], None, None]:
     """An answer for each line that is not blank, as soon as that line has come."""
-    text = io.TextIOWrapper(file, encoding_of(file.peek(2)), errors="replace")
-    try:
-        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
-            if len(line.rstrip("\n")) > MAX_LINE:
-                while line and not line.endswith("\n"):
-                    line = text.readline(MAX_LINE)
-                answer = _refusal("bad-input", sentence("line-too-long", most=MAX_LINE))
-            elif line := line.strip().strip("\ufeff\x1a"):
-                answer = _judge_line(line)
-            else:
-                continue
+    with closing(json_lines(file)) as lines:
+        for number, line in lines:
+            try:
+                answer = judge(parsed(line))
+            except BadInput as error:
+                answer = _refusal("bad-input", describe(error))
             if answer.get("error") == "bad-input":
                 answer["message"] = sentence("bad-line", number=number, problem=answer["message"])
             yield answer
-    finally:
-        text.detach()  # the file is the caller's to close
 
 
-def _judge_line(line: str) -> dict[str, Any]:
+def parsed(line: str | BadInput) -> Any:
+    """One of `json_lines`. Raises `BadInput`."""
+    if isinstance(line, BadInput):
+        raise line
     # As written first: curly quotes inside a note are good JSON, and straightened they are not.
     for attempt in (line, plain_punctuation(line)):
         try:
-            case = json.loads(attempt)
+            return json.loads(attempt)
         except json.JSONDecodeError as error:
-            problem = sentence("not-json", reason=error.msg, column=error.colno)
+            problem = bad_input("not-json", reason=error.msg, column=error.colno)
         except (ValueError, RecursionError):
-            problem = sentence("json-too-large")
-        else:
-            return judge(case)
-    return _refusal("bad-input", problem)
+            problem = bad_input("json-too-large")
+    raise problem
 
 
 def read_case(case: object) -> WrittenHand:

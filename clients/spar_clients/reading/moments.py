@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from spar_clients.reading.pasted import plain
 from spar_clients.text.errors import bad_input
 
 _MAX_LENGTH = 64
@@ -19,11 +20,11 @@ _DAYS_BACK = {"today": 0, "aujourd'hui": 0, "yesterday": 1, "hier": 1}
 
 def read_moment(written: str, now: datetime) -> datetime | None:
     """None for `all`. Dates and times of day are local, unless they name a zone."""
-    text = written.strip().lower()
+    text = plain(written[: _MAX_LENGTH + 1]).strip().lower().replace("’", "'")
     if text in ("all", "tout"):
         return None
     with suppress(ValueError, OverflowError, OSError):
-        if len(text) <= _MAX_LENGTH:
+        if len(written) <= _MAX_LENGTH:
             moment = _moment(text, now.astimezone()).astimezone()
             if moment > now:
                 raise bad_input("since-is-in-the-future", given=written)

@@ -1,15 +1,16 @@
 """What a person types between tables to propose another game or stake."""
 
+import re
 from dataclasses import replace
 
 from spar_clients.reading.house_rules import load_rules
 from spar_clients.reading.notation import meaning
+from spar_clients.reading.numbers import read_whole
 from spar_clients.text.errors import bad_input, in_words
 from spar_node import Conditions
 from spar_protocol import PRESETS
 
 _NUMBERS = ("stake", "hands", "target")
-_MAX_DIGITS = 9
 
 
 def is_proposal(line: str) -> bool:
@@ -29,7 +30,7 @@ def read_proposal(line: str, present: Conditions) -> Conditions:
             given[str(key)] = value
         else:
             raise bad_input("unreadable-proposal", text=word)
-    numbers = {key: _number(given[key]) for key in _NUMBERS if key in given}
+    numbers = {key: _number(key, given[key]) for key in _NUMBERS if key in given}
     rules = load_rules(given["game"]) if "game" in given else present.rules
     stake = numbers.get("stake", 0 if "target" in numbers else present.stake)
     if "target" in numbers:
@@ -45,10 +46,11 @@ def read_proposal(line: str, present: Conditions) -> Conditions:
 
 
 def _words(line: str) -> list[str]:
-    return line.replace(",", " ").split()
+    """A comma between digits is part of a number."""
+    return re.sub(r"(?<!\d),|,(?!\d)", " ", line).split()
 
 
-def _number(text: str) -> int:
-    if not text.isdecimal() or len(text) > _MAX_DIGITS:
+def _number(key: str, text: str) -> int:
+    if not 0 <= (number := read_whole(key, text)) < 10**9:
         raise bad_input("proposal-needs-a-whole-number", text=text)
-    return int(text)
+    return number

@@ -1,15 +1,28 @@
 """Finished hands, read from a record or from a file of the lines that `spar judge` reads."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from spar_clients.reading.judge import MAX_LINE, judge, read_case
+from spar_clients.reading.judge import judge, parsed, read_case
+from spar_clients.reading.lines import json_lines
 from spar_clients.reading.notation import encoding_of
-from spar_clients.text.errors import bad_input, sentence
-from spar_protocol import Card, Dealt, Event, Hand, Out, Played, Rules, Scored, Seated, View
+from spar_clients.text.errors import bad_input
+from spar_protocol import (
+    BadInput,
+    Card,
+    Dealt,
+    Event,
+    Hand,
+    Out,
+    Played,
+    Rules,
+    Scored,
+    Seated,
+    View,
+)
 from spar_protocol.rules.cards import mask_of
 from spar_protocol.rules.tricks import Tricks
 from spar_protocol.rules.view import view_of
@@ -85,35 +98,24 @@ def holds_saved_hands(path: Path) -> bool:
     """Anything else is taken for a record. A pipe is not looked into, since that would drain it."""
     if not path.is_file():
         return False
-    with path.open(encoding=_encoding(path), errors="replace") as text:
-        return text.read(256).lstrip("\ufeff \t\r\n").startswith("{")
-
-
-def _encoding(path: Path) -> str:
     with path.open("rb") as file:
-        return encoding_of(file.read(2))
+        start = file.read(512)
+    return start.decode(encoding_of(start), "replace").lstrip().startswith(("{", "["))
 
 
 def saved_hands(path: Path, numbers: range) -> Iterator[PastHand]:
     """Hands are numbered from 1, and blank lines do not count."""
-    number = 0
-    with path.open(encoding=_encoding(path), errors="replace") as text:
-        for line_number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
-            if len(line) == MAX_LINE:
-                raise _bad_line(path, line_number, sentence("line-too-long", most=MAX_LINE))
-            if not (line := line.strip().strip("\ufeff")):
-                continue
-            if (number := number + 1) >= numbers.stop:
-                return
-            if number in numbers:
+    with path.open("rb") as file, closing(json_lines(file)) as lines:
+        for number, (line_number, line) in zip(range(1, numbers.stop), lines, strict=False):
+            if number in numbers or isinstance(line, BadInput):
                 yield _saved_hand(line, number, path, line_number)
 
 
-def _saved_hand(line: str, number: int, path: Path, line_number: int) -> PastHand:
+def _saved_hand(line: str | BadInput, number: int, path: Path, line_number: int) -> PastHand:
     try:
-        written = json.loads(line)
-    except (ValueError, RecursionError):
-        written = None
+        written = parsed(line)
+    except BadInput as error:
+        raise _bad_line(path, line_number, error) from None
     if "error" in (verdict := judge(written)):
         raise _bad_line(path, line_number, verdict["message"])
     case = read_case(written)
@@ -137,7 +139,7 @@ def _saved_hand(line: str, number: int, path: Path, line_number: int) -> PastHan
     )
 
 
-def _bad_line(path: Path, number: int, problem: str) -> Exception:
+def _bad_line(path: Path, number: int, problem: str | BadInput) -> Exception:
     return bad_input("bad-saved-hand", path=str(path), number=number, problem=problem)
 
 

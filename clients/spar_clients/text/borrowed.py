@@ -28,8 +28,6 @@ _SENTENCES = (
     N_("Option {name} does not take a value."),
     N_("Got unexpected extra argument(s) ({arguments})"),
     N_("Invalid value for {name}: {problem}"),
-    N_("Input should be a valid integer, unable to parse string as an integer"),
-    N_("Input should be a valid number, unable to parse string as a number"),
     N_("Input should be greater than or equal to {least}"),
     N_("Input should be less than or equal to {most}"),
     N_("Path {path} is not readable."),

@@ -6,6 +6,20 @@ MISTAKES: dict[str, str | Plural] = {
     # Cards and ranks
     "unreadable-card": N_("{text:quoted} is not a card; write rank and suit, as in 6C, 10D or KH"),
     "unreadable-rank": N_("{text:quoted} is not a rank; the ranks are 3 to 10, J, Q, K and A"),
+    # Numbers and codes
+    "typed-number-not-whole": N_("{what} takes a whole number, not {given:quoted}"),
+    "typed-number-unreadable": N_("{what} takes a number such as 5 or 0.5, not {given:quoted}"),
+    "typed-number-too-long": N_("{what} takes a number of at most {most} digits"),
+    "typed-number-ambiguous": N_(
+        "{what} {given} can be read in two ways; write it with no separator, as 1000 or 1"
+    ),
+    "money-not-whole": N_(
+        "{what} takes a whole number, not {given:quoted}; count in the smallest coin, as 50 for "
+        "0.50"
+    ),
+    "option-inside-code": N_(
+        "{option} is inside the quotes around the code; if you want it, put it after them"
+    ),
     # House rules
     "unknown-game": N_("there is no game called {name:quoted}; `spar rules` lists the games"),
     "misspelt-game": N_("there is no game called {name:quoted}; did you mean {meant}?"),
@@ -39,6 +53,12 @@ MISTAKES: dict[str, str | Plural] = {
     # Hands to be judged
     "bad-line": N_("line {number}: {problem:whole}"),
     "line-too-long": N_("longer than {most} characters"),
+    "line-without-end": N_("far longer than {most} characters, so the rest was not read"),
+    "not-text": N_("this is not text, so it was not read"),
+    "json-spread-over-lines": N_(
+        "this JSON is spread over several lines, so it was not read; write each hand as one "
+        "object on one line, as `jq -c '[.] | flatten[]'` does"
+    ),
     "not-json": N_(
         "not JSON: {reason} (column {column}); write each hand as one object on one line"
     ),
@@ -254,6 +274,7 @@ MISTAKES: dict[str, str | Plural] = {
     "no-command": N_("give a command (try --help)"),
     "json-before-command": N_("--json goes after the command, or with --version (try --help)"),
     "bad-log-level": N_("SPAR_LOG must be {levels:or}, not {given:quoted}"),
+    "too-long-to-decode": N_("the input is no record, and is over {most} bytes"),
     "too-many-records": N_("give at most {most} records at a time"),
     "no-record-file": N_("there is no record file {path:whole}"),
     "no-records-in-folder": N_("the folder {path:whole} holds no .spar records"),

@@ -8,13 +8,13 @@ import { loadGroup } from "./crypto/group.ts";
 import { SparError } from "./errors.ts";
 import { Course } from "./evening/course.ts";
 import { ledgerOf } from "./evening/ledger.ts";
-import { parseCode } from "./lobby/code.ts";
+import { findCode } from "./lobby/code.ts";
 import { parseAddress } from "./net/addresses.ts";
 import { Player } from "./player.ts";
 import { type Evening, findEvening, forgetOldEvenings, newEvening } from "./store/evening.ts";
 import { recordKey } from "./store/evening.ts";
 import { lastName, Profile } from "./store/profile.ts";
-import { readName } from "./wire/names.ts";
+import { tidyName } from "./wire/names.ts";
 import type { World } from "./world.ts";
 
 /** After any other error the player is asked again where to sit. */
@@ -108,7 +108,7 @@ export class Guest {
   private async savedEvening(typed: string): Promise<Evening | undefined> {
     let code;
     try {
-      code = typed === "" ? "" : parseCode(typed);
+      code = typed === "" ? "" : findCode(typed);
     } catch {
       return undefined; // The player is told what is wrong with it if they try to join by it.
     }
@@ -169,7 +169,7 @@ function readJoining(answer: Answer): Joining | undefined {
 }
 
 function checked({ address, code, name }: Joining): Joining {
-  return { address: parseAddress(address), code: parseCode(code), name: readName(name.trim()) };
+  return { address: parseAddress(address), code: findCode(code), name: tidyName(name) };
 }
 
 function toBase64(bytes: Bytes): string {

@@ -67,7 +67,7 @@ export function JoinForm({ seat, known }: Props & { known: Join }) {
           </p>
         )}
         {!isServed() && field("address", _("The table's address"), 300, "192.168.1.20:7727")}
-        {field("code", _("The table's code"), 200, partners("7-kente-drum-mango"))}
+        {field("code", _("The table's code"), 2000, partners("7-kente-drum-mango"))}
         {field("name", _("Your name"), 64)}
         <button class="primary">{_("Sit down")}</button>
       </form>

@@ -4,6 +4,7 @@ import { SparError } from "../errors.ts";
 import { WORDS } from "./words.ts";
 
 const MAX_TYPED = 200;
+const MAX_PASTED = 2000;
 
 /** The written form of what was typed, whatever its case and punctuation. */
 export function parseCode(typed: string): string {
@@ -17,6 +18,23 @@ export function parseCode(typed: string): string {
   const nearest = WORDS.reduce((a, b) => (distance(word, b) < distance(word, a) ? b : a));
   if (distance(word, nearest) > 2) throw new SparError("not-a-code-word", { word });
   throw new SparError("misspelt-code-word", { word, nearest });
+}
+
+/** The code in whatever was pasted: a message, a command line or a URL. */
+export function findCode(pasted: string): string {
+  if (pasted.length > MAX_PASTED) throw new SparError("not-a-table-code");
+  const visible = pasted.normalize("NFKC").replace(/\p{Cf}/gu, "");
+  const parts = visible.toLowerCase().match(/\d+|\p{L}+/gu) ?? [];
+  const found = parts
+    .map((_, start) => parts.slice(start, start + 4))
+    .filter((four) => /^\d+(-\p{L}+){3}$/u.test(four.join("-")));
+  const rightWords = (four: string[]) => four.filter((word) => WORDS.includes(word)).length;
+  const most = Math.max(parts.length > 4 ? 1 : 0, ...found.map(rightWords));
+  const likeliest = found.filter((four) => rightWords(four) === most);
+  const [code, ...others] = new Set(likeliest.map((four) => parseCode(four.join("-"))));
+  if (code === undefined) throw new SparError("not-a-table-code");
+  if (others.length > 0) throw new SparError("several-codes");
+  return code;
 }
 
 export function numberOf(code: string): number {

@@ -4,6 +4,7 @@ import { Malformed } from "../errors.ts";
 import { text } from "./shape.ts";
 
 const MAX_NAME = 24;
+const MAX_TYPED = 200;
 /** First and last code point of each range. The surrogates are here since UTF-8 has none. */
 // prettier-ignore
 const UNSAFE = [
@@ -12,6 +13,9 @@ const UNSAFE = [
   [0x205f, 0x206f], [0x2800, 0x2800], [0x3164, 0x3164], [0xd800, 0xdfff], [0xfeff, 0xfeff],
   [0xffa0, 0xffa0], [0xfff0, 0xffff], [0x1bca0, 0x1bca3], [0x1d173, 0x1d17a], [0xe0000, 0xe0fff],
 ] as const;
+/** Joiners, marks of direction and the tags of flags, which keyboards and address books put in. */
+const INVISIBLE =
+  /[\u034f\u00ad\u061c\u200b-\u200f\u202a-\u202c\u2060\u2066-\u2069\ufeff]|[\u180b-\u180f]|[\u{e0000}-\u{e0fff}]/gu;
 const DOTLESS_I = "\u0131";
 
 export function readName(value: unknown): string {
@@ -25,6 +29,12 @@ export function readName(value: unknown): string {
     throw new Malformed("name-has-unsafe-characters");
   }
   return name;
+}
+
+/** What a person typed or pasted, as a name that the wire accepts and that can be seen. */
+export function tidyName(typed: string): string {
+  const name = typed.replace(INVISIBLE, "").replace(/\p{Zs}/gu, " ").trim();
+  return readName(typed.length <= MAX_TYPED && likeness(name) ? name : "");
 }
 
 /** Equal for names that differ only in case, spacing or how an accent is encoded. */
