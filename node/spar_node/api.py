@@ -9,7 +9,7 @@ import trio
 
 from spar_node.lobby.finding import reach_opener
 from spar_node.lobby.hosting import Hosting
-from spar_node.lobby.joining import apply_for_a_seat
+from spar_node.lobby.joining import take_a_seat
 from spar_node.net.addresses import is_loopback, parse_address
 from spar_node.net.dialling import resolve
 from spar_node.net.door import listen as listen_on
@@ -105,20 +105,24 @@ async def join_table(
 
     If its tables have begun, this asks for a seat at the next, or resumes the one that we have.
     Terms that call this seat a bot which the opener runs are refused, unless it is `hosted` or
-    the opener is in this same process.
+    the opener is in this same process. It then calls by loopback, and listens as the opener does.
     """
     parsed, opener = Code.parse(code), parse_address(at) if at else None
     greeting, home = hello("join", parsed.number, protocol), home or Home()
     name, chosen = name_of(home, name)
     default = "127.0.0.1" if opener and is_loopback(opener.host) else ""
+    for runner in Hosting.runners_of(home.key):
+        if opener and opener.port == runner.door.bound.port:
+            opener, default = runner.door.local_address, runner.door.bound.host
     listener = _listener(listen, default, page)
     async with running_node(player, home, listener, not opener, note or {}, page) as node:
-        link, address = await reach_opener(node, greeting, parsed, opener)
-        hosted = hosted or Hosting.keeps_a_seat(link.key, node.signer.key)
+        reached = await reach_opener(node, greeting, parsed, opener)
+        runners = [runner.signer.key for runner in Hosting.runners_of(node.signer.key)]
+        hosted = hosted or reached.link.key in runners
         me = Applicant(
             name, node.signer.key, node.door.addresses(), chosen, hosted, spoken(protocol)
         )
-        seated = await apply_for_a_seat(node, link, address, me, parsed)
+        seated = await take_a_seat(node, reached, me, parsed, greeting)
         if isinstance(seated, Lead):
             return await TableChain(node).arrive_late(me, seated)
         return await TableChain(node).play(seated)

@@ -7,9 +7,14 @@ from typing import Any
 from spar_protocol import Event, Rules
 
 
+class _WithoutNones(Event):
+    def to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in super().to_json().items() if value is not None}
+
+
 @dataclass(frozen=True)
-class Opened(Event):
-    """The table can be joined. Told again if too many wrong guesses change the code."""
+class Opened(_WithoutNones):
+    """The table can be joined. Told again whenever the code or the addresses change."""
 
     event = "open"
     code: str
@@ -21,13 +26,13 @@ class Opened(Event):
     url: str | None = None
     """Of the page for guests, with the code in its fragment, if the node was given a page."""
 
-    def to_json(self) -> dict[str, Any]:
-        return {key: value for key, value in super().to_json().items() if value is not None}
-
 
 @dataclass(frozen=True)
-class Welcome(Event):
-    """A table has begun, and a latecomer who gives this seat the code can ask to join."""
+class Welcome(_WithoutNones):
+    """A table has begun, and a latecomer who gives this seat the code can ask to join.
+
+    Told again if the address changes.
+    """
 
     event = "door"
     code: str
@@ -35,6 +40,8 @@ class Welcome(Event):
     announced: bool
     free: int
     """Seats that the evening and the game still have room for."""
+    url: str | None = None
+    """As in `Opened`."""
 
 
 @dataclass(frozen=True, kw_only=True)

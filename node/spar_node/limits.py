@@ -22,7 +22,22 @@ REDIAL_FIRST = 0.05
 REDIAL_MOST = 2
 CROSSING = 3
 
+LOST_BEGIN = 10
+"""For which a joiner that has accepted, and has lost the opener, asks whether the table began."""
+CUT_OFF = 30
+"""The same if the network was the cause; meanwhile it also looks for the lobby."""
+RETURNS = 8
+"""Times that a joiner applies for a seat with one code."""
+
+INTERFACES = 8
+LOOK_AT_INTERFACES = 2
+ANNOUNCE_AGAIN = 30
+SLOW_SEARCH = 2
 SEARCH = 6
+OTHER_ANSWERS = 2
+"""For which a search goes on after a refusal or a wrong code."""
+ECHO = 3
+"""For which `check_network` waits to hear its own announcements."""
 SERVICES = 64
 LOOK_UPS = 3
 

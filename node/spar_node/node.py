@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from socket import socket
 from typing import Any
 
@@ -12,7 +13,10 @@ import trio
 
 from spar_node.errors import ungrouped
 from spar_node.events import Offer
+from spar_node.net.addresses import WILDCARDS
+from spar_node.net.discovery import announce
 from spar_node.net.door import Door
+from spar_node.net.interfaces import OwnAddress, follow
 from spar_node.net.link import Link
 from spar_node.player import Player
 from spar_node.store.home import Home, changed_keys, new_journal_path, remember, signer_of
@@ -22,7 +26,7 @@ from spar_protocol.crypto.signing import Signer
 from spar_protocol.errors import Unreachable
 from spar_protocol.lobby.booking import Booking
 from spar_protocol.match.terms import Member, Terms
-from spar_protocol.notices import Conditions
+from spar_protocol.notices import Conditions, notice
 from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.journal import Moved, Start
 
@@ -50,6 +54,34 @@ class Node:
     _used_to: set[str] = field(default_factory=set)
     """The unusual terms that our player has chosen, or already sits under."""
     _links: set[Link] = field(default_factory=set)
+    _announced: int | None = None
+    _announcing: trio.CancelScope = field(default_factory=trio.CancelScope)
+
+    def announce(self, number: int | None) -> None:
+        """From now on, be found under this code's number, or under none."""
+        if self.discover and number != self._announced:
+            self._announcing.cancel()
+            self._announced, self._announcing = number, trio.CancelScope()
+            if number:
+                self.nursery.start_soon(self._announce, number, self._announcing)
+
+    async def _announce(self, number: int, scope: trio.CancelScope) -> None:
+        @cache
+        def say_once() -> None:
+            self.player.notice(notice("table-cannot-be-announced"))
+
+        with scope:
+            await announce({"n": str(number)}, self.door.bound, say_once)
+
+    async def mind_a_fixed_address(self) -> None:
+        """A door that keeps to one address cannot follow the machine to another network."""
+
+        async def look(served: list[OwnAddress]) -> None:
+            if all(own.down for own in served):
+                self.player.notice(notice("fixed-address-is-gone", address=self.door.bound.host))
+
+        if self.door.bound.host not in WILDCARDS:
+            await follow(self.door.bound.host, look)
 
     def keep(self, link: Link) -> Link:
         """Start writing a new link out, and see that it is closed in the end."""
@@ -121,6 +153,11 @@ class Node:
         await trio.to_thread.run_sync(write)
         _log.info("booked seat %d of table %s", seat, terms.table.hex()[:16])
 
+    def unbook(self) -> None:
+        if self.journal:
+            self.journal.erase()
+            self.journal = None
+
     async def remember(self, terms: Terms) -> None:
         await trio.to_thread.run_sync(remember, self.home, self._others(terms))
 
@@ -158,6 +195,7 @@ async def running_node(
                 node.evening.stays = player.stays
                 _log.info("listening on %s", node.door.bound)
                 nursery.start_soon(node.door.serve)
+                nursery.start_soon(node.mind_a_fixed_address)
                 yield node
                 nursery.cancel_scope.cancel()
     finally:

@@ -13,7 +13,7 @@ from pathlib import Path
 import trio
 
 from spar_node.events import Opened
-from spar_node.lobby.finding import reach_opener
+from spar_node.lobby.finding import Reached, reach_opener
 from spar_node.lobby.hosting import Hosting
 from spar_node.lobby.joining import apply_for_a_seat
 from spar_node.net.addresses import parse_address
@@ -144,9 +144,8 @@ class Puppet(Player):
     async def join(self, code: Code, address: Address) -> list[Link]:
         me = Applicant(self.name, self.node.signer.key, self.node.door.addresses())
         me = replace(me, versions=(self.version.number,))
-        seated = await apply_for_a_seat(
-            self.node, await self.enter(code, address), address, me, code
-        )
+        opener = Reached(await self.enter(code, address), address)
+        seated = await apply_for_a_seat(self.node, opener, me, code)
         if not isinstance(seated, list):
             raise Unreachable(code="table-is-full")
         return seated

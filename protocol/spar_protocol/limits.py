@@ -5,6 +5,8 @@ TICK = 1
 
 GUESSES_PER_CODE = 10
 CODES = 5
+NUMBERS = 4
+"""That one lobby may have in turn, when other tables have the same."""
 NAME_TRIES = 8
 SITTING_DOWN = 10
 LOBBY = 3600

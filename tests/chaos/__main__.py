@@ -16,6 +16,7 @@ from tests.chaos.kills import kill_and_resume
 from tests.chaos.lan import why_not
 from tests.chaos.phones import lose_the_only_laptop, play_a_match, survive
 from tests.chaos.prying import pry
+from tests.chaos.roaming import ROAMING
 from tests.chaos.siege import besiege
 from tests.chaos.weather import play_through
 
@@ -27,6 +28,7 @@ ON_LOOPBACK = {
 }
 IN_NAMESPACES = {
     **{f"finding-{host}": partial(find_and_play, dead_end=host) for host in (0, 1)},
+    **ROAMING,
     "loss": partial(play_through, loss=20),
     "partition": partial(play_through, partition=30),
     "blocked": partial(play_through, blocked=True),

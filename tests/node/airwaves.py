@@ -6,8 +6,8 @@ from types import SimpleNamespace
 class Airwaves:
     def __init__(self):
         self.services = {}
-        self.interfaces = []
-        """What each Zeroconf was asked to use."""
+        self.announced_on = {}
+        """The addresses last announced, by the address or index that they were sent from."""
         self.deaf = False
         self.look_ups_lost = 0
         self._listeners = []
@@ -18,11 +18,11 @@ class Airwaves:
             listener(name=info.name)
 
     def zeroconf(self, interfaces, ip_version):
-        self.interfaces.append(interfaces)
         own = []
 
         def register(info, cooperating_responders):
             own.append(info.name)
+            self.announced_on |= dict.fromkeys(interfaces, info.parsed_addresses())
             self.add(info)
 
         def look_up(kind, name, timeout, question_type):
@@ -32,7 +32,7 @@ class Airwaves:
         return SimpleNamespace(
             register_service=register,
             get_service_info=look_up,
-            close=lambda: [self.services.pop(name) for name in own],
+            close=lambda: [self.services.pop(name, None) for name in own],
         )
 
     def browser(self, zeroconf, kind, handlers, question_type):

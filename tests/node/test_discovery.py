@@ -1,7 +1,6 @@
 """Finding tables, with zeroconf imitated. tests/clients/test_network.py uses the real one."""
 
 import socket
-from types import SimpleNamespace
 
 import pytest
 import trio
@@ -10,9 +9,11 @@ from zeroconf import EventLoopBlocked, ServiceInfo
 from spar_clients.text.errors import describe
 from spar_clients.text.events import notice_message
 from spar_node import Lobby, Notice, Opened, Unreachable, find_tables, limits
-from spar_node.net import addresses
 from spar_node.net.discovery import SERVICE, browse
-from tests.node.party import ANY_PORT, address_of, finish
+from spar_protocol import Dealt
+from spar_protocol.lobby.codes import Code
+from spar_protocol.lobby.opener import Opener
+from tests.node.party import ANY_PORT, Regular, address_of, finish
 
 
 def service(name, port, hosts=("127.0.0.1",), **text):
@@ -33,23 +34,8 @@ async def test_a_table_is_found_by_its_number_and_announces_nothing_secret(party
     number = (await ama.expect(Opened)).code.partition("-")[0]
     assert info.decoded_properties == {"v": "1", "n": number}
     kofi = await party.join(ama, "Kofi", at=None, held=True)
-    await trio.sleep(1)
-    assert airwaves.services == {}
     await finish(ama, kofi)
-
-
-async def test_every_usable_interface_is_used_and_a_bridge_is_not_suggested(
-    party, clock, airwaves, monkeypatch
-):
-    named = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "tun0": "10.8.0.2", "en0": "192.0.2.7"}
-    adapters = [
-        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in named.items()
-    ]
-    adapters[-1].ips.append(SimpleNamespace(ip=("fe80::1", 0, 2)))
-    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
-    assert addresses.interfaces()[0] == ("en0", "192.0.2.7")
-    assert await find_tables() == []
-    assert airwaves.interfaces == [["192.0.2.7", "172.17.0.1", "10.8.0.2"]]
+    assert airwaves.services == {}
 
 
 async def test_all_addresses_are_tried_at_once_and_the_first_answer_wins(party, clock, airwaves):
@@ -134,11 +120,90 @@ async def test_seats_that_have_both_moved_find_each_other(party, clock, airwaves
 async def test_only_so_many_announcements_are_followed(party, clock, airwaves):
     followed = []
 
-    async def found(text, addresses):
-        followed.append(text["n"])
+    async def found(service):
+        followed.append(service.text["n"])
 
     for number in range(2 * limits.SERVICES):
         airwaves.add(service(f"spam{number}", 9, n=str(number)))
     with trio.move_on_after(1):
         await browse(found, "127.0.0.1")
     assert len(followed) == limits.SERVICES
+
+
+@pytest.fixture
+def always_seven(monkeypatch):
+    draw = Code.draw
+    monkeypatch.setattr(Code, "draw", lambda _, entropy: draw(7, entropy))
+
+
+async def test_the_later_of_two_tables_with_one_number_takes_another(party, clock, always_seven):
+    ama = party.open(announce=True)
+    await trio.sleep(limits.SEARCH + 1)
+    yaw = party.open(3, name="Yaw", announce=True)
+    second = await yaw.expect(Opened, times=2)
+    first = yaw.all(Opened)[0]
+    assert first.code.startswith("7-")
+    assert not second.code.startswith("7-")
+    assert (yaw.codes, ama.codes) == (["number-was-taken"], [])
+    await trio.sleep(1)
+    kofi, esi = await party.join(ama, "Kofi", at=None), await party.join(yaw, "Esi", at=None)
+    await finish(yaw, esi, await party.join(yaw, "Afia", code=first.code))
+    await finish(ama, kofi)
+
+
+async def test_a_number_is_not_given_up_for_an_announcement_that_nobody_backs(
+    party, clock, airwaves, always_seven
+):
+    with socket.socket() as dead:
+        dead.bind(("127.0.0.1", 0))
+        airwaves.add(service("stale", dead.getsockname()[1], n="7"))
+        ama = party.open(announce=True)
+        await trio.sleep(limits.SEARCH + 1)
+    assert len(ama.all(Opened)) == 1
+
+
+async def test_a_code_is_tried_once_however_many_tables_claim_its_number(
+    party, clock, airwaves, always_seven, monkeypatch
+):
+    guesses, count_guess = [], Opener.count_guess
+    monkeypatch.setattr(Opener, "count_guess", lambda self: guesses.append(1) or count_guess(self))
+    for name in ("Ama", "Yaw"):
+        airwaves.add(service(name, (await address_of(party.open(name=name))).port, n="7"))
+    kofi = party.type_in("7-yam-yam-yam", None, "Kofi")
+    assert (await kofi.end()).code == "wrong-code"
+    assert (len(guesses), kofi.codes) == (1, ["number-is-shared"])
+
+
+@pytest.mark.parametrize("by", ["number", "address"])
+async def test_the_right_code_after_play_has_begun(party, clock, version, by):
+    ama, _ = await party.table(announce=True)
+    esi = await party.join(ama, "Esi", **({"at": None} if by == "number" else {}))
+    assert "already playing" in describe(await esi.end())
+
+
+async def test_a_resumed_opener_still_says_that_it_is_playing(party, clock):
+    ama, _ = await party.table(announce=True)
+    await ama.kill()
+    await party.resume(ama).expect(Dealt)
+    assert (await (await party.join(ama, "Esi", at=None)).end()).code == "table-is-playing"
+
+
+async def test_a_seat_that_keeps_the_door_is_preferred_to_a_refusal(party, clock, monkeypatch):
+    ama = party.open(announce=True, held=True)
+    await trio.sleep(1)
+    monkeypatch.setattr(party, "kind", Regular)
+    kofi = await party.join(ama, "Kofi", at=None, held=True)
+    await kofi.expect(Dealt)
+    esi = await party.join(ama, "Esi", at=None)
+    assert (await esi.end()).code == "table-is-full"  # which only a door can know
+
+
+@pytest.mark.parametrize("opener_too", [False, True])
+async def test_the_right_code_after_ones_own_crash(party, clock, version, opener_too):
+    ama, kofi = await party.table(announce=True)
+    for person in [kofi, ama][: 1 + opener_too]:
+        await person.kill()
+    again = await party.join(ama, "Kofi", at=None)
+    said = [describe(await again.end()), *map(notice_message, again.all(Notice))]
+    assert sum("spar resume" in sentence for sentence in said) == 1
+    assert (again.outcome.code == "you-have-a-seat") == (version == 2)

@@ -133,7 +133,7 @@ async def test_a_program_that_does_not_stay_keeps_no_door(party, clock):
     party.kind = Person
     people = await party.table(2)
     late = await party.join(people[0], "Esi")
-    assert (await late.end()).code == "table-is-full"
+    assert (await late.end()).code == "table-is-playing"
     assert not people[0].all(Welcome)
 
 

@@ -3,15 +3,18 @@
 import socket
 from dataclasses import replace
 from functools import partial
+from unittest.mock import AsyncMock
 
 import pytest
 import trio
 
 from spar_node import Lobby, Notice, Offer, Opened, Unreachable, join_table
+from spar_node.limits import LOST_BEGIN
 from spar_node.lobby.hosting import Hosting
 from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import Call
 from spar_node.net.door import listen
+from spar_node.net.link import Link
 from spar_node.store.home import signer_of
 from spar_node.testing import puppet
 from spar_protocol import BadInput, Dealt, Seated, limits
@@ -21,7 +24,7 @@ from spar_protocol.versions import VERSIONS
 from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import Answer, Hello
-from spar_protocol.wire.lobby import Refusal, Sit, read_lobby_frame
+from spar_protocol.wire.lobby import Begin, Refusal, Sit, read_lobby_frame
 from tests.node.party import SMALL, Person, address_of, finish
 
 
@@ -57,7 +60,7 @@ async def test_a_full_table_says_so_before_and_after_it_begins(party, clock):
     await refused(await party.join(ama, "Esi"), Unreachable, "table-is-full")
     yaw = party.open(name="Yaw", held=True)
     await (await party.join(yaw, "Afia", held=True)).expect(Dealt)
-    await refused(await party.join(yaw, "Esi"), Unreachable, "table-is-full")
+    await refused(await party.join(yaw, "Esi"), Unreachable, "table-is-playing")
 
 
 async def test_one_who_is_half_way_in_when_the_table_begins_is_told_it_is_full(party, clock):
@@ -98,6 +101,30 @@ async def test_an_opener_who_refuses_closes_the_table_for_all(party, clock):
     kofi = await party.join(ama, "Kofi")
     await refused(kofi, Unreachable, "opener-closed-the-table")
     assert kofi.home.unfinished() == []
+
+
+async def test_joiners_who_accepted_are_soon_told_that_the_opener_was_killed(
+    party, clock, version, monkeypatch
+):
+    monkeypatch.setattr(Hosting, "_close_the_lobby", AsyncMock())  # it has no time to say so
+    ama = party.open(3, accepts=None)
+    joiners = [await party.join(ama, name) for name in ("Kofi", "Esi")]
+    await ama.expect(Lobby, lambda lobby: lobby.deciding == ("Ama",))
+    await ama.kill()
+    for joiner in joiners:
+        assert (await joiner.end(LOST_BEGIN + 2)).code == "lost-the-opener"
+        assert joiner.home.unfinished() == []
+
+
+async def test_a_joiner_that_misses_begin_still_takes_its_seat(party, clock, monkeypatch):
+    send = Link.send
+
+    def cut_at_begin(link, frame):
+        return link.close() if frame == Begin().frame else send(link, frame)
+
+    monkeypatch.setattr(Link, "send", cut_at_begin)
+    ama = party.open()
+    await finish(ama, await party.join(ama, "Kofi"))
 
 
 async def test_a_guest_who_never_answers_loses_the_seat(party, clock):
@@ -233,7 +260,7 @@ async def test_terms_with_a_false_runner_are_refused(party, clock, runners, host
 
 
 async def test_a_bot_in_another_process_must_say_that_it_is_hosted(party, clock, monkeypatch):
-    monkeypatch.setattr(Hosting, "keeps_a_seat", lambda *_: False)
+    monkeypatch.setattr(Hosting, "runners_of", lambda _: [])
     ama = party.open(hosted=[party.home("Bot").key])
     await refused(await party.join(ama, "Bot"), Unreachable, "opener-sent-something-unusable")
     await trio.sleep(1)

@@ -35,14 +35,15 @@ def _data_folder() -> tuple[bool, str]:
 
 def examine() -> list[Check]:
     interfaces = run_async(check_network)
-    addresses = [f"{each.name} {each.address}" for each in interfaces]
-    working = [each.name for each in interfaces if each.multicast]
+    addresses = [text.address(each.name, each.address, each.doubt) for each in interfaces]
+    working = list(dict.fromkeys(each.name for each in interfaces if each.multicast))
+    any_is_up = any(each.doubt != "down" for each in interfaces)
     findings = {
         "data folder": _data_folder(),
-        "interfaces": (bool(addresses), text.interfaces(addresses)),
+        "interfaces": (any_is_up, text.interfaces(addresses)),
         "multicast": (bool(working), text.multicast(working)),
     }
     return [
-        Check(name, ok, printable(found), text.advice(name))
+        Check(name, ok, printable(found, 1000), text.advice(name))
         for name, (ok, found) in findings.items()
     ]

@@ -19,6 +19,11 @@ _CHECKS = {
         N_("Allow UDP port 5353 in this machine's firewall, or join with --at."),
     ),
 }
+_DOUBTS = {
+    "down": N_("{address} (down)"),
+    "virtual": N_("{address} (virtual)"),
+    "link-local": N_("{address} (link-local)"),
+}
 
 
 def advice(name: str) -> str:
@@ -27,6 +32,11 @@ def advice(name: str) -> str:
 
 def data_folder(path: str, key: str) -> str:
     return _("{path}, with your key {key}", path=path, key=key)
+
+
+def address(interface: str, host: str, doubt: str | None) -> str:
+    both = f"{interface} {host}"
+    return translated(_DOUBTS[doubt]).format(address=both) if doubt else both
 
 
 def interfaces(addresses: Sequence[str]) -> str:

@@ -13,6 +13,18 @@ NOTICES: dict[str, str] = {
     "looking-for-the-table": N_("Looking for table {number} on this network..."),
     "table-cannot-be-announced": N_("This table cannot be announced: friends need --at."),
     "code-changed-after-wrong-guesses": N_("Too many wrong guesses, so the code has changed."),
+    "number-was-taken": N_("Another table here has the number {number}, so the code has changed."),
+    "number-is-shared": N_(
+        "More than one machine answers to table {number}. If the words are right, add --at with "
+        "the address on the opener's screen."
+    ),
+    "address-changed": N_("This machine's network has changed."),
+    "fixed-address-is-gone": N_(
+        "This machine no longer has the address {address}, so nobody can call it. Without "
+        "--listen, Spar follows a change of network."
+    ),
+    "looking-for-the-opener-again": N_("The network has lost the opener. Looking again..."),
+    "you-may-have-a-seat": N_("If this is the code of your unfinished table, type: spar resume"),
     "first-dealer-is-not-here": N_(
         "Nobody here is called {dealer}, so the first dealer is drawn by lot."
     ),

@@ -39,6 +39,7 @@ class Narrator:
         self._totals: dict[str, int] = {}
         self._older: tuple[str, ...] = ()
         self._has_welcomed = False
+        self._door: Welcome | None = None
         self._unsaid: Result | None = None
         self._taken: list[TrickWon] = []
         self._ended: str | None = None
@@ -76,9 +77,8 @@ class Narrator:
                 return evening.latecomer(event)
             case Underway():
                 return evening.underway(event)
-            case Welcome() if event.free and not self._has_welcomed:
-                self._has_welcomed = True
-                return [evening.welcome(event)]
+            case Welcome():
+                return self._welcome(event)
             case Result(status="continued") if not self._from_record:
                 self._unsaid = event
                 return ["", absences.continued()]
@@ -106,6 +106,15 @@ class Narrator:
     def last_words(self) -> list[str]:
         """The ending of a table that was to be continued, if no other came of it."""
         return ["", *ending(self._unsaid, self._signs)] if self._unsaid else []
+
+    def _welcome(self, door: Welcome) -> list[str]:
+        before, self._door = self._door, door
+        if before and before.address != door.address:
+            return evening.code(door)
+        if door.free and not self._has_welcomed:
+            self._has_welcomed = True
+            return [evening.welcome(door)]
+        return []
 
     def _result(self, result: Result) -> list[str]:
         lines = [""] if self._table else []

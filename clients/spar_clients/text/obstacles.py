@@ -48,9 +48,9 @@ OBSTACLES: dict[str, str] = {
     "no-multicast": N_("this machine cannot use multicast; join tables with --at"),
     "unknown-host": N_("no machine called {host:repr} is known here; try its IP address"),
     "table-not-found": N_(
-        "table {number} was not found. Check the number. Some Wi-Fi keeps devices apart or drops "
-        "multicast: add --at with the address on the opener's screen, or share a phone's hotspot "
-        "(`spar doctor` may help)"
+        "table {number} was not found. Check the number, and that the table is still open. Some "
+        "Wi-Fi keeps devices apart or drops multicast: add --at with the address on the opener's "
+        "screen, or share a phone's hotspot (`spar doctor` may help)"
     ),
     "no-table-answers": N_("no table answers at {address}; check the address and any firewall"),
     "wrong-code-number": N_("wrong code: {address} has no open table number {number}"),
@@ -68,6 +68,8 @@ OBSTACLES: dict[str, str] = {
         'give --max-stake S for "points", and --stay for "open-ended"'
     ),
     "table-is-full": N_("that table is full"),
+    "table-is-playing": N_("that table is already playing, and has no seat for you"),
+    "you-have-a-seat": N_("you have a seat at that table; to take it, type: spar resume {table}"),
     "name-is-taken": N_("someone at that table has your name; choose another with --name"),
     "opener-has-your-key": N_(
         "the opener has your key: two players on one machine each need their own SPAR_HOME"

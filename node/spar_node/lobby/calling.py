@@ -49,10 +49,10 @@ class Calling(Driver):
                 self.finish()
 
     async def _visit(self, visit: Visit) -> None:
-        call, own, heard = Call(self._hello), self.node.door.addresses(), None
+        call, heard = Call(self._hello), None
         try:
             with trio.move_on_after(limits.HANDSHAKE), suppress(*LINK_ERRORS):
-                await call.try_all(address for address in visit.addresses if address not in own)
+                await call.try_all(self.node.door.all_but_own(visit.addresses))
                 if call.greeted:
                     link = await call.greeted.secure(self._link_key, self.node.signer)
                     self.node.keep(link).send(visit.frame)
@@ -62,7 +62,6 @@ class Calling(Driver):
                         link.close()
         finally:
             self._dialling.remove(visit.key)
-            if call.greeted:
-                call.greeted.wire.close()
+            call.hang_up()
         if heard:
             await self.do(partial(self._caller.receive, *heard))

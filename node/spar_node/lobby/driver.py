@@ -59,9 +59,8 @@ class LobbyDriver(Driver):
                 self.hang_up(self.links.pop(peer))
             case Booking():
                 await self.node.book(effect)
-            case Unbook() if self.node.journal:
-                self.node.journal.erase()
-                self.node.journal = None
+            case Unbook():
+                self.node.unbook()
             case SitDown(peers):
                 self._outcome = [self.links.pop(peer) for peer in peers]
                 self.finish()

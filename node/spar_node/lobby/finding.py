@@ -1,57 +1,141 @@
-"""From a code to a link with its opener."""
+"""From a code to a link with its opener, or to the reason why there is none."""
+
+from contextlib import suppress
+from typing import NamedTuple
 
 import trio
 
 from spar_node import limits
 from spar_node.net.dialling import Call, resolve
-from spar_node.net.discovery import browse, load_mdns
+from spar_node.net.discovery import Service, browse, load_mdns
 from spar_node.net.handshake import WrongKey
 from spar_node.net.link import LINK_ERRORS, Link
 from spar_node.node import Node
-from spar_protocol import SparError
+from spar_node.store.home import unfinished_codes
+from spar_protocol import versions
 from spar_protocol.errors import Unreachable
 from spar_protocol.lobby.codes import Code
-from spar_protocol.lobby.joiner import refused
 from spar_protocol.notices import notice
 from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import Hello
 
 
-async def _search(node: Node, call: Call, number: int) -> None:
-    async def found(text: dict[str, str | None], addresses: list[Address]) -> None:
-        if text.get("n") == str(number):
-            await call.try_all(addresses)
-            if call.greeted or any(answer.status != "unknown" for answer in call.refusals):
-                over.set()
+class Reached(NamedTuple):
+    """A link on which the code has been proved."""
 
-    async def look() -> None:
-        with looking:
-            await browse(found, node.door.interface)
-
-    await load_mdns()
-    # Closing mDNS takes a moment, so it is left to happen behind the handshake.
-    over, looking = trio.Event(), trio.CancelScope()
-    node.nursery.start_soon(look)
-    with trio.move_on_after(2):
-        await over.wait()
-    if not over.is_set():
-        node.player.notice(notice("looking-for-the-table", number=number))
-    with trio.move_on_after(limits.SEARCH - 2):
-        await over.wait()
-    looking.cancel()
+    link: Link
+    address: Address
 
 
-async def reach_opener(
-    node: Node, hello: Hello, code: Code, at: Address | None
-) -> tuple[Link, Address]:
-    """Many addresses may be greeted, but the code is tried on one alone."""
+class Search:
+    """Greets each node that announces the number, for as long as the `with` block lasts."""
+
+    def __init__(self, node: Node, hello: Hello) -> None:
+        self._node, self._hello = node, hello
+        self._best = Call(hello)
+        self._looking, self._waiting = trio.CancelScope(), trio.CancelScope()
+        self.takers: set[str] = set()
+        """The announcers that would take the code."""
+        self.is_deaf = False
+
+    def __enter__(self) -> "Search":
+        # Closing mDNS takes a moment, so it is left to happen behind whatever follows.
+        self._node.nursery.start_soon(self._look)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._looking.cancel()
+
+    async def _look(self) -> None:
+        with self._looking:
+            await browse(self._greet, self._node.door.bound.host, self._give_up)
+
+    def _give_up(self) -> None:
+        self.is_deaf = True
+        self._waiting.cancel()
+
+    async def _greet(self, service: Service) -> None:
+        if service.text.get("n") != str(self._hello.target):
+            return
+        call = Call(self._hello)
+        await call.try_all(service.addresses)
+        if call.greeted:
+            self.takers.add(service.announcer)
+        if self._best.greeted:
+            call.hang_up()
+        elif call.greeted or call.refusal:
+            # After a refusal, another seat of that table may still keep the door.
+            self._best = call
+            self._wait_at_most(0 if call.greeted else limits.OTHER_ANSWERS)
+
+    def _wait_at_most(self, seconds: float) -> None:
+        self._waiting.deadline = min(self._waiting.deadline, trio.current_time() + seconds)
+
+    async def best_call(self, tell_if_slow: bool) -> Call:
+        """The first that was answered `ok`, or else one that was refused, or else an empty one."""
+        self._wait_at_most(limits.SEARCH)
+        with self._waiting:
+            await trio.sleep(limits.SLOW_SEARCH)
+            if tell_if_slow and not self._best.refusal:
+                self._node.player.notice(notice("looking-for-the-table", number=self._hello.target))
+            await trio.sleep_forever()
+        if not self._best.greeted:
+            self._looking.cancel()
+        return self._best
+
+
+async def reach_opener(node: Node, hello: Hello, code: Code, at: Address | None) -> Reached:
+    """Many addresses may be greeted, but the code is tried on one alone (LOBBY-1)."""
+    if not at:
+        return await _find_opener(node, hello, code)
     call = Call(hello)
-    if at:
-        await call.try_all(await resolve(at))
+    await call.try_all(await resolve(at))
+    if call.greeted:
+        return await _prove(node, call, code)
+    if call.refusals:
+        error = Unreachable(code="wrong-code-number", number=code.number, address=str(at))
     else:
-        await _search(node, call, code.number)
-    if not call.greeted or not call.address:
-        raise _not_reached(call, code, at)
+        error = Unreachable(code="no-table-answers", address=str(at))
+    raise await _why_not(node, call, code, error)
+
+
+async def _find_opener(node: Node, hello: Hello, code: Code) -> Reached:
+    await load_mdns()
+    with Search(node, hello) as search:
+        call = await search.best_call(tell_if_slow=True)
+        if search.is_deaf and not call.greeted:
+            raise Unreachable(code="no-multicast")
+        if not call.greeted:
+            error = Unreachable(code="table-not-found", number=code.number)
+            raise await _why_not(node, call, code, error)
+        try:
+            return await _prove(node, call, code)
+        except Unreachable:
+            # Trying each in turn would give a stranger a guess for every table that it makes up.
+            await trio.sleep(limits.OTHER_ANSWERS)
+            if len(search.takers) > 1:
+                node.player.notice(notice("number-is-shared", number=code.number))
+            raise
+
+
+async def find_again(node: Node, hello: Hello, code: Code) -> Reached:
+    """A table at which this code has worked. Callers bound the time.
+
+    Refusals are no reason to stop: the opener may not yet have noticed that our seat is free.
+    """
+    while True:
+        with Search(node, hello) as search:
+            call = await search.best_call(tell_if_slow=False)
+        if call.greeted:
+            with suppress(Unreachable):
+                return await _prove(node, call, code)
+            await trio.sleep_forever()  # one failure is all that a code is allowed
+        await trio.sleep(limits.REDIAL_MOST)
+
+
+async def _prove(node: Node, call: Call, code: Code) -> Reached:
+    assert call.greeted
+    assert call.address
     link = None
     try:
         with trio.fail_after(limits.HANDSHAKE):
@@ -62,21 +146,30 @@ async def reach_opener(
         raise Unreachable(code="connection-broke") from None
     finally:
         if not link:
-            call.greeted.wire.close()
-    return node.keep(link), call.address
+            call.hang_up()
+    return Reached(node.keep(link), call.address)
 
 
-def _not_reached(call: Call, code: Code, at: Address | None) -> SparError:
-    for answer in call.refusals:
-        if answer.status in ("ok", "version"):
-            ours = call.hello.highest
-            return Unreachable(code="other-protocol-version", theirs=answer.version, ours=ours)
-        if answer.status == "full":
-            return refused("full")
-        if answer.status == "closed":
-            return Unreachable(code="door-is-closed")
-    if at and call.refusals:
-        return Unreachable(code="wrong-code-number", number=code.number, address=str(at))
-    if at:
-        return Unreachable(code="no-table-answers", address=str(at))
-    return Unreachable(code="table-not-found", number=code.number)
+async def is_playing(address: Address) -> bool:
+    """Only a lobby answers a probe."""
+    probe = Call(versions.hello("probe"))
+    await probe.try_all([address])
+    probe.hang_up()
+    return any(answer.status == "unknown" for answer in probe.refusals)
+
+
+async def _why_not(node: Node, call: Call, code: Code, otherwise: Unreachable) -> Unreachable:
+    codes = await trio.to_thread.run_sync(unfinished_codes, node.home)
+    if table := next((table for table in codes if codes[table] == str(code)), None):
+        return Unreachable(code="you-have-a-seat", table=table[:8])
+    if None in codes.values():  # version 1 keeps no code, so this one may be it
+        node.player.notice(notice("you-may-have-a-seat"))
+    if not (call.refusal and call.address):
+        return otherwise
+    if call.refusal.status == "full":
+        playing = await is_playing(call.address)
+        return Unreachable(code="table-is-playing" if playing else "table-is-full")
+    if call.refusal.status == "closed":
+        return Unreachable(code="door-is-closed")
+    theirs, ours = call.refusal.version, call.hello.highest
+    return Unreachable(code="other-protocol-version", theirs=theirs, ours=ours)

@@ -1,25 +1,31 @@
-"""The opener's lobby on a real door: greetings, handshakes and the announcement."""
+"""The opener's lobby on a real door: greetings, handshakes and the invitation."""
 
 import logging
 import os
 from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Any
 
 import trio
 
+from spar_node import limits
 from spar_node.driver import Action
 from spar_node.events import Opened
 from spar_node.lobby.driver import LobbyDriver
-from spar_node.net.discovery import NoMulticast, announce
+from spar_node.net.dialling import Call
+from spar_node.net.discovery import Service, browse
 from spar_node.net.door import Reply
 from spar_node.net.handshake import Greeted
+from spar_node.net.interfaces import follow
 from spar_node.net.link import Link
 from spar_node.node import Node
 from spar_protocol.lobby.opener import NewCode, Opener
 from spar_protocol.notices import notice
+from spar_protocol.versions import hello
 from spar_protocol.wire.evening import GUESS_SIZE
-from spar_protocol.wire.greeting import Hello
+from spar_protocol.wire.greeting import MAX_NUMBER, Hello
 from spar_protocol.wire.lobby import Refusal
 
 _log = logging.getLogger(__name__)
@@ -33,26 +39,22 @@ class Hosting(LobbyDriver):
     def __init__(self, node: Node, opener: Opener) -> None:
         super().__init__(node, opener)
         self._opener = opener
-        self._numbers = count()
+        self._peers = count()
         self._leaving: set[Link] = set()
 
     @classmethod
-    def keeps_a_seat(cls, opener: bytes, bot: bytes) -> bool:
-        """Whether this very process has opened a table under that key, and runs that bot."""
-        return any(
-            hosting.node.signer.key == opener and bot in hosted
-            for hosting, hosted in cls._open_here.items()
-        )
+    def runners_of(cls, bot: bytes) -> list[Node]:
+        """The openers in this very process that keep a seat for that key."""
+        return [hosting.node for hosting, hosted in cls._open_here.items() if bot in hosted]
 
     async def run(self, hosted: Collection[bytes] = ()) -> list[Link]:
         """Return the guests' links once everyone has accepted and our journal is written."""
-        node, announcing = self.node, trio.CancelScope()
+        node = self.node
         self._open_here[self] = hosted
         try:
             async with self.running():
                 node.door.handlers |= {"join": self._on_join, "probe": self._on_probe}
-                if node.discover:
-                    node.nursery.start_soon(self._announce, announcing)
+                self.nursery.start_soon(follow, node.door.bound.host, self._on_each_network)
             node.evening.count(os.urandom(GUESS_SIZE) for _ in range(self._opener.guesses))
             return self.outcome()
         except BaseException:
@@ -60,7 +62,6 @@ class Hosting(LobbyDriver):
             await self._close_the_lobby()
             raise
         finally:
-            announcing.cancel()
             del self._open_here[self]
             node.door.handlers.pop("probe", None)
 
@@ -85,21 +86,46 @@ class Hosting(LobbyDriver):
 
     async def carry_out(self, effect: Any) -> None:
         if isinstance(effect, NewCode):
-            addresses = tuple(map(str, self.node.door.addresses()))
-            code, url = str(effect.code), self.node.door.url(str(effect.code))
-            opened = Opened(code, addresses[0], addresses, self.node.discover, url)
-            self.node.player.notice(opened)
+            self._invite()
+            self.node.announce(effect.code.number)
         else:
             await super().carry_out(effect)
 
-    async def _announce(self, scope: trio.CancelScope) -> None:
-        door = self.node.door
-        with scope:
-            try:
-                text = {"n": str(self._opener.code.number)}
-                await announce(text, door.addresses(), door.interface)
-            except NoMulticast:
-                self.node.player.notice(notice("table-cannot-be-announced"))
+    def _invite(self) -> None:
+        node, code, addresses = self.node, str(self._opener.code), self._opener.addresses
+        url = node.door.url(addresses[0], code)
+        listed = tuple(map(str, addresses))
+        node.player.notice(Opened(code, listed[0], listed, node.discover, url))
+
+    async def _on_each_network(self, _: object) -> None:
+        await self.do(self._note_our_addresses)
+        if self.node.discover:
+            await self._look_for_our_number()
+
+    def _note_our_addresses(self) -> None:
+        if (addresses := self.node.door.addresses()) != self._opener.addresses:
+            self._opener.addresses = addresses
+            self.node.player.notice(notice("address-changed"))
+            self._invite()
+
+    async def _look_for_our_number(self) -> None:
+        """A joiner tries its code at one table alone, so the newcomer to a network gives way."""
+        door, heard = self.node.door, set[str | None]()
+
+        async def found(service: Service) -> None:
+            number = self._opener.code.number
+            heard.add(service.text.get("n"))
+            if service.text.get("n") == str(number):
+                call = Call(hello("join", number))
+                await call.try_all(door.all_but_own(service.addresses))
+                call.hang_up()
+                if call.greeted or call.refusal:
+                    taken = {each for each in range(MAX_NUMBER + 1) if str(each) in heard}
+                    give_way = partial(self._opener.give_up_number, number, taken)
+                    self.nursery.start_soon(self.do, give_way)
+
+        with trio.move_on_after(limits.SEARCH):
+            await browse(found, door.bound.host)
 
     def _on_probe(self, _: Hello) -> Reply:
         return Reply("ok", listing=self._opener.listing)
@@ -117,12 +143,13 @@ class Hosting(LobbyDriver):
         self.nursery.start_soon(self.do, lambda: None)
         if code is None:
             return None
-        link = await greeted.secure(await greeted.key_from_code(code, theirs), self.node.signer)
+        number = next(each for each in self._opener.numbers if each == greeted.hello.target)
+        psk = await greeted.key_from_code(replace(code, number=number), theirs)
+        link = await greeted.secure(psk, self.node.signer)
         if self.finished:
             return None
         _log.info("a joiner with the key %s has proved the code", link.key.hex()[:16])
-        peer = next(self._numbers)
-        self._opener.addresses = self.node.door.addresses()
+        peer = next(self._peers)
         self._opener.link_up(peer, link.key, link.version, code)
         self.attend(peer, self.node.keep(link))
         return link

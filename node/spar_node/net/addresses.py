@@ -1,17 +1,12 @@
-"""Addresses as people type them, and those that this machine has."""
+"""Addresses as people type them, and the kinds of host."""
 
-import socket
 from contextlib import suppress
 from ipaddress import ip_address
 
-import ifaddr
-
 from spar_protocol import BadInput
-from spar_protocol.wire.address import MAX_ADDRESSES, Address
+from spar_protocol.wire.address import Address
 
 WILDCARDS = ("", "0.0.0.0", "::")
-# Used like any other, but never the one that we suggest reading aloud.
-_UNLIKELY = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "zt")
 
 
 def parse_address(text: str, *, lowest_port: int = 1) -> Address:
@@ -31,22 +26,13 @@ def is_loopback(host: str) -> bool:
     return host == "localhost"
 
 
-def interfaces() -> list[tuple[str, str]]:
-    """(interface, address) for all that another machine might reach, likeliest first."""
-    found = [
-        (adapter.nice_name, ip.ip if isinstance(ip.ip, str) else ip.ip[0])
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-    ]
-    # An IPv6 link-local address is no use without a zone, and zones differ between machines.
-    usable = [(name, ip) for name, ip in found if not is_loopback(ip) and ip[:5] != "fe80:"]
-    return sorted(usable, key=lambda pair: (":" in pair[1], pair[0].startswith(_UNLIKELY)))
+def is_link_local(host: str) -> bool:
+    """In 169.254/16 or fe80::/10, where a machine gives itself an address with no router's help."""
+    with suppress(ValueError):
+        return ip_address(host.partition("%")[0]).is_link_local
+    return False
 
 
-def reachable_at(listener: socket.socket) -> tuple[Address, ...]:
-    host, port = listener.getsockname()[:2]
-    hosts = [host.partition("%")[0]]
-    if host in WILDCARDS:
-        both = listener.family == socket.AF_INET6
-        hosts = [ip for _, ip in interfaces() if both or ":" not in ip] or ["127.0.0.1"]
-    return tuple(Address(ip, port) for ip in hosts[:MAX_ADDRESSES])
+def needs_zone(host: str) -> bool:
+    """Whether the host can be used only together with an interface of ours."""
+    return ":" in host and is_link_local(host)

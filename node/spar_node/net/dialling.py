@@ -3,12 +3,15 @@
 import logging
 import socket
 from collections.abc import Iterable
+from contextlib import suppress
 from contextvars import ContextVar
 
 import trio
 
 from spar_node import limits
+from spar_node.net.addresses import needs_zone
 from spar_node.net.handshake import Greeted
+from spar_node.net.interfaces import with_zones
 from spar_node.net.link import LINK_ERRORS, Wire
 from spar_protocol.errors import Unreachable
 from spar_protocol.wire.address import MAX_ADDRESSES, Address
@@ -22,12 +25,11 @@ PORTLESS = ContextVar("portless", default=False)
 
 async def resolve(address: Address) -> list[Address]:
     """Look up an address that our own user gave."""
+    if needs_zone(address.host):
+        return [address]
     found = []
-    with trio.move_on_after(limits.HANDSHAKE):
-        try:
-            found = await trio.socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
-        except (OSError, UnicodeError):
-            found = []
+    with trio.move_on_after(limits.HANDSHAKE), suppress(OSError, UnicodeError):
+        found = await trio.socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
     if not found:
         raise Unreachable(code="unknown-host", host=address.host)
     return list(dict.fromkeys(Address(str(a[4][0]), address.port) for a in found))[:MAX_ADDRESSES]
@@ -40,18 +42,40 @@ class Call:
         self.hello = hello
         self.greeted: Greeted | None = None
         self.address: Address | None = None
+        """Of whoever gave `greeted`, or else the `refusal`. It has no zone."""
         self.refusals: list[Answer] = []
 
-    async def try_all(self, addresses: Iterable[Address]) -> None:
-        with trio.move_on_after(limits.HANDSHAKE):
-            async with trio.open_nursery() as nursery:
-                for address in dict.fromkeys(addresses):
-                    nursery.start_soon(self._try, address, nursery.cancel_scope)
+    @property
+    def refusal(self) -> Answer | None:
+        """From a node that knew what we called about."""
+        return next((answer for answer in self.refusals if answer.status != "unknown"), None)
 
-    async def _try(self, address: Address, race: trio.CancelScope) -> None:
+    def hang_up(self) -> None:
+        if self.greeted:
+            self.greeted.wire.close()
+
+    async def try_all(self, addresses: Iterable[Address]) -> None:
+        try:
+            with trio.move_on_after(limits.HANDSHAKE):
+                async with trio.open_nursery() as race:
+                    for address in dict.fromkeys(addresses):
+                        race.start_soon(self._try_each_zone, address, race)
+        except BaseException:
+            self.hang_up()
+            raise
+
+    async def _try_each_zone(self, address: Address, race: trio.Nursery) -> None:
+        bare = address._replace(host=address.host.partition("%")[0])
+        if not needs_zone(address.host):
+            return await self._try(address.host, bare, race.cancel_scope)
+        for host in await trio.to_thread.run_sync(with_zones, address.host):
+            race.start_soon(self._try, host, bare, race.cancel_scope)
+        return None
+
+    async def _try(self, host: str, address: Address, race: trio.CancelScope) -> None:
         wire = None
         try:
-            wire = Wire(stream := await trio.open_tcp_stream(*address))
+            wire = Wire(stream := await trio.open_tcp_stream(host, address.port))
             if PORTLESS.get():
                 from spar_node.net.websocket import WebSocket
 
@@ -64,6 +88,7 @@ class Call:
             if answer.status != "ok" or not self.hello.offers(answer.version):
                 self.refusals.append(answer)
                 if answer.status != "unknown":
+                    self.address = self.address or address
                     race.cancel()
             elif not self.greeted:
                 self.greeted, self.address = Greeted(wire, self.hello, answer, True), address

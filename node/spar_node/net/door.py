@@ -3,20 +3,21 @@
 import errno
 import logging
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 import trio
 
 from spar_node import limits
-from spar_node.net.addresses import WILDCARDS, reachable_at
+from spar_node.net.addresses import WILDCARDS, needs_zone
 from spar_node.net.dialling import PORTLESS
 from spar_node.net.handshake import Greeted
+from spar_node.net.interfaces import served_by, zone_to_bind
 from spar_node.net.link import LINK_ERRORS, Link, Wire, receive_from
 from spar_protocol import BadInput
 from spar_protocol.versions import agreed_with, spoken
-from spar_protocol.wire.address import Address
+from spar_protocol.wire.address import MAX_ADDRESSES, Address
 from spar_protocol.wire.greeting import Answer, Hello, Listing
 
 if TYPE_CHECKING:
@@ -42,6 +43,9 @@ def listen(address: Address) -> socket.socket:
             return socket.create_server(
                 where, family=socket.AF_INET6, dualstack_ipv6=True, backlog=1024
             )
+        if needs_zone(address.host):
+            zoned = (address.host.partition("%")[0], address.port, 0, zone_to_bind(address.host))
+            return socket.create_server(zoned, family=socket.AF_INET6, backlog=1024)
         family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
         return socket.create_server(address, family=family, backlog=1024)
     except (OSError, UnicodeError, TypeError) as error:
@@ -55,6 +59,13 @@ def listen_anywhere(host: str, serves_a_page: bool) -> socket.socket:
         with suppress(BadInput):
             return listen(Address(host, PAGE_PORT))
     return listen(Address(host, 0))
+
+
+def _is_within_this_machine(link: Link) -> bool:
+    with suppress(OSError):
+        ours, theirs = link.wire.stream.socket.getsockname(), link.wire.stream.socket.getpeername()
+        return bool(ours[0] == theirs[0])
+    return False
 
 
 class Door:
@@ -73,17 +84,37 @@ class Door:
         self.versions = spoken()
         self.bound = Address(*listener.getsockname()[:2])
 
-    @property
-    def interface(self) -> str | None:
-        """The one local address that we keep to, if any."""
-        return None if self.bound.host in WILDCARDS else self.bound.host
-
     def addresses(self) -> tuple[Address, ...]:
-        return () if PORTLESS.get() else reachable_at(self._socket)
+        """As they are now, likeliest first."""
+        if PORTLESS.get():
+            return ()
+        if self.bound.host not in WILDCARDS:
+            return (self.bound,)
+        served = served_by(self.bound.host)[:MAX_ADDRESSES]
+        return tuple(dict.fromkeys(Address(own.host, self.bound.port) for own in served))
 
-    def url(self, fragment: str) -> str | None:
-        """Of the page. A browser sends the fragment to no server."""
-        return None if self._page is None else f"http://{self.addresses()[0]}/#{fragment}"
+    @property
+    def local_address(self) -> Address:
+        """Where this machine itself can always call, on any network or none."""
+        return self.bound._replace(host="127.0.0.1") if self.bound.host in WILDCARDS else self.bound
+
+    def addresses_for(self, link: Link) -> tuple[Address, ...]:
+        """What to tell the other end, which may keep them across a change of network."""
+        addresses = self.addresses()
+        if addresses and self.local_address not in addresses and _is_within_this_machine(link):
+            return (*addresses[: MAX_ADDRESSES - 1], self.local_address)
+        return addresses
+
+    def all_but_own(self, addresses: Iterable[Address]) -> list[Address]:
+        """Two machines can each have a bridge at one address, and we would answer first."""
+        own = (*self.addresses(), self.local_address)
+        return [address for address in addresses if address not in own]
+
+    def url(self, address: Address, code: str) -> str | None:
+        """Of the page. A browser sends the fragment to no server, and cannot use a zone."""
+        if self._page is None or needs_zone(address.host):
+            return None
+        return f"http://{address}/#{code}"
 
     def _web(self) -> "Reception":
         """Made when first needed, since most nodes never meet a browser."""

@@ -83,6 +83,7 @@ class Link:
         self.dialled = dialled
         """Whether this end dialled."""
         self.made = trio.current_time()
+        self.fell_silent = False
         self._noise = noise
         self._queue = bytearray()
         self._wake = trio.Event()
@@ -117,6 +118,7 @@ class Link:
         while True:
             now = trio.current_time()
             if now >= self._frame_due:
+                self.fell_silent = True
                 return self.close()
             if now >= self._keepalive_due:
                 self._keepalive_due = now + limits.KEEPALIVE

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 import trio
 
-from spar_node.net.addresses import interfaces
+from spar_node import limits
+from spar_node.net.addresses import is_link_local
 from spar_node.net.dialling import Call
-from spar_node.net.discovery import NoMulticast, announce, browse, load_mdns
+from spar_node.net.discovery import Service, announce_on, browse, browse_on, load_mdns
+from spar_node.net.interfaces import OwnAddress, own_addresses
 from spar_protocol import Event, printable
+from spar_protocol.errors import Unreachable
 from spar_protocol.versions import hello
 from spar_protocol.wire.address import Address
 
@@ -27,23 +30,31 @@ class OpenTable(Event):
 
 async def find_tables(seconds: float = 2.5) -> list[OpenTable]:
     """The open lobbies on this network. Each has answered, so none is a leftover announcement."""
-    tables = []
+    tables: dict[str, OpenTable] = {}
 
-    async def probe(text: dict[str, str | None], addresses: list[Address]) -> None:
+    async def found(service: Service) -> None:
+        async with trio.open_nursery() as nursery:
+            for address in service.addresses if "n" in service.text else ():
+                nursery.start_soon(probe, service.announcer, address)
+
+    async def probe(announcer: str, address: Address) -> None:
         call = Call(hello("probe"))
-        await call.try_all(addresses if "n" in text else ())
-        if call.greeted:
-            call.greeted.wire.close()
-            if listing := call.greeted.answer.listing:
-                number, game, stake, seats, free = listing
-                tables.append(
-                    OpenTable(number, printable(game), stake, seats, free, str(call.address))
+        await call.try_all([address])
+        call.hang_up()
+        if call.greeted and (listing := call.greeted.answer.listing):
+            number, game, stake, seats, free = listing
+            # Of a table's many addresses, an IPv4 one is the easiest to read out.
+            if announcer not in tables or tables[announcer].address.startswith("["):
+                tables[announcer] = OpenTable(
+                    number, printable(game), stake, seats, free, str(address)
                 )
 
     await load_mdns()
-    with trio.move_on_after(seconds):
-        await browse(probe)
-    return sorted(set(tables), key=lambda table: table.number)
+    with trio.move_on_after(seconds), trio.CancelScope() as deaf:
+        await browse(found, failed=deaf.cancel)
+    if deaf.cancel_called:
+        raise Unreachable(code="no-multicast")
+    return sorted(set(tables.values()), key=lambda table: table.number)
 
 
 @dataclass(frozen=True)
@@ -52,34 +63,41 @@ class Interface(Event):
     name: str
     address: str
     multicast: bool
+    doubt: str | None = None
+    """`down`, `virtual` or `link-local`, if friends may not reach it."""
 
 
 async def check_network() -> list[Interface]:
-    """Each address that friends might reach, and whether mDNS works on it.
+    """Each address of this machine, likeliest first, and whether mDNS works on it.
 
     A machine hears its own multicast, so this shows nothing of what the Wi-Fi passes on.
     """
-    usable, heard = interfaces(), set()
-    hosts = [ip for _, ip in usable if ":" not in ip] or [ip for _, ip in usable]
+    addresses, heard = await trio.to_thread.run_sync(own_addresses), set()
+    senders = {(own.interface, own.is_ipv6): own for own in reversed(addresses)}
 
-    async def echo(host: str) -> None:
+    async def echo(own: OwnAddress) -> None:
         mark = os.urandom(6).hex()
 
-        async def found(text: dict[str, str | None], _: list[Address]) -> None:
-            if text.get("test") == mark:
-                heard.add(host)
+        async def found(service: Service) -> None:
+            if service.text.get("test") == mark:
+                heard.add((own.interface, own.is_ipv6))
                 tasks.cancel_scope.cancel()
 
-        try:
-            async with trio.open_nursery() as tasks:
-                tasks.start_soon(announce, {"test": mark}, (Address(host, 9),), host)
-                tasks.start_soon(browse, found, host)
-        except* NoMulticast:
-            pass
+        async with trio.open_nursery() as tasks:
+            tasks.start_soon(announce_on, [own], {"test": mark}, 9)
+            tasks.start_soon(browse_on, [own], found)
 
     await load_mdns()
-    with trio.move_on_after(3):
+    with trio.move_on_after(limits.ECHO):
         async with trio.open_nursery() as nursery:
-            for host in hosts:
-                nursery.start_soon(echo, host)
-    return [Interface(name, ip, ip in heard) for name, ip in usable if ip in hosts]
+            for own in sorted(senders.values(), key=addresses.index)[: 2 * limits.INTERFACES]:
+                nursery.start_soon(echo, own)
+    return [
+        Interface(own.interface, own.host, (own.interface, own.is_ipv6) in heard, _doubt(own))
+        for own in addresses
+    ]
+
+
+def _doubt(own: OwnAddress) -> str | None:
+    doubts = {"down": own.down, "virtual": own.virtual, "link-local": is_link_local(own.host)}
+    return next((doubt for doubt in doubts if doubts[doubt]), None)

@@ -202,6 +202,16 @@ def seat_in_evening(home: Home, link_key: bytes) -> Path | None:
     return None
 
 
+def unfinished_codes(home: Home) -> dict[str, str | None]:
+    """By table id, latest first. None for a table that keeps no code."""
+    codes = {}
+    for table in reversed(home.unfinished()):
+        with suppress(StorageError):
+            start = read_start(home.path / "tables" / f"{table}{UNFINISHED}")
+            codes[table] = Options.of(start).lineage.code
+    return codes
+
+
 def total_at(home: Home, table: bytes) -> int | None:
     """Our own, if we saw that table to its end."""
     with suppress(StorageError, KeyError):  # `Home.history` names a damaged file

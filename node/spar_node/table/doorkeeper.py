@@ -3,17 +3,18 @@
 import logging
 import os
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import trio
 
-from spar_node.net.discovery import NoMulticast, announce
 from spar_node.net.door import Reply
 from spar_node.net.handshake import Greeted
+from spar_node.net.interfaces import follow
 from spar_node.net.link import Link
 from spar_node.node import Node
 from spar_node.table.playing import Table
 from spar_protocol.lobby.codes import Code
+from spar_protocol.notices import notice
 from spar_protocol.wire.evening import GUESS_SIZE, Knock, evening_id
 from spar_protocol.wire.greeting import Hello
 from spar_protocol.wire.lobby import Playing
@@ -31,31 +32,40 @@ class Doorkeeper:
     @asynccontextmanager
     async def on_duty(self) -> AsyncIterator[None]:
         node, table = self._node, self._present()
-        handlers, announcing = {}, trio.CancelScope()
+        handlers, following = {}, trio.CancelScope()
         if table.start.terms.version.goes_on:
             handlers["knock"] = self._on_knock
-        if table.lineage.code and node.evening.stays:
+        # An opener that lets nobody in still says so, or its code would seem to find nothing.
+        if table.lineage.code and (node.evening.stays or table.start.seat == 0):
             self._code = Code.parse(table.lineage.code)
             handlers["join"] = self._on_join
-            if node.discover:
-                node.nursery.start_soon(self._announce, announcing)
+            node.announce(self._code.number)
+            node.nursery.start_soon(self._follow_the_network, following)
         node.door.handlers |= handlers
         try:
             yield
         finally:
-            announcing.cancel()
+            following.cancel()
+            node.announce(None)
             for purpose in handlers:
                 del node.door.handlers[purpose]
 
-    async def _announce(self, scope: trio.CancelScope) -> None:
-        door = self._node.door
-        with scope, suppress(NoMulticast):
-            await announce({"n": str(self._code.number)}, door.addresses(), door.interface)
+    async def _follow_the_network(self, scope: trio.CancelScope) -> None:
+        async def welcome_again(_: object) -> None:
+            told, latest = self._present().welcomed, self._present().welcome()
+            if told and latest and told.address != latest.address:
+                self._present().welcomed = latest
+                self._node.player.notice(notice("address-changed"))
+                self._node.player.notice(latest)
+
+        with scope:
+            await follow(self._node.door.bound.host, welcome_again)
 
     def _on_join(self, hello: Hello) -> Reply:
         if hello.target != self._code.number:
             return Reply("unknown")
-        if not hello.offers(self._present().start.terms.version.number):
+        version = self._present().start.terms.version.number
+        if not (self._node.evening.stays and hello.offers(version)):
             return Reply("full")
         if self._node.evening.door_is_closed:
             return Reply("closed")

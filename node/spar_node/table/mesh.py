@@ -10,13 +10,13 @@ import trio
 
 from spar_node import limits
 from spar_node.net.dialling import Call
-from spar_node.net.discovery import NoMulticast, announce, browse
+from spar_node.net.discovery import Service, announce, browse, table_mark
 from spar_node.net.door import Reply
 from spar_node.net.handshake import Greeted
 from spar_node.net.link import LINK_ERRORS, Link
 from spar_node.node import Node
 from spar_protocol.table.journal import Start
-from spar_protocol.wire.address import Address
+from spar_protocol.wire.address import MAX_ADDRESSES, Address
 from spar_protocol.wire.frames import Addresses
 from spar_protocol.wire.greeting import Hello
 
@@ -54,7 +54,10 @@ class Mesh:
             if seat != start.seat
         }
         self._links: dict[int, Link] = {}
-        self._discovered: dict[str | None, list[Address]] = {}
+        self._discovered: dict[str | None, list[Address]] = {
+            str(seat): [] for seat in self._seats.values()
+        }
+        """By the `s` of an announcement, latest first. Each interface makes its own."""
         self._lost = {seat: trio.Event() for seat in self._seats.values()}
 
     async def run(self, links: Iterable[Link], task_status: trio.TaskStatus[None]) -> None:
@@ -105,7 +108,7 @@ class Mesh:
         if old := self._links.get(seat):
             old.close()
         self._links[seat] = link
-        link.send(Addresses(self._node.door.addresses()).frame)
+        link.send(Addresses(self._node.door.addresses_for(link)).frame)
         self._nursery.start_soon(self._read, seat, link)
 
     async def _read(self, seat: int, link: Link) -> None:
@@ -143,7 +146,7 @@ class Mesh:
                     pause = first
 
     async def _dial(self, seat: int) -> None:
-        known = (*self._book.get(seat, ()), *self._discovered.get(str(seat), ()))
+        known = (*self._book.get(seat, ()), *self._discovered[str(seat)])
         calls = [known, *([hint] for hint in self._hints if not self._links)]
         async with trio.open_nursery() as nursery:
             for addresses in calls:
@@ -152,33 +155,30 @@ class Mesh:
     async def _call(self, addresses: Iterable[Address]) -> None:
         terms = self._start.terms
         call, kept = Call(terms.version.hello("rejoin", terms.table)), None
-        # Two machines can each have a bridge at one address, and our own door would answer first.
-        own = self._node.door.addresses()
         try:
             with trio.move_on_after(limits.HANDSHAKE), suppress(*LINK_ERRORS):
-                await call.try_all(address for address in addresses if address not in own)
+                await call.try_all(self._node.door.all_but_own(addresses))
                 kept = call.greeted and await self._secure(call.greeted)
         finally:
-            if call.greeted and not kept:
-                call.greeted.wire.close()
+            if not kept:
+                call.hang_up()
 
     async def _look_for_moved_seats(self) -> None:
         """Both ends of a broken link do this, so they meet even if both addresses changed."""
-        door = self._node.door
-        ours = {"t": self._start.terms.table.hex()[:16], "s": str(self._start.seat)}
+        bound = self._node.door.bound
+        ours = {"t": table_mark(self._start.terms.table), "s": str(self._start.seat)}
 
-        async def found(text: dict[str, str | None], addresses: list[Address]) -> None:
-            if text.get("t") == ours["t"] and text.get("s") in [str(s) for s in self._lost]:
-                self._discovered[text.get("s")] = addresses
+        async def found(service: Service) -> None:
+            seat = service.text.get("s")
+            if service.text.get("t") == ours["t"] and seat in self._discovered:
+                merged = dict.fromkeys((*service.addresses, *self._discovered[seat]))
+                self._discovered[seat] = list(merged)[: 2 * MAX_ADDRESSES]
 
         while True:
             await trio.sleep(limits.REDIAL_MOST)
             if len(self._links) < len(self._seats):
-                # Started afresh each time round, since our own interfaces may have changed.
+                # In rounds, so that it ends soon after every link is back.
                 with trio.move_on_after(limits.HANDSHAKE):
-                    try:
-                        async with trio.open_nursery() as nursery:
-                            nursery.start_soon(announce, ours, door.addresses(), door.interface)
-                            nursery.start_soon(browse, found, door.interface)
-                    except* NoMulticast:
-                        pass
+                    async with trio.open_nursery() as nursery:
+                        nursery.start_soon(announce, ours, bound)
+                        nursery.start_soon(browse, found, bound.host)

@@ -55,6 +55,8 @@ class Table(Driver):
         self.result: Result | None = None
         self.lead: Lead | None = None
         """Set if the others go on without us, and we may ask to come back."""
+        self.welcomed: Welcome | None = None
+        """As the player was last told."""
         self.followed = False
         """Whether the node now holds the journal of a successor."""
 
@@ -204,10 +206,19 @@ class Table(Driver):
         if not lineage.accepted:
             node.get_used_to(terms)
             await node.remember(terms)
+        self.welcomed = self.welcome()
+        if self.welcomed:
+            node.player.notice(self.welcomed)
+
+    def welcome(self) -> Welcome | None:
+        """How a latecomer would get in now, if at all."""
+        node, terms, code = self.node, self.start.terms, self.lineage.code
         addresses = node.door.addresses()
-        if lineage.code and addresses and node.evening.stays and not node.evening.door_is_closed:
-            free = max(0, min(lineage.seats, terms.rules.max_seats) - len(terms.members))
-            node.player.notice(Welcome(lineage.code, str(addresses[0]), node.discover, free))
+        if not (code and addresses and node.evening.stays) or node.evening.door_is_closed:
+            return None
+        free = max(0, min(self.lineage.seats, terms.rules.max_seats) - len(terms.members))
+        url = node.door.url(addresses[0], code)
+        return Welcome(code, str(addresses[0]), node.discover, free, url)
 
     def _lead(self) -> Lead:
         start, sitting = self.start, self.sitting

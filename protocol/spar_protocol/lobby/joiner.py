@@ -173,8 +173,7 @@ class Joiner:
         if len(addresses) != len(terms.members):
             raise Malformed(code="expected-an-array", length=len(terms.members))
         book, host = dict(enumerate(addresses)), terms.seat_of(self._host.key)
-        if "%" not in self._host.address.host:
-            book[host] = tuple(dict.fromkeys((self._host.address, *book[host])))[:MAX_ADDRESSES]
+        book[host] = tuple(dict.fromkeys((self._host.address, *book[host])))[:MAX_ADDRESSES]
         return book
 
     def _check(self, terms: Terms) -> None:

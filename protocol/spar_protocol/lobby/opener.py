@@ -15,7 +15,7 @@ from spar_protocol.lobby.codes import Code
 from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Member, Terms
 from spar_protocol.names import likeness
-from spar_protocol.notices import Lobby, notice
+from spar_protocol.notices import Lobby, Notice, notice
 from spar_protocol.table.successor import Lineage
 from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import MAX_NUMBER, Listing
@@ -89,6 +89,8 @@ class Opener:
         self.addresses = addresses
         """Where we listen. The driver keeps it current."""
         self.code = Code.draw(1 + int.from_bytes(entropy(8)) % MAX_NUMBER, entropy)
+        self.numbers = [self.code.number]
+        """All that the code has had. Each still opens the table, with the present words."""
         self._out = Outbox[OpenerEffect]()
         self._secret = entropy(32)
         self._closes = now + limits.LOBBY
@@ -117,7 +119,7 @@ class Opener:
 
     def status_for(self, number: object) -> str:
         """The answer to a greeting that asks to join."""
-        if number != self.code.number:
+        if number not in self.numbers:
             return "unknown"
         holding = any(guest.away for guest in self._guests.values())
         return "ok" if self._open and (self.listing.free or holding) else "full"
@@ -144,8 +146,20 @@ class Opener:
             self.close(Unreachable(code="too-many-wrong-codes", guesses=guesses))
             return
         self._codes, self.guesses = self._codes + 1, 0
-        self.code = Code.draw(self.code.number, self._entropy)
-        self._out.add(notice("code-changed-after-wrong-guesses"), NewCode(self.code))
+        changed = notice("code-changed-after-wrong-guesses")
+        self._tell_of_code(Code.draw(self.code.number, self._entropy), changed)
+
+    def give_up_number(self, number: int, taken: Collection[int]) -> None:
+        """Another table has it. The words stay, and so does the count of guesses at them."""
+        if self._open and number == self.code.number and len(self.numbers) < limits.NUMBERS:
+            free = [n for n in range(1, MAX_NUMBER + 1) if n not in taken and n not in self.numbers]
+            self.numbers.append(free[int.from_bytes(self._entropy(8)) % len(free)])
+            changed = notice("number-was-taken", number=number)
+            self._tell_of_code(replace(self.code, number=self.numbers[-1]), changed)
+
+    def _tell_of_code(self, code: Code, why: Notice) -> None:
+        self.code = code
+        self._out.add(why, NewCode(code))
         if self._proposal and self._draft.version.goes_on:  # all must keep the door with it
             self._start_over()
 
@@ -153,7 +167,7 @@ class Opener:
 
     def link_up(self, peer: int, key: bytes, version: int, code: Code) -> None:
         """A joiner with this key has proved `code`, so that guess is taken back."""
-        self.guesses -= code is self.code
+        self.guesses -= code.words is self.code.words
         self._guests[peer] = _Guest(key, version, self._now + limits.TICK + limits.SITTING_DOWN)
 
     def link_down(self, peer: int) -> None:

@@ -7,6 +7,8 @@ import type { Terms } from "../wire/terms.ts";
 
 const MAX_ADDRESSES = 8;
 const IPV4 = /^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(\.(?!$)|$)){4}$/;
+/** Link-local IPv6. A browser has no way to name the interface. */
+const NEEDS_ZONE = /^\[fe[89ab][0-9a-f]:/i;
 
 function isUrl(address: string): boolean {
   try {
@@ -33,6 +35,7 @@ export function readAddressesBySeat(value: unknown, terms: Terms): string[][] {
 /** What a person typed, which may be a name, or the whole URL of the opener's page. */
 export function parseAddress(typed: string): string {
   const address = typed
+    .normalize("NFKC")
     .trim()
     .replace(/^(https?|ws):\/\//i, "")
     .replace(/[/#].*$/, "");
@@ -66,6 +69,6 @@ export function noteReached(book: AddressBook, key: Bytes, reached: string): voi
 export function addressesOf(book: AddressBook, key: Bytes): string[] {
   const { told = [], reached } = book[hex(key)] ?? {};
   const local = Object.values(book).some((entry) => isLoopback(entry.reached ?? ""));
-  const usable = told.filter((address) => local || !isLoopback(address));
+  const usable = told.filter((each) => !NEEDS_ZONE.test(each) && (local || !isLoopback(each)));
   return [...new Set(reached === undefined ? usable : [reached, ...usable])];
 }

@@ -1,0 +1,9 @@
+"""`spar`, but every table starts with the number 7."""
+
+from spar_clients.cli import main
+from spar_protocol.lobby.codes import Code
+
+if __name__ == "__main__":
+    draw = Code.draw
+    Code.draw = lambda _, entropy: draw(7, entropy)
+    main()
