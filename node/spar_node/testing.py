@@ -19,7 +19,7 @@ from spar_node.lobby.joining import apply_for_a_seat
 from spar_node.net.addresses import parse_address
 from spar_node.net.dialling import PORTLESS, Call
 from spar_node.net.door import Reply, listen
-from spar_node.net.handshake import Greeted, Spake, WrongKey
+from spar_node.net.handshake import Greeted, Spake, WrongKey, start_noise
 from spar_node.net.link import LINK_ERRORS, Link, Wire
 from spar_node.net.websocket import WebSocket
 from spar_node.node import Node, running_node
@@ -52,6 +52,7 @@ __all__ = [
     "WrongKey",
     "parse_address",
     "puppet",
+    "start_noise",
     "without_a_port",
 ]
 

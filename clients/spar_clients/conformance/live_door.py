@@ -7,9 +7,9 @@ from functools import partial
 
 import trio
 
+from spar_clients.conformance.by_hand import wrong
 from spar_clients.conformance.evening import A_WHILE, begin, heard, stranger, tell_of
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.live_lobby import wrong
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import SUBJECT, Stage
 from spar_node import Unreachable

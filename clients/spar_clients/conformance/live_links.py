@@ -1,279 +1,272 @@
-"""Live cases about links: framing, order, relaying, catching up, and who may connect."""
+"""Live cases about keeping one link to each seat: dialling, replacing, and what a link is told."""
 
-import os
-from collections.abc import Awaitable, Callable
+from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
+from itertools import cycle
+from math import inf
 
 import trio
 
+from spar_clients.conformance.by_hand import take_calls
 from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.leaving import forged
-from spar_clients.conformance.scenario import BOTH, ONLY_2, Scenarios
-from spar_clients.conformance.stage import Stage
-from spar_node.testing import LINK_ERRORS, Link
-from spar_protocol.crypto.signing import Signer
-from spar_protocol.encoding import pack
-from spar_protocol.wire.frames import Ending, Head
-from spar_protocol.wire.signed import Message, Signed
-from spar_protocol.wire.voting import Fold
+from spar_clients.conformance.moves import (
+    SLACK,
+    addresses_on,
+    keeping_links,
+    meet_in_version_1,
+    next_step,
+    sit_down,
+    turned_away,
+    within,
+)
+from spar_clients.conformance.scenario import BOTH, Scenarios
+from spar_clients.conformance.stage import CALL_WITHIN, Stage
+from spar_node.testing import Greeted, Link, Reply
+from spar_protocol.wire.address import MAX_ADDRESSES, Address
+from spar_protocol.wire.frames import Addresses, Ending, Head
+from spar_protocol.wire.greeting import Hello
 
 LINKS = Scenarios("links")
-_PLAYING = [Ending.NONE] * 2
+_CROSSING = 3
 
 
-async def to_the_cut(stage: Stage, seats: int = 2) -> None:
-    """Leaves the node waiting for us, having sent its own `cut`."""
-    await stage.invite(seats)
-    await stage.seat()
-    await stage.play(lambda log: log.referee.kind == "cut")
-    await stage.until("the node's `cut`", lambda: stage.subject not in stage.log.referee.owing)
+async def _carry_on(stage: Stage) -> None:
+    await next_step(stage)
+    await stage.cut_short()
 
 
-@LINKS.case("LINK-1")
-async def split_frames(stage: Stage) -> None:
-    await stage.invite()
-    await stage.seat()
-    stream = stage.links[stage.first].wire.stream
-    send_all = stream.send_all
-
-    async def in_pieces(data: bytes | bytearray | memoryview) -> None:
-        for piece in (data[:1], data[1:2], data[2:9], data[9:-1], data[-1:]):
-            await send_all(piece)
-            await trio.sleep(0.001)
-
-    vars(stream)["send_all"] = in_pieces
-    await stage.play_out()
+async def _comes_up(stage: Stage, link: Link) -> Link:
+    await stage.soon("a head on the new link", lambda: stage.heads_on(link))
+    return link
 
 
-@LINKS.case("LINK-11")
-async def doubled_frames(stage: Stage) -> None:
-    await stage.invite(3)
-    await stage.seat()
-
-    def twice_everywhere(message: Signed) -> None:
-        for link in 2 * list(stage.links.values()):
-            link.send(message.frame)
-
-    stage.post = twice_everywhere
-    await stage.play_out()
-
-
-@LINKS.case("LINK-12")
-async def out_of_order(stage: Stage) -> None:
-    await stage.invite(4)
-    await stage.seat()
-    held: list[Signed] = []
-
-    def last_first() -> None:
-        while held:
-            stage.links[stage.first].send(held.pop().frame)
-
-    stage.post, stage.before_waiting = held.append, last_first
-    await stage.play_out()
-
-
-@LINKS.case("LINK-11")
-async def through_another_seat(stage: Stage) -> None:
-    await stage.invite(3)
-    await stage.seat()
-    stage.links.pop(stage.last).close()
-    stage.post = lambda message: stage.links[stage.first].send(message.frame)
-    await stage.play_out()
-
-
-@LINKS.case("LINK-15")
-async def relaying(stage: Stage) -> None:
-    await stage.invite(3)
-    stage.edit_head = lambda _, head: replace(
-        head, linked=[int(s == stage.subject) for s in range(3)]
-    )
-    await stage.seat()
-    # Our heads claim every message, so only relaying can bring one back. First let them land.
-    await stage.play(lambda log: log.referee.kind == "deal")
-    sent: list[Signed] = []
-
-    def post(message: Signed) -> None:
-        sent.append(message)
-        stage.links[message.seat].send(message.frame)
-
-    def relayed() -> bool:
-        other = {stage.first: stage.links[stage.last], stage.last: stage.links[stage.first]}
-        return all(message in stage.messages_on(other[message.seat]) for message in sent)
-
-    stage.post = post
-    await stage.play(lambda log: log.referee.kind == "ack")
-    await stage.until("each puppet's messages, passed on to the other", relayed)
-    await stage.play_out()
-
-
-async def _supplied(stage: Stage, claim: Head, since: int) -> None:
-    wanted = [message for message in stage.log.recent() if message.step >= since]
-    stage.links[stage.first].close()
-    stage.edit_head = lambda _, __: claim
-    link = await stage.relink(stage.first)
-    what = f"every message from step {since} on"
-    await stage.until(what, lambda: all(each in stage.messages_on(link) for each in wanted))
-    if (steps := [message.step for message in stage.messages_on(link)]) != sorted(steps):
-        raise Failure("messages in order of step", steps)
-    stage.edit_head = lambda _, head: head
-    await stage.play_out()
-
-
-@LINKS.case("LINK-13")
-async def catch_up(stage: Stage) -> None:
-    await to_the_cut(stage)
-    await _supplied(stage, Head(2, stage.log.prev_at(2), [None, None], [0, 0], _PLAYING), 2)
-
-
-@LINKS.case("LINK-14")
-async def forked_head(stage: Stage) -> None:
-    await to_the_cut(stage)
-    await _supplied(stage, Head(stage.log.step, bytes(32), [None, None], [0, 0], _PLAYING), 0)
-
-
-@LINKS.case("LINK-8")
-async def redial(stage: Stage) -> None:
-    await to_the_cut(stage)
-    await _await_call(stage)
-    await stage.play_out()
+# Dialling
 
 
 async def _await_call(stage: Stage) -> Link:
     stage.links[stage.first].close()
-    stage.waiting_for = "the node to dial us again"
-    link = stage.adopt(stage.first, await stage.puppets[stage.first].answer())
-    await stage.until("a head on the new link", lambda: stage.heads_on(link))
-    return link
+    with within(stage, "the node to dial us again", CALL_WITHIN):
+        link = await stage.puppets[stage.first].answer()
+    return await _comes_up(stage, stage.adopt(stage.first, link))
 
 
-@LINKS.case("LINK-9", "opener listener")
-async def new_link_replaces_old(stage: Stage) -> None:
-    await to_the_cut(stage)
-    old = stage.links[stage.first]
-    await stage.relink(stage.first)
-    await stage.until("the node to close the old link", lambda: old in stage.closed)
-    await stage.play_out()
-
-
-@LINKS.case("LINK-9", "opener")
-async def crossing_calls(stage: Stage) -> None:
-    await to_the_cut(stage)
+@LINKS.case("LINK-8")
+async def redial(stage: Stage) -> None:
+    await sit_down(stage)
     await _await_call(stage)
-    await _turned_away(stage, stage.puppets[stage.first].dial(stage.subject))
-    await stage.play_out()
+    await _carry_on(stage)
 
 
-@LINKS.case("LINK-10", "joiner")
-async def heartbeat(stage: Stage) -> None:
-    await to_the_cut(stage)
-    link, step = stage.links[stage.first], stage.log.step
+@LINKS.case("LINK-8", "joiner")
+async def first_calls(stage: Stage) -> None:
+    """The other joiners wait to be dialled, at the addresses in the proposal."""
+    stage.awaits_calls = True
+    await sit_down(stage, 4)
+    await _carry_on(stage)
 
-    def current() -> list[Head]:
-        return [head for head in stage.heads_on(link) if head.step == step]
 
-    await stage.until("heads while the table is idle", lambda: len(current()) > 1)
-    head, own = current()[-1], stage.log.spoken_in(step)[stage.subject]
-    wanted = Head(step, stage.log.prev, [None, own.digest], [1, 0], _PLAYING)
-    if head != wanted:
-        raise Failure(repr(wanted), repr(head))
+@LINKS.case("LINK-8", "joiner")
+async def keeps_dialling(stage: Stage) -> None:
+    """For long enough to show pauses that grow. Every other call is cut off after `ok`."""
+    await sit_down(stage)
+    called, calls = trio.open_memory_channel[None](inf)
+
+    async def cut_off(_: Greeted) -> None:
+        pass
+
+    replies = cycle([Reply("unknown"), Reply("ok", cut_off)])
+
+    def refuse(_: Hello) -> Reply:
+        called.send_nowait(None)
+        return next(replies)
+
+    stage.puppets[stage.first].node.door.handlers["rejoin"] = refuse
+    stage.links[stage.first].close()
+    enough = trio.current_time() + 2 * (3 + SLACK)
+    while trio.current_time() < enough:
+        with within(stage, "another call after a pause of at most 3 s", 3 + SLACK):
+            await calls.receive()
+    await stage.relink(stage.first)
+    await _carry_on(stage)
+
+
+async def _dead_end(stage: Stage, called: trio.MemorySendChannel[Address]) -> Address:
+    """An address at which each call is reported and closed."""
+    [listener] = await trio.open_tcp_listeners(0, host="127.0.0.1")
+    address = Address(*listener.socket.getsockname())
+
+    async def serve() -> None:
+        async with listener:
+            while True:
+                with suppress(OSError):
+                    await (await listener.accept()).aclose()
+                    called.send_nowait(address)
+
+    stage.nursery.start_soon(serve)
+    return address
+
+
+@LINKS.case("LINK-8 LINK-10", "joiner")
+async def every_address(stage: Stage) -> None:
+    """Those of a link's first `addresses`, and not of its second."""
+    await sit_down(stage)
+    called, calls = trio.open_memory_channel[Address](inf)
+    count = Counter[Address]()
+    ignored, *told = [await _dead_end(stage, called) for _ in range(MAX_ADDRESSES)]
+    link, door = stage.links[stage.first], stage.puppets[stage.first].node.door
+    link.send(Addresses((door.bound, *told)).frame)
+    link.send(Addresses((door.bound, ignored)).frame)
+    await next_step(stage)
+    link.close()
+    with within(stage, "two calls at each of the eight addresses", CALL_WITHIN):
+        while not count[ignored] and any(count[address] < 2 for address in told):
+            count[await calls.receive()] += 1
+    if count[ignored]:
+        raise Failure("a second `addresses` to be ignored", "the node dialled one of them")
+    await stage.relink(stage.first)
     await stage.cut_short()
 
 
-async def _turned_away(stage: Stage, dialling: Awaitable[Link]) -> None:
-    stage.waiting_for = "the node to close the connection"
-    with suppress(*LINK_ERRORS):
-        link = await dialling
-        frame = await link.receive()
-        raise Failure("a closed connection", f"the frame {frame[:100].hex()}")
-
-
-class _Impostor(Signer):
-    def __init__(self, key: bytes) -> None:
-        super().__init__(os.urandom(32))
-        self.key = key
-
-
-async def _intruder(
-    psk: bytes | None, signer: Callable[[bytes], Signer] | None, stage: Stage
-) -> None:
-    await to_the_cut(stage)
-    puppet = stage.puppets[stage.first]
-    false = signer(puppet.node.signer.key) if signer else None
-    if stage.portless:
-        stage.links[stage.first].close()
-        await _turned_away(stage, puppet.answer(false))
-        await stage.relink(stage.first)
-    else:
-        await _turned_away(stage, puppet.dial(stage.subject, psk, false))
-    await stage.play_out()
-
-
-LINKS.add("wrong-link-key", "LINK-5", partial(_intruder, bytes(32), None), "listener")
-LINKS.add("stranger", "LINK-6", partial(_intruder, None, lambda _: Signer(bytes(32))), "joiner")
-LINKS.add("impostor", "LINK-6", partial(_intruder, None, _Impostor), "joiner")
-
-
-async def _costs_the_link(junk: Callable[[Stage], bytes], sealed: bool, stage: Stage) -> None:
-    await to_the_cut(stage)
-    link = stage.links[stage.first]
-    if sealed:
-        link.send(junk(stage))
-    else:
-        link.send_raw(junk(stage))
-    await stage.until("the node to close the link", lambda: link in stage.closed)
-    await stage.relink(stage.first)
-    await stage.play_out()
-
-
-def _bad_signature(stage: Stage) -> bytes:
-    return replace(stage.seats[stage.first].sign(stage.log, "ack", []), signature=bytes(64)).frame
-
-
-def _other_table(stage: Stage) -> bytes:
-    seat, log = stage.seats[stage.first], stage.log
-    return Message.sign(seat.signer, seat.header(log)._replace(table=bytes(32)), "ack", []).frame
-
-
-_JUNK: list[tuple[str, str, Callable[[Stage], bytes], bool]] = [
-    ("oversized-frame", "LINK-1", lambda _: b"\xff\xff" + bytes(65535), False),
-    ("undecryptable-frame", "LINK-1", lambda _: b"\x00\x20" + bytes(32), False),
-    ("unknown-frame", "LINK-1", lambda _: pack(["gossip"]), True),
-    ("huge-array", "ENC-4", lambda _: bytes.fromhex("dd7fffffff"), True),
-    ("bad-signature", "MSG-1", _bad_signature, True),
-    ("other-table", "MSG-1", _other_table, True),
-]
-for _name, _requirement, _junk, _sealed in _JUNK:
-    LINKS.add(_name, _requirement, partial(_costs_the_link, _junk, _sealed), "joiner")
-
-
-def _misshapen_fold(stage: Stage) -> bytes:
-    seat = stage.seats[stage.first]
-    return forged(Fold, seat, seat.header(stage.log), 2, [])
-
-
-def _signed_for_version_1(stage: Stage) -> bytes:
-    seat = stage.seats[stage.first]
-    return forged(Fold, seat, seat.header(stage.log)._replace(version=1), 0, [])
-
-
-_JUNK_2: list[tuple[str, str, Callable[[Stage], bytes]]] = [
-    ("goodbye", "LINK-17", lambda stage: stage.seats[stage.first].goodbye(stage.log).frame),
-    ("again", "LINK-17", lambda stage: stage.seats[stage.first].again(stage.log, None).frame),
-    ("misshapen-fold", "OUT-11", _misshapen_fold),
-    ("fold-for-version-1", "OUT-11", _signed_for_version_1),
-]
-for _name, _requirement, _junk in _JUNK_2:
-    LINKS.add(_name, _requirement, partial(_costs_the_link, _junk, True), "joiner", ONLY_2)
+async def _rejoin_offers(stage: Stage) -> None:
+    await sit_down(stage)
+    await _await_call(stage)
+    hello, number = stage.puppets[stage.first].greeting, stage.version.number
+    if (hello.lowest, hello.highest) != (number, number):
+        raise Failure(f"a `rejoin` that offers version {number} alone", repr(hello))
+    await stage.cut_short()
 
 
 @LINKS.case("LINK-17", "joiner", BOTH)
 async def rejoin_in_one_version(stage: Stage) -> None:
     stage.asked["protocol"] = None
-    await to_the_cut(stage)
+    await _rejoin_offers(stage)
+
+
+@LINKS.case("LINK-17", "joiner", BOTH)
+async def rejoin_in_version_1(stage: Stage) -> None:
+    meet_in_version_1(stage)
+    await _rejoin_offers(stage)
+
+
+# Two links to one seat
+
+
+async def _replace(stage: Stage) -> None:
+    old = stage.links[stage.first]
+    new = await stage.relink(stage.first)
+    with keeping_links(stage):
+        await stage.soon("the node to close the old link", lambda: old in stage.closed)
+        await _comes_up(stage, new)
+
+
+@LINKS.case("LINK-9", "opener listener")
+async def new_link_replaces_old(stage: Stage) -> None:
+    """Twice, since calls from one side do not cross."""
+    await sit_down(stage)
+    await _replace(stage)
+    await _replace(stage)
+    await _carry_on(stage)
+
+
+@LINKS.case("LINK-9", "opener")
+async def crossing_calls(stage: Stage) -> None:
+    await sit_down(stage)
     await _await_call(stage)
-    hello = stage.puppets[stage.first].greeting
-    if (hello.lowest, hello.highest) != (2, 2):
-        raise Failure("a `rejoin` that offers version 2 alone", repr(hello))
+    await turned_away(stage, stage.puppets[stage.first].dial(stage.subject))
+    await _carry_on(stage)
+
+
+@LINKS.case("LINK-9", "listener")
+async def own_call_crosses(stage: Stage) -> None:
+    """The node is the higher seat, and its call is held up until ours has become a link."""
+    await sit_down(stage)
+    puppet = stage.puppets[stage.first]
+    calls = take_calls(stage, puppet, "rejoin")
+    stage.links[stage.first].close()
+    with within(stage, "the node to dial us again", CALL_WITHIN):
+        greeted = await calls.receive()
+    await _comes_up(stage, await stage.relink(stage.first))
+    await turned_away(stage, greeted.secure(puppet.start.link_key, puppet.node.signer))
+    await _carry_on(stage)
+
+
+@LINKS.case("LINK-9", "opener")
+async def too_late_to_cross(stage: Stage) -> None:
+    await sit_down(stage)
+    await _await_call(stage)
+    await trio.sleep(_CROSSING + 0.2)
+    await _replace(stage)
+    await _carry_on(stage)
+
+
+# What each link is told
+
+
+@LINKS.case("LINK-10")
+async def own_addresses(stage: Stage) -> None:
+    await sit_down(stage)
+    known = set(stage.puppets[stage.first].addresses(stage.subject))
+    links = [stage.links[stage.first]]
+    told = partial(addresses_on, stage)
+    await stage.soon("`addresses` on the link from the lobby", partial(told, links[0]))
+    links.append(await stage.relink(stage.first))
+    await stage.soon("`addresses` on a new link", partial(told, links[1]))
+    await next_step(stage)
+    for first, *more in map(told, links):
+        if more or (known and not known & set(first.addresses)):
+            raise Failure(f"one `addresses`, with one of {sorted(known)}", repr([first, *more]))
+    await stage.cut_short()
+
+
+@LINKS.case("LINK-10", "joiner")
+async def head_at_once(stage: Stage) -> None:
+    """Each new link comes just after a head, so a node that waits for its next beat is late."""
+    await sit_down(stage)
+    await _next_head(stage, stage.links[stage.first])
+    for _ in range(4):
+        link, began = await stage.relink(stage.first), trio.current_time()
+        await _comes_up(stage, link)
+        if trio.current_time() - began < 0.3:
+            return await stage.cut_short()
+    raise Failure("a head as soon as a link comes up", "none within 0.3 s, on four links")
+
+
+async def _next_head(stage: Stage, link: Link) -> Head:
+    count = len(stage.heads_on(link))
+    with within(stage, "a head every 2 s while the table is idle", 2 + SLACK):
+        await stage.until(stage.waiting_for, lambda: len(stage.heads_on(link)) > count)
+    return stage.heads_on(link)[-1]
+
+
+async def _says_where_it_stands(stage: Stage) -> None:
+    log, seats = stage.log, stage.log.terms.seats
+    held = [said.digest if (said := log.spoken_in(log.step).get(seat)) else None for seat in seats]
+    linked = [int(seat in stage.links) for seat in seats]
+    wanted = Head(log.step, log.prev, held, linked, [Ending.NONE] * len(seats))
+    for link in stage.links.values():
+        for _ in range(3):  # a head may have been on its way
+            if (head := await _next_head(stage, link)) == wanted:
+                break
+        else:
+            raise Failure(repr(wanted), repr(head))
+
+
+@LINKS.case("LINK-10 LINK-7")
+async def heartbeat(stage: Stage) -> None:
+    await sit_down(stage)
+    await next_step(stage)
+    await _says_where_it_stands(stage)
+    await _next_head(stage, stage.links[stage.first])
+    await stage.cut_short()
+
+
+@LINKS.case("LINK-10", "joiner")
+async def head_without_a_link(stage: Stage) -> None:
+    """It holds the message of a seat to which it no longer has a link."""
+    await sit_down(stage, 3)
+    stage.links.pop(stage.last).close()
+    stage.post = lambda message: stage.links[stage.first].send(message.frame)
+    stage.speak(stage.last)
+    await _says_where_it_stands(stage)
     await stage.cut_short()

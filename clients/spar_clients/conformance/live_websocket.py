@@ -8,11 +8,12 @@ from functools import partial
 import trio
 from wsproto.events import BytesMessage, Event, Ping, TextMessage
 
+from spar_clients.conformance.by_hand import answer_to, door_of
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.live_links import to_the_cut
+from spar_clients.conformance.moves import addresses_on, next_step, play_on, sit_down, within
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import Stage
-from spar_node.testing import Call, Link, WebSocket, without_a_port
+from spar_node.testing import Link, WebSocket, without_a_port
 from spar_protocol import PRESETS
 from spar_protocol.wire.frames import Addresses, Ending, Head
 
@@ -27,22 +28,21 @@ _UPGRADE = (
 
 
 async def _upgrade(stage: Stage, size: int) -> str:
-    """The head of the answer to a browser's request of that size, in lower case."""
-    address, answer = stage.puppets[stage.first].addresses(stage.subject)[0], b""
-    stage.waiting_for = "an answer to an HTTP request"
-    with suppress(OSError, trio.BrokenResourceError):
-        async with await trio.open_tcp_stream(*address) as stream:
+    """The answer to a browser's request of that size, in lower case: a 101's head, or all."""
+    answer, what = b"", "status 101, or a closed connection"
+    with within(stage, what), suppress(OSError, trio.BrokenResourceError):
+        async with await trio.open_tcp_stream(*door_of(stage)) as stream:
             await stream.send_all((_UPGRADE.ljust(size - 4, "x") + "\r\n\r\n").encode())
-            while b"\r\n\r\n" not in answer and len(answer) < _HEAD:
-                answer += (more := await stream.receive_some())
-                if not more:
+            async for more in stream:
+                answer = (answer + more)[:_HEAD]
+                if answer.startswith(b"HTTP/1.1 101") and b"\r\n\r\n" in answer:
                     break
     return answer.decode("latin-1").lower()
 
 
 @WEBSOCKET.case("LINK-18", "opener listener")
 async def any_origin_and_no_extension(stage: Stage) -> None:
-    await to_the_cut(stage)
+    await sit_down(stage)
     answer = await _upgrade(stage, _HEAD)
     if not answer.startswith("http/1.1 101") or "sec-websocket-extensions" in answer:
         raise Failure("status 101, with no extension", answer or "the connection closed")
@@ -51,7 +51,7 @@ async def any_origin_and_no_extension(stage: Stage) -> None:
 
 @WEBSOCKET.case("LINK-20", "listener")
 async def oversized_request(stage: Stage) -> None:
-    await to_the_cut(stage)
+    await sit_down(stage)
     if (await _upgrade(stage, _HEAD + 1)).startswith("http/1.1 101"):
         raise Failure("a refusal", "status 101")
     await stage.cut_short()
@@ -60,14 +60,23 @@ async def oversized_request(stage: Stage) -> None:
 @WEBSOCKET.case("LINK-18 LINK-3", "opener")
 async def probe(stage: Stage) -> None:
     await stage.invite()
-    call = Call(stage.version.hello("probe"))
     with without_a_port():
-        await call.try_all([stage.address])
-    if not call.greeted:
-        raise Failure("a listing", "no `ok` by WebSocket")
-    call.greeted.wire.close()
-    listing = call.greeted.answer.listing
-    expect({"number": stage.code.number}, listing._asdict() if listing else {})
+        answer = await answer_to(stage, stage.version.hello("probe"))
+    if not answer or not answer.listing or answer.listing.number != stage.code.number:
+        raise Failure("a listing, by WebSocket", repr(answer))
+    await stage.cut_short()
+
+
+@WEBSOCKET.case("LINK-18", "listener")
+async def rejoin_and_knock(stage: Stage) -> None:
+    """The knock is for no evening, so that a node which takes no part in one must answer too."""
+    await sit_down(stage)
+    rejoin, knock = ("rejoin", stage.log.terms.table), ("knock", bytes(32))
+    for errand, status in ((rejoin, "ok"), (knock, "unknown")):
+        with without_a_port():
+            answer = await answer_to(stage, stage.version.hello(*errand))
+        if not answer or answer.status != status:
+            raise Failure(f"`{status}` to a `{errand[0]}` by WebSocket", repr(answer))
     await stage.cut_short()
 
 
@@ -103,13 +112,6 @@ def _send_as(link: Link, encode: Callable[[bytes], Sequence[Event]]) -> None:
     vars(web)["send_all"] = send_all
 
 
-async def _play_on(stage: Stage, link: Link) -> None:
-    stage.must_stay.add(link)
-    await stage.play(lambda log: log.referee.kind == "ack")
-    stage.must_stay.clear()
-    await stage.play_out()
-
-
 @WEBSOCKET.case("LINK-19")
 async def fragments(stage: Stage) -> None:
     def in_pieces(data: bytes) -> Sequence[Event]:
@@ -117,9 +119,9 @@ async def fragments(stage: Stage) -> None:
         pieces = unfinished(data[1:3]), Ping(b"?"), unfinished(b""), BytesMessage(data[3:-1])
         return [BytesMessage(data[:1]), *pieces, BytesMessage(b""), BytesMessage(data[-1:])]
 
-    await to_the_cut(stage)
-    _send_as(link := await _by_websocket(stage), in_pieces)
-    await _play_on(stage, link)
+    await sit_down(stage)
+    _send_as(await _by_websocket(stage), in_pieces)
+    await play_on(stage)
 
 
 def _keep_alives(link: Link, size: int) -> bytes:
@@ -128,10 +130,10 @@ def _keep_alives(link: Link, size: int) -> bytes:
 
 @WEBSOCKET.case("LINK-19", "joiner")
 async def longest_message(stage: Stage) -> None:
-    await to_the_cut(stage)
+    await sit_down(stage)
     link = await _by_websocket(stage)
     link.send_raw(_keep_alives(link, _MESSAGE))  # which is cut in two, in the middle of a frame
-    await _play_on(stage, link)
+    await play_on(stage)
 
 
 @WEBSOCKET.case("LINK-19", "joiner")
@@ -153,14 +155,14 @@ async def long_backlog(stage: Stage) -> None:
     await stage.abandon()
 
 
-async def _costs_the_link(junk: Callable[[Link], Event], stage: Stage) -> None:
-    """Our `cut` follows the junk, so a node that reads on gives itself away by its `deal`."""
-    await to_the_cut(stage)
+async def _costs_the_link(junk: Callable[[Link], list[Event]], stage: Stage) -> None:
+    """Our `agree` follows the junk, so a node that reads on gives itself away by its `lot`."""
+    await sit_down(stage)
     link = await _by_websocket(stage)
     await stage.until("a head on the new link", lambda: stage.heads_on(link))
     await trio.sleep(0.01)  # for what is queued to go
     first, step = [junk(link)], stage.log.step
-    _send_as(link, lambda data: [*(first.pop() for _ in list(first)), BytesMessage(data)])
+    _send_as(link, lambda data: [*(first.pop() if first else ()), BytesMessage(data)])
     stage.speak(stage.first)
 
     def went_on() -> bool:
@@ -174,9 +176,15 @@ async def _costs_the_link(junk: Callable[[Link], Event], stage: Stage) -> None:
     await stage.play_out()
 
 
-_JUNK: dict[str, Callable[[Link], Event]] = {
-    "text-message": lambda _: TextMessage(""),
-    "oversized-message": lambda link: BytesMessage(_keep_alives(link, _MESSAGE)),
+def _oversized_in_fragments(link: Link) -> list[Event]:
+    data = _keep_alives(link, _MESSAGE)
+    return [BytesMessage(data[:1000], message_finished=False), BytesMessage(data[1000:])]
+
+
+_JUNK: dict[str, Callable[[Link], list[Event]]] = {
+    "text-message": lambda _: [TextMessage("")],
+    "oversized-message": lambda link: [BytesMessage(_keep_alives(link, _MESSAGE))],
+    "oversized-in-fragments": _oversized_in_fragments,
 }
 for _name, _junk in _JUNK.items():
     WEBSOCKET.add(_name, "LINK-20", partial(_costs_the_link, _junk), "joiner")
@@ -184,13 +192,13 @@ for _name, _junk in _JUNK.items():
 
 @WEBSOCKET.case("LINK-21 LINK-17", "portless")
 async def only_dials(stage: Stage) -> None:
-    await to_the_cut(stage, 3)
+    await sit_down(stage, 3)
     told = [stage.puppets[stage.first].addresses(stage.subject)]
     for link in stage.links.values():
         if not isinstance(link.wire.stream, WebSocket):
             raise Failure("a call by WebSocket", "a call by bare TCP")
-        await stage.until("a head", partial(stage.heads_on, link))
-        told += [frame.addresses for frame in stage.heard[link] if isinstance(frame, Addresses)]
+        await stage.soon("`addresses`", partial(addresses_on, stage, link))
+        told += [frame.addresses for frame in addresses_on(stage, link)]
     expect({"in `sit`, and on two links": [[]] * 3}, {"in `sit`, and on two links": told})
     hello = stage.puppets[stage.last].greeting
     expect({"lowest": 2, "highest": 2}, vars(hello))
@@ -200,23 +208,21 @@ async def only_dials(stage: Stage) -> None:
 @WEBSOCKET.case("LINK-22", "portless")
 async def every_link_lost(stage: Stage) -> None:
     """The opener never answers again, and the other seat only after a while."""
-    await to_the_cut(stage, 3)
+    await sit_down(stage, 3)
     stage.links.pop(stage.first).close()
     stage.links[stage.last].close()
     await trio.sleep(1)
     await stage.relink(stage.last)
     stage.post = lambda message: stage.links[stage.last].send(message.frame)
-    stage.resend(stage.last)
     await stage.play_out()
 
 
 @WEBSOCKET.case("LINK-22", "portless")
 async def moved_seat(stage: Stage) -> None:
-    await to_the_cut(stage)
+    await sit_down(stage)
     puppet = stage.puppets[stage.first]
     puppet.node.door = stage.cast[-1].node.door
     stage.links[stage.first].send(Addresses(puppet.node.door.addresses()).frame)
-    await stage.play(lambda log: log.referee.kind == "ack")
+    await next_step(stage)
     await stage.relink(stage.first)
-    stage.resend(stage.first)
     await stage.play_out()

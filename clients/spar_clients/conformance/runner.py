@@ -13,10 +13,16 @@ import trio
 
 from spar_clients.conformance.implementation import Failure, Implementation, Unsupported, expect
 from spar_clients.conformance.live_door import DOOR
+from spar_clients.conformance.live_ending import ENDING
 from spar_clients.conformance.live_evening import EVENING
+from spar_clients.conformance.live_frames import FRAMES
+from spar_clients.conformance.live_greeting import GREETING
+from spar_clients.conformance.live_handshake import JOINING, REJOINING
+from spar_clients.conformance.live_joiner import JOINER
 from spar_clients.conformance.live_leaving import LEAVING
 from spar_clients.conformance.live_links import LINKS
-from spar_clients.conformance.live_lobby import LOBBY
+from spar_clients.conformance.live_opener import OPENER
+from spar_clients.conformance.live_relaying import RELAYING
 from spar_clients.conformance.live_table import CHEATING, TABLE
 from spar_clients.conformance.live_websocket import WEBSOCKET
 from spar_clients.conformance.rehearsal import NAMES
@@ -78,7 +84,9 @@ def select(
     if offline or not live:
         cases += vectors()
     if live or not offline:
-        scenarios = [*TABLE, *LOBBY, *LINKS, *WEBSOCKET, *CHEATING, *LEAVING, *DOOR, *EVENING]
+        scenarios = [*TABLE, *GREETING, *JOINING, *OPENER, *JOINER]
+        scenarios += [*REJOINING, *FRAMES, *LINKS, *RELAYING, *ENDING, *WEBSOCKET]
+        scenarios += [*CHEATING, *LEAVING, *DOOR, *EVENING]
         suited = [each for each in scenarios if portless in (None, *each.portless)]
         cases += sorted(suited, key=lambda each: max(each.needs))
     cases = [case for case in cases if all(number in versions for number in case.needs)]

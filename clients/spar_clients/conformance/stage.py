@@ -37,7 +37,7 @@ SUBJECT = "Subject"
 STAKE = 5
 CALL_WITHIN = 10
 """Seconds. LINK-8 allows pauses of 3."""
-_SOON = 5
+SOON = 5
 
 
 class Stage:
@@ -59,6 +59,8 @@ class Stage:
         self.node, self.opens, self.cast, self.nursery = node, opens, puppets, nursery
         self.portless = portless
         """Whether the node is."""
+        self.awaits_calls = portless
+        """Whether the puppets leave all dialling to the node."""
         self.portless_puppet: Puppet | None = None
         self.version = puppets[0].version
         self.asked: dict[str, Any] = (
@@ -189,7 +191,7 @@ class Stage:
             await trio.sleep(0.02)
 
     async def _connect(self, puppet: Puppet) -> Link:
-        if not self.portless:
+        if not self.awaits_calls:
             with without_a_port(puppet is self.portless_puppet):
                 return await puppet.dial(self.subject)
         self.waiting_for = f"the node to dial seat {puppet.start.seat}"
@@ -296,9 +298,9 @@ class Stage:
 
     async def soon(self, what: str, happened: Callable[[], object]) -> None:
         """For what a node does at once or never."""
-        with trio.move_on_after(_SOON):
+        with trio.move_on_after(SOON):
             return await self.until(what, happened)
-        raise Failure(what, f"not within {_SOON} s")
+        raise Failure(what, f"not within {SOON} s")
 
     def messages_on(self, link: Link) -> list[Message]:
         return [frame for frame in self.heard[link] if isinstance(frame, Message)]
