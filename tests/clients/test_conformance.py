@@ -119,9 +119,9 @@ def test_a_portless_node_meets_every_cheat_and_every_requirement_of_a_joiner():
     assert cheats == {*CHEATS, *CHEATS_2}
     missed = {name for case in select(live=True, versions=[2]) for name in case.requirements}
     missed -= {name for case in portless for name in case.requirements}
-    of_listeners = {f"LINK-{number}" for number in (2, 3, 5, 7, 9, 18)}
+    of_listeners = {f"LINK-{number}" for number in (2, 3, 5, 9, 18)}
     of_listeners |= {"EVE-1", "EVE-3"}
-    assert missed == of_listeners | {f"LOBBY-{number}" for number in (2, 5, 7, 8)}
+    assert missed == of_listeners | {f"LOBBY-{number}" for number in (2, 5, 7, 8, 10)}
 
 
 def test_a_version_can_be_chosen_whatever_the_adapter_says(command):
