@@ -14,6 +14,7 @@ from pathlib import Path
 from spar_node import Home, read_record
 from spar_protocol import Scored, Seated, TrickWon
 from tests.chaos.lan import Lan, why_not
+from tests.chaos.processes import SMALL_GAME
 
 PATIENCE = 120
 """Seconds. It only turns a hang into a failure."""
@@ -21,6 +22,7 @@ CARD = r"(Your card|Votre carte) ?:"
 YES = (
     r"(these terms|ces conditions|Let \w+ in|Laisser entrer \w+|Play this|joue à cela) ?\? \(./n\)"
 )
+IN_PLAY = r"── (Hand|Manche) \d+, (trick|pli) \d"
 LET_IN = r"(y/n to let|o/n pour laisser).*:"
 ANOTHER = r"(Play on|Play again|On continue|On rejoue) ?\? \(./n\)"
 
@@ -56,7 +58,7 @@ class Friend:
         self._ask("send-keys", "-l", line, ";", "send-keys", "Enter")
 
     def answer(self, replies):
-        """Once for each prompt, unless it is still there after a while."""
+        """Once for each prompt, unless it is still there after a while. True if it typed."""
         screen = self.screen()
         seen = re.sub(r"\(\d+ .*\)", "", screen)  # but for the clock
         if seen != self._answered[0] or time.monotonic() > self._answered[1] + 3:
@@ -64,8 +66,9 @@ class Friend:
                 if re.search(f"{prompt}$", screen):
                     self._answered = seen, time.monotonic()
                     french = {"y": "oui", "n": "non", "1": "&"} if self.name == "Awa" else {}
-                    return self.type(french.get(reply, reply))
-        return None
+                    self.type(french.get(reply, reply))
+                    return True
+        return False
 
     @property
     def status(self):
@@ -93,9 +96,8 @@ def spend_an_evening(folder):
             deadline = time.monotonic() + PATIENCE
             replies = {CARD: "1", YES: "y", LET_IN: "y", **dict(also)}
             while not (found := condition()):
-                for friend in seated:
-                    friend.answer(replies)
-                time.sleep(0.2)
+                if not sum(friend.answer(replies) for friend in seated):
+                    time.sleep(0.03)
                 assert time.monotonic() < deadline, "\n\n".join(f.screen(30) for f in friends)
             return found
 
@@ -106,52 +108,55 @@ def spend_an_evening(folder):
             friend.run("join", code, *at)
             seated.extend({friend} - set(seated))
 
-        def all_play(game):
-            until(lambda: all(f.shows(rf"─ {game},") for f in seated), also={ANOTHER: "y"})
+        def all_play():
+            until(lambda: all(f.shows(IN_PLAY) for f in seated), also={ANOTHER: "y"})
 
         private = () if hosts else ("--no-announce", "--listen", "127.0.0.1:0")
         ama.run(
-            "open", "--players", 5, "--rules", "ghana", "--stake", 10, "--patience", 4, *private
+            "open", "--players", 5, "--rules", SMALL_GAME, "--stake", 10, "--patience", 3, *private
         )
         code = until(lambda: ama.shows(r"spar join (\S+)"))[1]
         join(kofi, ama)
         join(awa, ama)
         until(lambda: ama.shows("3 of 5"))
         ama.type("start")
-        all_play("ghana")
+        all_play()
 
         join(yaw, kofi)
-        all_play("ghana")
-        kofi.type("last")
-        until(lambda: awa.shows(f"{ANOTHER}$"))
-        awa.type("jeu sipa mise 5")
-        until(lambda: all(friend.shows("─ sipa,") for friend in seated))
+        all_play()
 
         until(lambda: kofi.shows(r"trick [12] of"))
         kofi.kill()
         seated.remove(kofi)
         until(lambda: ama.shows("was voted out"), also={r"(without|sans) Kofi ?\? \(./n\)": "y"})
-        all_play("sipa")
+        all_play()
         join(kofi, yaw)
-        until(lambda: "acknowledge that you left" in kofi.screen(100) and kofi.shows("─ sipa,"))
+        until(lambda: "acknowledge that you left" in kofi.screen(100) and kofi.shows(IN_PLAY))
         assert "You were voted out by" in kofi.screen(200)
 
         ama.type("quit")
         until(lambda: ama.status, also={r"Really quit.*\)": "a"})
         seated.remove(ama)
         until(lambda: all(friend.shows(f"{ANOTHER}$") for friend in seated))
-        all_play("sipa")
+        all_play()
         join(esi, yaw)
-        all_play("sipa")
+        all_play()
+
+        kofi.type("last")
+        until(lambda: awa.shows(f"{ANOTHER}$"))
+        awa.type("jeu sipa mise 5")
+        until(lambda: all(friend.shows("─ sipa,") for friend in seated))
         esi.type("last")
         until(lambda: all(friend.status for friend in seated), also={ANOTHER: "n"})
         assert [friend.status for friend in friends] == ["0"] * 5
         assert awa.shows("règle(nt)? les comptes|Soldes")
 
-    for friend in friends:
-        assert _ledger(friend.home) == _sum_of_the_hands([friend.home]), friend.name
     homes = [friend.home for friend in friends]
-    assert _ledger(*homes) == _sum_of_the_hands(homes) == _ledger(awa.home)
+    ledgers = {home: _ledger(home) for home in homes}
+    winnings = {path.name: _winnings(path) for path in _records(homes)}
+    for home in homes:
+        assert ledgers[home] == _added(winnings[path.name] for path in _records([home])), home.name
+    assert _ledger(*homes) == _added(winnings.values()) == ledgers[awa.home]
     return {"tables": len(Home(awa.home).history()), "in namespaces": bool(hosts)}
 
 
@@ -166,10 +171,17 @@ def _ledger(*homes):
     return json.loads(lines.splitlines()[-1])["balances"]
 
 
-def _sum_of_the_hands(homes):
+def _added(winnings):
+    total = Counter()
+    for amounts in winnings:
+        total.update(amounts)
+    return dict(total)
+
+
+def _winnings(record):
     """In both games, whoever takes the last trick takes a stake from everyone."""
     balances = Counter()
-    for event in (event for path in _records(homes) for event in read_record(path)):
+    for event in read_record(record):
         if isinstance(event, Seated):
             table = event
         elif isinstance(event, TrickWon):

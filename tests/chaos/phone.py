@@ -36,7 +36,12 @@ class Phone:
         launcher.chmod(0o700)
         # A profile on disk, since a private window keeps its IndexedDB in memory.
         self.context = playwright.chromium.launch_persistent_context(
-            self._folder / "profile", executable_path=launcher, args=QUIET, locale="en", **PHONE
+            self._folder / "profile",
+            executable_path=launcher,
+            args=QUIET,
+            locale="en",
+            reduced_motion="no-preference" if paced else "reduce",  # a tap waits for a card to rest
+            **PHONE,
         )
         room.callback(self.context.close)
         self.context.set_default_timeout(PATIENCE * 1000)

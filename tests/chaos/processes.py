@@ -14,6 +14,7 @@ PATIENCE = 600
 """Seconds. It only turns a hang into a failure."""
 NAMES = ("Ama", "Kofi", "Esi", "Yaw")
 LOOPBACK = ("--listen", "127.0.0.1:0")
+SMALL_GAME = str(Path(__file__).with_name("small.toml"))
 HELD_BOT = ("--bot", str(Path(__file__).with_name("held_bot.py")), "--seconds", str(PATIENCE))
 
 

@@ -12,6 +12,7 @@ from tests.chaos.evening import spend_an_evening
 from tests.chaos.kills import kill_and_resume
 from tests.chaos.lan import why_not
 from tests.chaos.phones import play_a_match
+from tests.chaos.processes import SMALL_GAME
 from tests.chaos.prying import pry
 from tests.chaos.siege import ATTACKS, besiege
 from tests.chaos.weather import play_through
@@ -33,13 +34,13 @@ def test_a_whole_evening_by_keyboard(tmp_path):
 
 
 def test_a_besieged_node_plays_on_in_bounded_memory(tmp_path):
-    figures = besiege(tmp_path, warm_up=0.2, hands_each=1, game="sink-sink")
+    figures = besiege(tmp_path, warm_up=0, hands_each=1, game=SMALL_GAME)
     assert all(figures[attack]["rounds"] for attack in ATTACKS)
     assert 0 < figures[ATTACKS[-1]]["peak MB"] < 150
 
 
 def test_memory_stays_flat(tmp_path):
-    first, *_, last, verify, _ = endure(tmp_path, hands=16, players=2).values()
+    first, *_, last, verify = endure(tmp_path, hands=16, players=2, baseline=False).values()
     assert last["MB"] < first["MB"] + 5
     assert verify["peak MB"] < 150
 
@@ -47,7 +48,8 @@ def test_memory_stays_flat(tmp_path):
 def test_a_match_finishes_through_loss_a_partition_and_a_blocked_pair(tmp_path):
     if why_not() or not shutil.which("nft"):
         pytest.skip(why_not() or "needs nftables")
-    figures = play_through(tmp_path, loss=5, partition=2, blocked=True, terms=("--target", 1))
+    terms = ("--rules", SMALL_GAME, "--target", 1)
+    figures = play_through(tmp_path, loss=5, partition=2, blocked=True, terms=terms)
     assert figures["dropped"]
 
 
@@ -58,7 +60,7 @@ def phones():
 
 
 def test_two_phones_a_terminal_and_a_bot_save_the_same_record(tmp_path, phones):
-    assert play_a_match(tmp_path, "sipa", ("--stake", 1, "--hands", 1))["hands"] == 1
+    assert play_a_match(tmp_path, SMALL_GAME, ("--stake", 1, "--hands", 1))["hands"] == 1
 
 
 def test_the_node_that_serves_a_guest_cannot_tell_its_cards(tmp_path, phones):

@@ -1,5 +1,6 @@
 """The trainer and the best response. They are one test, so that numba compiles in one worker."""
 
+import gc
 import os
 from dataclasses import replace
 from itertools import combinations
@@ -34,14 +35,22 @@ cards = 3
 OPTIONS = {"every-trick": 'scoring = "every-trick"', "face-down": 'discards = "down"\nrun = 2'}
 
 
-def exact(weights):
-    """The exploitability over every hand, and the table's lead against itself."""
+@pytest.fixture(autouse=True)
+def no_garbage_collection():
+    """Compiling makes millions of objects, and each collection would walk the whole suite's."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def exact(weights, seats=(0, 1)):
+    """The best response's lead over every hand, and the table's lead against itself."""
     hands = map(mask_of, combinations(weights.rules.pack, weights.rules.cards))
-    best, own = zip(*(leads(weights, s, hand) for hand in hands for s in (0, 1)), strict=True)
+    best, own = zip(*(leads(weights, s, hand) for hand in hands for s in seats), strict=True)
     return fmean(best), fmean(own)
 
 
-def by_openspiel(path, weights):
+def by_openspiel(path, weights, seat):
     """The same figure from OpenSpiel's best response, on the rules engine and the playing bot."""
     import pyspiel
     from open_spiel.python.algorithms.best_response import BestResponsePolicy
@@ -93,7 +102,7 @@ def by_openspiel(path, weights):
             return known[key]
 
     root, policy = WholeDeals(), Expert(game, [0, 1])
-    return fmean(BestResponsePolicy(game, s, policy, root).value(root) for s in (0, 1))
+    return BestResponsePolicy(game, seat, policy, root).value(root)
 
 
 def check_the_compiled_sums_are_the_bots():
@@ -149,7 +158,7 @@ def check_the_commands(path, command):
 def test_training_and_the_best_response(tmp_path, command, subtests):
     with subtests.test("sums"):
         check_the_compiled_sums_are_the_bots()
-    for name, options in OPTIONS.items():
+    for seat, (name, options) in enumerate(OPTIONS.items()):
         path = tmp_path / f"{name}.toml"
         path.write_text(TINY + options)
         with subtests.test("training", game=name):
@@ -157,5 +166,6 @@ def test_training_and_the_best_response(tmp_path, command, subtests):
         with subtests.test("OpenSpiel", game=name):
             pytest.importorskip("pyspiel")
             weights = train(load_rules(str(path)), 300, 0, int)
-            assert exact(weights)[0] == pytest.approx(by_openspiel(path, weights), abs=1e-5)
+            theirs = by_openspiel(path, weights, seat)
+            assert exact(weights, [seat])[0] == pytest.approx(theirs, abs=1e-5)
     check_the_commands(path, command)

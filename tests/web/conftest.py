@@ -4,6 +4,7 @@ import os
 
 import pytest
 import trio
+import trio.testing
 
 from spar_clients.web.page import PAGE
 from tests.node.airwaves import Airwaves
@@ -35,13 +36,20 @@ def phone_program(tmp_path_factory):
 
 
 @pytest.fixture
+def quick_clock():
+    """For a test that mostly waits for timers. Its guests run at the same rate."""
+    return trio.testing.MockClock(rate=3)
+
+
+@pytest.fixture
 async def party(phone_program, tmp_path, monkeypatch):
     airwaves = Airwaves()
     monkeypatch.setattr("zeroconf.Zeroconf", airwaves.zeroconf)
     monkeypatch.setattr("zeroconf.ServiceBrowser", airwaves.browser)
     monkeypatch.setattr("tests.node.party.PATIENCE", PATIENCE)
     async with trio.open_nursery() as nursery:
-        party = MixedParty(nursery, tmp_path, phone_program)
+        rate = getattr(trio.lowlevel.current_clock(), "rate", 1)
+        party = MixedParty(nursery, tmp_path, [*phone_program, str(rate)])
         yield party
         nursery.cancel_scope.cancel()
     assert party.complaints.read_text() == ""

@@ -1,4 +1,4 @@
-"""The guest's node under Node.js, at a table with real Python nodes, on the real clock."""
+"""The guest's node under Node.js, at a table with real Python nodes."""
 
 import base64
 import json
@@ -14,8 +14,8 @@ from spar_node import Lobby, Opened
 from tests.node.party import Party, Regular
 
 WEB = Path(__file__).parents[2] / "clients" / "web"
-PATIENCE = 60
-"""Seconds. It only turns a hang into a failure."""
+PATIENCE = 180
+"""Seconds on the test's clock. It only turns a hang into a failure."""
 
 
 def program(entry, folder):

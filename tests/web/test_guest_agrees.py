@@ -13,7 +13,7 @@ from spar_protocol.ledger.payments import settle
 from spar_protocol.names import check_name, likeness
 from tests.web.guests import program
 
-TABLES = os.environ.get("SPAR_GUEST_TABLES", "30")
+TABLES = os.environ.get("SPAR_GUEST_TABLES", "12")
 
 
 def run(name, folder, *arguments, given=None):

@@ -54,7 +54,7 @@ async def test_a_reload_between_tables_loses_nothing(party):
     await assert_same_ledger(kofi, ama)
 
 
-async def test_a_guest_sits_a_table_out_and_comes_back(party):
+async def test_a_guest_sits_a_table_out_and_comes_back(party, quick_clock):
     ama, kofi, esi = await between_tables(party, 2, 1)
     await esi.answer("again", "sit-out")
     for person in ama, kofi:
@@ -102,7 +102,7 @@ async def open_for_four(party, yeses=1):
     return ama, kofi
 
 
-async def test_a_guest_admits_a_guest_who_comes_late(party):
+async def test_a_guest_admits_a_guest_who_comes_late(party, quick_clock):
     ama, kofi = await open_for_four(party)
     esi = await party.phone(ama, "Esi", door=Welcome)
     assert (await esi.expect("underway"))["when"] == "hand"
@@ -116,7 +116,7 @@ async def test_a_guest_admits_a_guest_who_comes_late(party):
     await assert_same_ledger(kofi, ama)
 
 
-async def test_a_guests_no_sends_a_latecomer_away(party):
+async def test_a_guests_no_sends_a_latecomer_away(party, quick_clock):
     ama, kofi = await open_for_four(party)
     kofi.says["latecomer"] = False
     esi = await party.phone(ama, "Esi", door=Welcome)
@@ -127,8 +127,8 @@ async def test_a_guests_no_sends_a_latecomer_away(party):
     await again.expect_code("name-is-a-guests")
 
 
-async def test_a_guest_voted_out_while_frozen_comes_back_and_acknowledges_it(party):
-    terms = {"rules": BY_LAST_TRICK, "stake": 5, "hands": 3, "patience": 1}
+async def test_a_guest_voted_out_while_frozen_comes_back_and_acknowledges_it(party, quick_clock):
+    terms = {"rules": BY_LAST_TRICK, "stake": 5, "hands": 3, "patience": 3}
     ama, kofi, esi = await party.mixed(2, 1, again=[True] * 2, **terms)
     await esi.send("freeze")
     for person in ama, kofi:
@@ -168,7 +168,9 @@ async def test_a_guest_plays_on_after_a_stall(party):
     await assert_same_record(await ama.end(), esi)
 
 
-async def test_a_guest_learns_where_a_late_laptop_listens_and_outlives_the_opener(party):
+async def test_a_guest_learns_where_a_late_laptop_listens_and_outlives_the_opener(
+    party, quick_clock
+):
     ama, kofi = await open_for_four(party)
     door = await ama.expect(Welcome)
     esi = party.type_in(door.code, door.address, "Esi", again=[True] * 3)
@@ -181,7 +183,7 @@ async def test_a_guest_learns_where_a_late_laptop_listens_and_outlives_the_opene
     await assert_same_record(third, kofi)
 
 
-async def test_a_latecomer_who_refuses_the_terms_costs_the_others_no_record(party):
+async def test_a_latecomer_who_refuses_the_terms_costs_the_others_no_record(party, quick_clock):
     ama, kofi = await open_for_four(party, yeses=2)
     esi = await party.phone(ama, "Esi", door=Welcome)
     esi.says["terms"] = False

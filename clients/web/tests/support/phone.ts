@@ -1,6 +1,7 @@
 /**
  * A guest's node for the Python tests, which can have the mishaps of a phone. It reads and writes
  * the messages of messages.ts, one to a line, and also obeys the lines in `Mishap`.
+ * Its argument is how many times faster than real time its clock runs.
  */
 
 import { createInterface } from "node:readline";
@@ -24,6 +25,8 @@ type Mishap =
   | { type: "evict" }
   | { type: "back-up" }
   | { type: "restore" };
+
+const RATE = Number(process.argv[2] ?? 1);
 
 let rows = new Map<string, unknown>();
 let backup = rows;
@@ -49,8 +52,8 @@ class Tab {
     const run = (work: () => void) => (this.postponed ? this.postponed.push(work) : work());
     const world: World = {
       ...real,
-      now: () => real.now() + 1000 * this.slept,
-      after: (ms, callback) => real.after(ms, () => run(callback)),
+      now: () => RATE * real.now() + 1000 * this.slept,
+      after: (ms, callback) => real.after(ms / RATE, () => run(callback)),
       dial: (address, listener) => {
         const socket = real.dial(address, listener);
         this.hangUps.add(() => (socket.close(), run(listener.closed)));
