@@ -1,38 +1,57 @@
-"""Files of format version 1, which every later release must open. Never regenerate them.
+"""Files that releases have written, which every later release must open. Never regenerate them.
 
-The keys and secrets in tests/fixtures/version-1 come from a fixed seed and guard nothing.
+The keys and secrets in tests/fixtures were made for these tests, and guard nothing. The browser's
+rows are opened in tests/web/test_guest_table.py.
 """
 
 import shutil
-import socket
 from functools import partial
 from pathlib import Path
 
+import pytest
 import trio
 
 from spar_clients import BotPlayer
 from spar_node import Home, resume_table
 from spar_protocol import Dealt
+from tests.node.party import free_address
 
-FIXTURES = Path(__file__).parent / "fixtures" / "version-1"
-
-
-def test_the_record_verifies(command):
-    ran = command("verify", FIXTURES / "match.spar", "--json")
-    result = ran.lines[-1]
-    assert (ran.status, result["winner"], result["totals"]) == (0, "Ama", {"Ama": 5, "Kofi": -5})
-    assert result["table"] == "1d59205548721d91eaa190934f29755b1b5f4559de41964aa6920d8761c980c9"
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
-async def test_the_unfinished_journals_play_on_with_the_same_keys_and_cards(tmp_path):
-    shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
-    ama, kofi = Home(tmp_path / "ama"), Home(tmp_path / "kofi")
-    assert ama.key.hex() == "afe0e92d471494a0d333da065dd6944fab65ef594729534a009f2cddb2a35399"
-    assert ama.saved().note["bot"] == "steady"
-    assert [table["game"] for table in ama.history()] == ["sipa"]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    cards, results = set(), []
+@pytest.mark.parametrize(
+    ("record", "status", "fields"),
+    [
+        (
+            "version-1/match.spar",
+            0,
+            {
+                "table": "1d59205548721d91eaa190934f29755b1b5f4559de41964aa6920d8761c980c9",
+                "winner": "Ama",
+                "totals": {"Ama": 5, "Kofi": -5},
+            },
+        ),
+        (
+            "version-2/ama/records/d3327463e3dbaf83.spar",
+            3,
+            {
+                "table": "d3327463e3dbaf83364e9fa8e337071e74006d777043aade25886396e5579889",
+                "out": {"Esi": "folded"},
+                "totals": {"Ama": 20, "Kofi": -5, "Esi": -15},
+            },
+        ),
+        ("version-2/voted.spar", 0, {"out": {"Ama": "voted"}, "forfeits": {"Ama": 5}}),
+    ],
+)
+def test_a_record_verifies(command, record, status, fields):
+    ran = command("verify", FIXTURES / record, "--json")
+    assert ran.status == status
+    assert {key: ran.lines[-1][key] for key in fields} == fields
+
+
+async def play_on(ama, kofi):
+    """The cards that they hold, and the result that they come to."""
+    address, cards, results = free_address(), set(), []
 
     class Watching(BotPlayer):
         def notice(self, event):
@@ -47,6 +66,26 @@ async def test_the_unfinished_journals_play_on_with_the_same_keys_and_cards(tmp_
         async with trio.open_nursery() as nursery:
             nursery.start_soon(partial(resume, home=ama, listen=address))
             nursery.start_soon(partial(resume, home=kofi, at=address))
-    assert cards == {"8S QS AH JH 6S", "6D KD 9H 9C 7H"}
     assert [result.status for result in results] == ["finished"] * 2
     assert results[0].totals == results[1].totals
+    return cards, results[0]
+
+
+async def test_journals_of_version_1_play_on_with_the_same_keys_and_cards(tmp_path):
+    shutil.copytree(FIXTURES / "version-1", tmp_path, dirs_exist_ok=True)
+    ama, kofi = Home(tmp_path / "ama"), Home(tmp_path / "kofi")
+    assert ama.key.hex() == "afe0e92d471494a0d333da065dd6944fab65ef594729534a009f2cddb2a35399"
+    assert ama.saved().note["bot"] == "steady"
+    assert [table["game"] for table in ama.history()] == ["sipa"]
+    cards, _ = await play_on(ama, kofi)
+    assert cards == {"8S QS AH JH 6S", "6D KD 9H 9C 7H"}
+
+
+async def test_journals_of_version_2_play_on_at_the_table_that_followed_a_fold(tmp_path):
+    shutil.copytree(FIXTURES / "version-2", tmp_path, dirs_exist_ok=True)
+    ama, kofi = Home(tmp_path / "ama"), Home(tmp_path / "kofi")
+    assert ama.key.hex() == "b67569fc3ae453e15d68443fee79925ac4187e6becfbbd7b366f93198f8059a7"
+    assert [table["out"] for table in ama.history()] == [{"Esi": "folded"}]
+    cards, result = await play_on(ama, kofi)
+    assert cards == {"QH QC 7D 8S JC", "9D 7S TS 8H TH"}
+    assert (result.openings, result.departed) == ({"Ama": 20, "Kofi": -5}, {"Esi": -15})

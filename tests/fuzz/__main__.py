@@ -2,11 +2,14 @@
 
 import argparse
 import io
+import os
 import re
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr
+from functools import partial
 from pathlib import Path
 
 import atheris
@@ -30,6 +33,18 @@ def fuzz(name, seconds, corpus):
     atheris.Fuzz()
 
 
+def fuzz_apart(seconds, name):
+    """libFuzzer ends the process that it runs in."""
+    with tempfile.TemporaryDirectory() as corpus:
+        flags = f"--target={name}", f"--seconds={seconds}", f"--corpus={corpus}"
+        command = [sys.executable, "-m", "tests.fuzz", *flags]
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    output = done.stdout.decode(errors="replace")
+    if not done.returncode and (runs := re.search(r"Done (\d+) runs", output)):
+        return True, f"{name}: {runs[1]} inputs"
+    return False, f"{name}:\n{output[-4000:]}"
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.fuzz")
     parser.add_argument("--seconds", type=int, default=60, help="for each target")
@@ -44,15 +59,10 @@ def main():
     if options.corpus:
         return fuzz(options.target, options.seconds, options.corpus)
     names, failed = [options.target] if options.target else list(TARGETS), 0
-    for name in names:
-        with tempfile.TemporaryDirectory() as corpus:
-            flags = f"--target={name}", f"--seconds={options.seconds}", f"--corpus={corpus}"
-            command = [sys.executable, "-m", "tests.fuzz", *flags]
-            done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        output = done.stdout.decode(errors="replace")
-        runs = re.search(r"Done (\d+) runs", output)
-        failed += bool(done.returncode or not runs)
-        print(f"{name}: {runs[1]} inputs" if runs else f"{name}:\n{output[-4000:]}", flush=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for passed, report in pool.map(partial(fuzz_apart, options.seconds), names):
+            failed += not passed
+            print(report, flush=True)
     print(f"{len(names) - failed} passed, {failed} failed")
     return bool(failed)
 

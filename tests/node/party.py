@@ -1,5 +1,6 @@
 """Whole nodes in this process, on loopback, under a clock that jumps when nothing is happening."""
 
+import socket
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -19,6 +20,11 @@ PATIENCE = 900
 """On the test's clock. It only turns a hang into a failure."""
 ANY_PORT = "127.0.0.1:0"
 BY_LAST_TRICK = replace(SMALL, scoring="last-trick")
+
+
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return f"127.0.0.1:{free.getsockname()[1]}"
 
 
 async def keep_time(clock):

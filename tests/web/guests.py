@@ -139,13 +139,17 @@ class MixedParty(Party):
 
     async def phone(self, host, name, code=None, door=Opened):
         opened = await host.expect(door)
+        phone = await self.switch_on(name, opened.address, code or opened.code)
+        await phone.start(joins=1)
+        return phone
+
+    async def switch_on(self, name, address, code):
         with self.complaints.open("ab") as complaints:
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": complaints}
             run = partial(trio.run_process, self._command, check=False, **pipes)
             process = await self.nursery.start(run)
-        phone = Phone(process, name, opened.address, code or opened.code)
+        phone = Phone(process, name, address, code)
         self.nursery.start_soon(phone.listen)
-        await phone.start(joins=1)
         return phone
 
     async def mixed(self, laptops, phones, again=(), **terms):

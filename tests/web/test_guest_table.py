@@ -1,13 +1,16 @@
 """The guest's node at one table with Python nodes, through all that can befall a phone."""
 
 import json
+import shutil
+from base64 import b64decode
 from dataclasses import replace
 
 import pytest
 
 from spar_node import Lobby, Offer, Opened
 from spar_protocol import PRESETS, Dealt, Out, Played, Result, Scored, Seated, TrickWon
-from tests.node.party import BY_LAST_TRICK
+from tests.node.party import BY_LAST_TRICK, Regular, free_address
+from tests.test_released_formats import FIXTURES
 from tests.web.guests import assert_same_record, let_play
 
 
@@ -50,6 +53,25 @@ async def test_a_reload_in_mid_hand_brings_back_the_same_cards(party):
     assert kofi.all("hand")[0] == kofi.all("hand")[1]
     await kofi.play()
     await assert_same_record(await ama.end(), kofi)
+
+
+async def test_what_a_released_page_stored_plays_on(party):
+    """A rematch in mid-hand, with the first table's record. Never regenerate these files."""
+    fixtures, address = FIXTURES / "version-2", free_address()
+    shutil.copytree(fixtures / "abena", party.home("Abena").path)
+    abena = party.resume(Regular(party.home("Abena")), listen=address)
+    esi = await party.switch_on("Esi", address, "190-island-hospital-traffic")
+    rows = (fixtures / "esi.json").read_text().replace("127.0.0.1:45281", address)
+    await esi.send("load", json=rows)
+    await esi.start()
+    assert (await esi.expect("hand"))["cards"] == ["QD", "6C", "9S", "KC", "7D"]
+    await esi.play()
+    result = await abena.expect(Result)
+    assert result.status == "finished"
+    await assert_same_record(result, esi)
+    await esi.send("record", table=result.parent)
+    first = await esi.expect("record", lambda record: record["table"] == result.parent)
+    assert b64decode(first["base64"]) == next(fixtures.glob("abena/records/*.spar")).read_bytes()
 
 
 async def test_a_card_that_is_not_legal_is_asked_for_again(party):

@@ -24,7 +24,10 @@ type Mishap =
   | { type: "disk-full" }
   | { type: "evict" }
   | { type: "back-up" }
-  | { type: "restore" };
+  | { type: "restore" }
+  /** All that is stored, as JSON in which bytes are `{hex}`. To `dump` is answered with `rows`. */
+  | { type: "dump" }
+  | { type: "load"; json: string };
 
 const RATE = Number(process.argv[2] ?? 1);
 
@@ -79,6 +82,14 @@ class Tab {
 
 let tab = new Tab();
 
+function asHex(_: string, value: unknown): unknown {
+  return value instanceof Uint8Array ? { hex: Buffer.from(value).toString("hex") } : value;
+}
+
+function asBytes(_: string, value: { hex?: string } | null): unknown {
+  return value?.hex === undefined ? value : new Uint8Array(Buffer.from(value.hex, "hex"));
+}
+
 function obey(message: ToNode | Mishap): unknown {
   switch (message.type) {
     case "close":
@@ -99,6 +110,11 @@ function obey(message: ToNode | Mishap): unknown {
       return (backup = new Map(rows));
     case "restore":
       return (rows = backup);
+    case "dump":
+      return console.log(JSON.stringify({ type: "rows", json: JSON.stringify([...rows], asHex) }));
+    case "load":
+      rows = new Map(JSON.parse(message.json, asBytes) as [string, unknown][]);
+      return (tab = new Tab());
     default:
       return tab.guest.receive(message);
   }
