@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spar_protocol.events import Played, Scored
 from spar_protocol.match.terms import Terms
-from spar_protocol.table.comparison import Testimony, _disputed_votes, compare
+from spar_protocol.table.comparison import Testimony, compare, disputed_votes
 from spar_protocol.table.log import Accepted, Log
 
 
@@ -54,7 +54,7 @@ class Account(NamedTuple):
 
 def account_of(sheets: Sequence[ScoreSheet]) -> Account:
     """A record can be cut short, and have more added. It cannot gain a certified hand."""
-    _, backdated = _disputed_votes(sheets)
+    _, backdated = disputed_votes(sheets)
     rivals = [each for each in sheets if each not in backdated] or list(sheets)
     certified = max(each.certified for each in rivals)
     rivals = sorted((each for each in rivals if each.certified == certified), key=_fullest_first)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from spar_protocol.events import Event
+from spar_protocol.events import Event, Result
 from spar_protocol.ledger.accounts import Account, ScoreSheet, account_of
 from spar_protocol.ledger.payments import EXACT_UP_TO, settle
 from spar_protocol.ledger.replays import Replay, follows, replay_of
@@ -127,7 +127,7 @@ def _unacknowledged(sheet: ScoreSheet, tables: Sequence[Account]) -> dict[str, i
     """The part of the last hand that rests on the voters' word alone."""
     result = sheet.result
     voted = [name for name in result.voters if result.forfeits.get(name)]
-    signed = {each for table in tables for each in _acknowledged(table.sheet.terms)}
+    signed = {each for table in tables for each in _acknowledged(table.sheet.result)}
     losses = {
         result.keys[name]: -result.forfeits[name]
         for name in voted
@@ -143,11 +143,10 @@ def _unacknowledged(sheet: ScoreSheet, tables: Sequence[Account]) -> dict[str, i
     return losses | {key: amount for key, amount in gains.items() if amount}
 
 
-def _acknowledged(terms: Terms) -> list[tuple[str, str, int]]:
-    """Each key that came back under these terms, with the table that it left and its total."""
-    seated = {member.key for member in terms.members}
-    gone = terms.parent.gone if terms.parent else ()
-    return [(e.key.hex(), e.table.hex(), e.total) for e in gone if e.key in seated]
+def _acknowledged(result: Result) -> list[tuple[str, str, int]]:
+    """Each key that came back at this table, with the table that it left and its total."""
+    totals = result.acknowledged_totals
+    return [(result.keys[name], left, totals[name]) for name, left in result.acknowledged.items()]
 
 
 def _incomplete(tables: Sequence[Account]) -> Iterator[str]:
@@ -155,7 +154,7 @@ def _incomplete(tables: Sequence[Account]) -> Iterator[str]:
     for account in tables:
         terms, result = account.sheet.terms, account.sheet.result
         if result.parent:
-            if not held >= {result.parent, *(table for _, table, _ in _acknowledged(terms))}:
+            if not held >= {result.parent, *result.acknowledged.values()}:
                 yield result.table
         elif result.stake and result.openings:
             earlier = (each.sheet for each in tables)

@@ -1,7 +1,7 @@
 """Deals that fit a view, each as likely as any other.
 
-Drawing cards one by one and retrying on a dead end would favour some deals. So the hidden
-places that a known void restricts are filled first, each suit weighted by the exact number of
+Drawing cards one by one and retrying on a dead end would favour some deals. So the gaps in
+the view that a known void restricts are filled first, each suit weighted by the exact number of
 ways to fill the rest.
 """
 
@@ -41,8 +41,8 @@ class Sampler:
         self._known: list[list[Card]] = [[] for _ in range(seats)]
         self._known[own_seat] += held
         self._plays = [card for _, card in plays]
-        # A place is (seat, index of its face-down play or None if still held, possible suits).
-        places: list[tuple[int, int | None, Counts]] = []
+        # A gap is (seat, index of its face-down play or None if still held, possible suits).
+        gaps: list[tuple[int, int | None, Counts]] = []
         void_now, void_then = voids(plays, seats)
         left = [rules.cards] * seats
         own_discards = iter(discarded)
@@ -51,14 +51,14 @@ class Sampler:
             if card is None and seat == own_seat:
                 card = self._plays[index] = next(own_discards)
             if card is None:
-                places.append((seat, index, _suits_outside(void_then[index])))
+                gaps.append((seat, index, _suits_outside(void_then[index])))
             else:
                 self._known[seat].append(card)
         for seat in range(seats):
             if seat != own_seat:
-                places += [(seat, None, _suits_outside(void_now[seat]))] * left[seat]
-        self._restricted = [place for place in places if len(place[2]) < len(SUITS)]
-        self._free = [seat for seat, _, suits in places if len(suits) == len(SUITS)]
+                gaps += [(seat, None, _suits_outside(void_now[seat]))] * left[seat]
+        self._restricted = [gap for gap in gaps if len(gap[2]) < len(SUITS)]
+        self._free = [seat for seat, _, suits in gaps if len(suits) == len(SUITS)]
 
     def _ways(self, filled: int, counts: Counts) -> int:
         if filled == len(self._restricted):

@@ -58,7 +58,7 @@ class Testimony:
 
 def compare(records: Sequence[Testimony]) -> Comparison:
     terms, contradicted = records[0].log.terms, _contradicted(records)
-    disputed, backdated = _disputed_votes(records)
+    disputed, backdated = disputed_votes(records)
     suspects = contradicted | disputed
     sound = [each for each in records if each not in backdated]
     by_others = [{w for w in each.words if w.seat not in suspects} for each in sound]
@@ -103,7 +103,7 @@ def _contradicted(records: Sequence[Testimony]) -> set[int]:
     return seats | {pair[0].seat for pair in combinations(signed, 2) if fault_between(*pair)}
 
 
-def _disputed_votes(records: Sequence[Testimony]) -> tuple[set[int], list[Testimony]]:
+def disputed_votes(records: Sequence[Testimony]) -> tuple[set[int], list[Testimony]]:
     """Seats that one record votes out at a step where another has their message.
 
     And the records whose vote is backdated: in another, every voter went on from that message.
