@@ -12,9 +12,10 @@ import pytest
 from spar_clients import run_arena
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_clients.review.hands import EVERY_HAND, recorded_hands
+from spar_clients.review.replay import only_hands
 from spar_clients.review.values import values_of
 from spar_node import read_record
-from spar_protocol import PRESETS, Card, Hand, Scored
+from spar_protocol import PRESETS, Card, Dealt, Hand, Out, Scored, Void
 
 ROOT = Path(__file__).parents[2]
 QUICK = ("--samples=30", "--jobs=1")
@@ -190,6 +191,13 @@ def test_a_record_is_reviewed_as_far_as_it_shows_the_cards(
     assert {line["number"] for line in shown if line["event"] == "hand"} == {2}
     path.write_bytes(table.record()[:-9])
     assert command("review", path, "--hand=1").status == 1
+
+
+def test_a_void_hand_is_replayed_under_its_own_number():
+    first = [Dealt(1, "Ama"), Scored(1, {}, {}, "Ama")]
+    second = [Out("Kofi", "folded", forfeits=True), Void(2, {})]
+    assert list(only_hands(first + second, range(1, 2))) == first
+    assert list(only_hands(first + second, range(2, 3))) == second
 
 
 def test_saved_hands_replay_to_the_judges_scores(command, saved):

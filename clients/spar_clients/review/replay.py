@@ -70,10 +70,10 @@ def only_hands(events: Iterable[Event], numbers: range) -> Iterator[Event]:
     """A record's events, less those of the other hands."""
     wanted = numbers.start == 1
     for event in events:
-        if isinstance(event, Dealt):
-            wanted = event.number in numbers
         if wanted or isinstance(event, Seated | Result):
             yield event
+        if isinstance(event, Scored):  # the next hand may be void, and so have no `Dealt`
+            wanted = event.number + 1 in numbers
 
 
 def _names(hand: PastHand) -> tuple[str, ...]:
