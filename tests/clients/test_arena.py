@@ -105,9 +105,8 @@ def test_saved_hands_are_judged_to_the_same_figures(arena, tmp_path, capsys, hou
     saved, rules = tmp_path / "hands.jsonl", tmp_path / "house.toml"
     rules.write_text("cards = 4\n")
     game = rules if house_rules else "sipa"
-    ours = arena("steady", "random", "--rules", game, "--hands", 600, "--save", saved)[-1]["bots"][
-        0
-    ]
+    result = arena("steady", "random", "--rules", game, "--hands", 600, "--save", saved)[-1]
+    ours = result["bots"][0]
     assert run(["judge", str(saved)]) == 0
     scores = map(json.loads, capsys.readouterr().out.splitlines())
     seats = [json.loads(line)["bots"].index("steady") for line in saved.read_text().splitlines()]

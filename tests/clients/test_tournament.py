@@ -1,9 +1,7 @@
 """`spar tournament`: a whole and fair ranking, whatever the entrants do."""
 
 import csv
-import json
 import shutil
-import socket
 import statistics
 import sys
 from collections import Counter
@@ -13,94 +11,16 @@ from random import Random
 import pytest
 
 from spar_clients.arena.standings import Mean, average
-from spar_clients.bots.sandbox import Sandbox
-from spar_clients.tournament import plan, progress, running
-from spar_protocol import BadInput
+from spar_clients.tournament import plan, running
+from tests.clients import tournaments
+from tests.clients.tournaments import by_name, kept_files, saved
 
-BOTS = {
-    "first.py": "def choose(view): return view.legal[0]",
-    "last.py": "def choose(view): return view.legal[-1]",
-    "hangs.py": "import time\ndef choose(view): time.sleep(99)",
-    "crashes.py": "def choose(view): 1 / 0",
-    "syntax.py": "def choose(view)",
-    "empty.py": "",
-    # It fails the hand if it has met these cards before, so a forfeit is a deal met twice.
-    "notes.py": """
-import pathlib
-NOTES = pathlib.Path(__file__).with_name("notes.txt")
-def choose(view):
-    if len(view.cards) == 1:
-        seen = {card for _, card in view.plays} | set(view.cards)
-        with NOTES.open("a+") as notes:
-            notes.seek(0)
-            for line in notes:
-                assert len(seen & {*map(int, line.split())}) < 9
-            print(*map(int, seen), file=notes)
-    return view.legal[0]
-""",
-}
-
-
-@pytest.fixture(autouse=True)
-def entrants(tmp_path, monkeypatch):
-    for name, source in BOTS.items():
-        (tmp_path / name).write_text(source)
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def tournament(command):
-    def result(line, *more):
-        ran = command("tournament", "--json", "--jobs=1", *line.split(), *more)
-        assert ran.status == 0, ran.err
-        return ran.lines[-1]
-
-    return result
-
-
-@pytest.fixture(scope="module")
-def bubblewrap():
-    try:
-        Sandbox(frozenset(), Path("/nowhere")).check()
-    except BadInput as error:
-        pytest.skip(str(error))
-
-
-@pytest.fixture
-def interrupted(command, monkeypatch):
-    def after(legs, line):
-        def play_leg(errand, real=running._play_leg, count=iter(range(legs))):  # noqa: B008
-            result = real(errand)
-            if next(count, None) is None:
-                raise KeyboardInterrupt
-            return result
-
-        with monkeypatch.context() as patch:
-            patch.setattr(running, "_play_leg", play_leg)
-            ran = command("tournament", "--jobs=1", *line.split())
-        assert ran.status == 130
-        assert ("Run the same command" in ran.err) == bool(legs)
-        return ran
-
-    return after
-
-
-def by_name(result):
-    return {bot["bot"]: bot for bot in result["bots"]}
+entrants = tournaments.entrants
+tournament = tournaments.tournament
 
 
 def figures(bot):
     return [bot[key] for key in ("bot", "rating", "low", "high", "forfeits")]
-
-
-def saved(path="hands"):
-    return [json.loads(line) for line in Path(path).read_text().splitlines()]
-
-
-def kept_files():
-    from spar_node import Home
-
-    return [path for path in Home().path.rglob("*") if path.is_file()]
 
 
 def test_ten_bots_get_a_whole_ranking_that_the_broken_ones_do_not_touch(tournament, monkeypatch):
@@ -251,59 +171,6 @@ def test_whole_matches_are_rated_by_who_wins_them(tournament, command):
     assert by_name(result)["steady"]["rating"] == pytest.approx(lead / 2, abs=1e-6)
 
 
-def test_it_resumes_to_the_same_result(tournament, interrupted, monkeypatch):
-    line = "steady random first.py --hands 20 --seed 5"
-    whole = tournament(line)
-    interrupted(4, line)
-    played, real = [], running._play_leg
-    monkeypatch.setattr(running, "_play_leg", lambda errand: played.append(1) or real(errand))
-    assert tournament(line) == whole
-    assert len(played) == 2
-    interrupted(4, line)
-    played.clear()
-    assert tournament(line, "--fresh") == whole
-    assert len(played) == 6
-
-
-def test_a_resumed_tournament_does_not_deal_the_lost_games_again(tournament, interrupted):
-    interrupted(1, "notes.py random --hands 20")
-    result = tournament("notes.py random --hands 20")
-    assert len(Path("notes.txt").read_text().splitlines()) == 30
-    assert (by_name(result)["notes.py"]["forfeits"], result["repeatable"]) == (0, False)
-
-
-def test_a_bot_that_was_edited_plays_its_games_anew(tournament, interrupted, command):
-    line = "steady random first.py --hands 20 --seed 5"
-    interrupted(4, line)
-    shutil.copy("last.py", "first.py")
-    ran = command("tournament", "--json", "--jobs=1", *line.split())
-    assert "played anew: first.py" in ran.err
-    assert ran.lines[-1] == tournament(line)
-
-
-def test_a_damaged_newer_or_busy_progress_file_is_explained(command, interrupted, monkeypatch):
-    line = "steady random --hands 4"
-    arguments = ("tournament", "--jobs=1", "--json", *line.split())
-    with monkeypatch.context() as patch:
-        patch.setattr(progress, "VERSION", 2)
-        interrupted(1, line)
-    [path] = kept_files()
-    assert command(*arguments).lines[-1]["code"] == "progress-of-a-newer-spar"
-    with progress.progress_in(path, fresh=True):
-        assert command(*arguments, "--fresh").lines[-1]["code"] == "tournament-is-running"
-        assert path.exists()
-    path.write_bytes(b"damaged" * 1000)
-    assert command(*arguments).lines[-1]["code"] == "unusable-progress"
-    assert command(*arguments, "--fresh").status == 0
-
-
-def test_it_runs_without_a_data_folder(command, monkeypatch):
-    monkeypatch.setenv("SPAR_HOME", "first.py/home")
-    ran = command("tournament", "steady", "random", "--hands=4", "--jobs=1")
-    assert ran.status == 0
-    assert "cannot be resumed" in ran.err
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="needs odd file names")
 def test_names_stay_text_on_the_screen_and_in_a_spreadsheet(command):
     names = ["=1+1.py", "@a.py", "+b.py", "c;=d.py", ' "=e,.py', "Ɛsi\x1b[2J\n.py"]
@@ -358,71 +225,3 @@ def test_legs_cover_every_round_once_in_each_rotation():
     made = plan.Plan(entrants=("b", "a", "c"), seats=3, games=700, **settings)
     games = [(leg.pairing, leg.number % 3, n) for leg in made.legs() for n in made.rounds_of(leg)]
     assert len(set(games)) == len(games) == 3 * 702
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell")
-@pytest.mark.parametrize("code", ["sandbox-missing", "sandbox-fails"])
-def test_without_a_working_sandbox_no_bot_is_run(command, monkeypatch, tmp_path, code):
-    if code == "sandbox-fails":
-        Path("bwrap").write_text("#!/bin/sh\necho 'bwrap: no permission' >&2; exit 1")
-        Path("bwrap").chmod(0o700)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    Path("marks.py").write_text("open('ran', 'w').close()\nchoose = min")
-    ran = command("tournament", "marks.py", "random", "--isolate", "--jobs=1", "--json")
-    assert (ran.status, ran.lines[-1]["code"]) == (2, code)
-    assert ("no permission" in ran.err) == (code == "sandbox-fails")
-    assert not Path("ran").exists()
-
-
-def test_a_sandbox_replays_each_deal_and_keeps_no_notes(bubblewrap, tournament, interrupted):
-    Path("notes.txt").write_text("0\n")
-    line = "notes.py random --hands 20 --isolate --save hands"
-    interrupted(1, line)
-    result = tournament(line)
-    assert [bot["forfeits"] for bot in result["bots"]] == [0, 0]
-    assert Path("notes.txt").read_text() == "0\n"
-    assert set(Counter(str(hand["hands"]) for hand in saved()).values()) == {2}
-    assert result["repeatable"]
-    assert tournament(line, "--seed", result["seed"]) == result
-
-
-def test_a_sandbox_hides_the_network_the_others_and_the_data_folder(
-    bubblewrap, tournament, monkeypatch, tmp_path, tmp_path_factory
-):
-    (home := tmp_path / "data" / "spar").mkdir(parents=True)
-    (elsewhere := tmp_path_factory.mktemp("elsewhere") / "file").write_text("private")
-    Path("link").symlink_to(elsewhere)
-    Path("data/weights").write_text("mine")
-    Path("helper.py").write_text("PLACE = 0")
-    monkeypatch.setenv("SPAR_HOME", str(home))
-    monkeypatch.setenv("TOKEN", "private")
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        Path("curious.py").write_text(f"""
-import os, socket, helper
-with socket.socket() as link:
-    found = dict(
-        network=not link.connect_ex({server.getsockname()}),
-        rival=os.path.exists("first.py"),
-        data=os.listdir({str(home)!r}),
-        file=os.path.exists({str(elsewhere)!r}),
-        link=os.path.exists("link"),
-        variable="TOKEN" in os.environ,
-        processes=sum(map(str.isdigit, os.listdir("/proc"))) > 3,
-        writing=os.access("data", os.W_OK),
-    )
-assert open("data/weights").read() == "mine"
-assert all(found.values()) or not any(found.values()), found
-def choose(view):
-    assert not any(found.values())
-    return view.legal[helper.PLACE]
-""")
-        for option, forfeits in (["--isolate"], 0), ([], 2):
-            curious = by_name(tournament("curious.py first.py --hands 2", *option))["curious.py"]
-            assert (curious["started"], curious["forfeits"]) == (True, forfeits)
-
-
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-def test_a_program_runs_in_a_sandbox(bubblewrap, tournament):
-    shutil.copy(Path(__file__).parents[2] / "examples/lowest.js", ".")
-    result = tournament("random --hands 2 --isolate", "cmd:node lowest.js")
-    assert [bot["forfeits"] for bot in result["bots"]] == [0, 0]
