@@ -51,13 +51,13 @@ class PlayedHand(NamedTuple):
 
     dealer: int
     plays: bytes
-    """Seat and card by turns: small, since every hand travels between processes."""
+    """Seat, card, seat, card and so on: small, since every hand travels between processes."""
     totals: tuple[int, ...]
-    """Before it."""
+    """The score before it."""
 
 
 class Outcome(NamedTuple):
-    """One game. Tuples run by seat, but for `deals`."""
+    """One game. `bots`, `points` and `failed` have an entry for each seat."""
 
     bots: tuple[int, ...]
     deals: tuple[PlayedHand, ...]
@@ -80,7 +80,7 @@ class BotStats:
 
 @dataclass
 class BatchResult:
-    """What comes back from a worker. `stats` run by bot."""
+    """What comes back from a worker. `stats` has an entry for each bot."""
 
     stats: list[BotStats]
     outcomes: list[Outcome] = field(default_factory=list)
@@ -126,7 +126,7 @@ def play(batch: Batch) -> BatchResult:
                         in_a_row[number] == batch.tolerance.in_a_row
                         or timeouts[number] == batch.tolerance.timeouts
                     )
-            if True in outcome.failed and result.given_up:
+            if any(outcome.failed) and result.given_up:
                 break
     finally:
         random.setstate(callers_random)
@@ -199,8 +199,9 @@ def written(outcome: Outcome, rules: Rules, names: list[str], match: bool) -> li
     game = rules.name if rules == PRESETS.get(rules.name) else rules.to_json()
     lines = []
     for number, (dealer, plays, totals) in enumerate(outcome.deals, 1):
+        seats, cards = plays[::2], plays[1::2]
         hands: list[list[str]] = [[] for _ in names]
-        for card, seat in sorted(zip(plays[1::2], plays[::2], strict=True)):
+        for card, seat in sorted(zip(cards, seats, strict=True)):
             hands[seat].append(str(Card(card)))
         is_last = number == len(outcome.deals)
         lines.append(
@@ -208,7 +209,7 @@ def written(outcome: Outcome, rules: Rules, names: list[str], match: bool) -> li
                 "rules": game,
                 "dealer": dealer,
                 "hands": hands,
-                "plays": [str(Card(card)) for card in plays[1::2]],
+                "plays": [str(Card(card)) for card in cards],
                 **({"totals": list(totals)} if match else {}),
                 "bots": [names[bot] for bot in outcome.bots],
                 "failed": [s for s, failed in enumerate(outcome.failed) if failed and is_last],

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from spar_clients.arena.batch import Batch, Outcome, most_points, play, written
-from spar_clients.arena.executors import MAX_JOBS, workers_for
+from spar_clients.arena.executors import MAX_JOBS, check_range, workers_for
 from spar_clients.arena.standings import Scorer, Standing
 from spar_clients.bots.runner import Bot, check_seconds, name_of
 from spar_clients.bots.spec import BuiltIn, parse
@@ -72,6 +72,7 @@ class Contest:
         """How many hands, or matches, are to be played."""
         self.played = 0
         self._names = [name_of(bot) for bot in bots]
+        # It bounds the intervals, which stay those of release 1 though `most_points` is tighter.
         most = rules.cards * max([1, *dict(rules.bonus).values()])
         if matches:
             most = rules.target - 1 + most_points(rules)
@@ -114,11 +115,11 @@ class Contest:
 
     def _batches(self) -> Iterator[Batch]:
         # The cut must not depend on the number of jobs, since a bot may remember earlier hands.
-        # Ours start for nothing, so small batches can keep every worker busy to the end.
+        # Our own bots start at once, so small batches can keep every worker busy to the end.
         ours = all(isinstance(bot, str) and isinstance(parse(bot), BuiltIn) for bot in self._bots)
-        batches, fewest = (128, 5) if ours else (24, 50)
-        most = MAX_MATCHES_A_BATCH if self._matches else MAX_DEALS_A_BATCH
-        size = min(max(math.ceil(self.games / batches), fewest), most)
+        batches_wanted, smallest = (128, 5) if ours else (24, 50)
+        largest = MAX_MATCHES_A_BATCH if self._matches else MAX_DEALS_A_BATCH
+        size = min(max(math.ceil(self.games / batches_wanted), smallest), largest)
         for first in range(0, self._rounds, size):
             games = range(first, min(first + size, self._rounds))
             for rotation in range(len(self._bots)):
@@ -145,14 +146,10 @@ def check_contest(
     with in_words():
         rules.check_seats(seats)
     check_seconds(seconds)
-    limits = (
-        ("hands", hands, MAX_HANDS),
-        ("matches", matches, MAX_HANDS),
-        ("jobs", jobs, MAX_JOBS),
-    )
-    for what, value, most in limits:
-        if value is not None and not 1 <= value <= most:
-            raise bad_input("out-of-range", key=what, least=1, most=most)
+    check_range("hands", hands, MAX_HANDS)
+    if matches is not None:
+        check_range("matches", matches, MAX_HANDS)
+    check_range("jobs", jobs, MAX_JOBS)
     for bot in bots:
         if isinstance(bot, str):
             parse(bot)

@@ -1,34 +1,11 @@
-"""The arena's progress and standings, for a person and as JSON."""
+"""The arena's standings, for a person and as JSON."""
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from spar_clients.arena.standings import Estimate, Standing
 from spar_clients.text import arena as text
 from spar_protocol import Rules, printable
-
-
-@contextmanager
-def progress_bar(total: int, matches: bool, wanted: bool) -> Iterator[Callable[[int], None] | None]:
-    """Yields a function to tell how many hands or matches are done; None but on a terminal."""
-    if not wanted or not sys.stderr.isatty():
-        yield None
-        return
-
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = (
-        text.progress_label(matches),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(),
-    )
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda done: bar.update(task, completed=done)
 
 
 def fields(estimate: Estimate, *keys: str) -> dict[str, float]:

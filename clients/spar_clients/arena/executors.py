@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 
 from spar_clients.bots.errors import BotCrashed
 from spar_clients.text.catalogue import language, speaking
-from spar_clients.text.errors import failure
+from spar_clients.text.errors import bad_input, failure
 
 MAX_JOBS = 61  # the most that Windows allows a pool
 MAX_IN_FLIGHT = 256
@@ -28,7 +28,16 @@ Task = TypeVar("Task")
 T = TypeVar("T")
 
 
-def usable_cores() -> int:
+def check_range(key: str, value: int, most: int) -> None:
+    if not 1 <= value <= most:
+        raise bad_input("out-of-range", key=key, least=1, most=most)
+
+
+def jobs_or_cores(jobs: int | None) -> int:
+    """One for each core that we may use, unless a number is given."""
+    if jobs is not None:
+        check_range("jobs", jobs, MAX_JOBS)
+        return jobs
     if sys.platform == "linux":
         return min(len(os.sched_getaffinity(0)), MAX_JOBS)
     return min(os.cpu_count() or 1, MAX_JOBS)
@@ -60,12 +69,12 @@ def processes(jobs: int) -> Iterator[Executor]:
     lifeline, our_end = context.Pipe(duplex=False)
     # This starts multiprocessing's resource tracker, which must outlast our cleaning up.
     with _holding_back("SIGHUP", "SIGQUIT"):
-        pool = _Pool(jobs, context, _hold, (lifeline,))
+        pool = _Pool(jobs, context, _set_up_worker, (lifeline,))
     with lifeline, pool, our_end:
         yield pool
 
 
-def _hold(lifeline: Any) -> None:
+def _set_up_worker(lifeline: Any) -> None:
     def exit_when_cut() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv_bytes()
@@ -100,14 +109,18 @@ class Workers:
         if not self._executor:
             yield from map(work, items)
             return
-        waiting, most = self.waiting, MAX_IN_FLIGHT if ordered else self._at_once
+        waiting = self.waiting
+        most = MAX_IN_FLIGHT if ordered else self._at_once
         try:
             while True:
                 for item in islice(items, most - len(waiting)):
                     waiting.append(self._executor.submit(_in_language, language(), work, item))
                 if not waiting:
                     return
-                first = waiting[0] if ordered else wait(waiting, None, FIRST_COMPLETED).done.pop()
+                if ordered:
+                    first = waiting[0]
+                else:
+                    first = wait(waiting, return_when=FIRST_COMPLETED).done.pop()
                 waiting.remove(first)
                 yield first.result()
         except BrokenExecutor:

@@ -45,7 +45,8 @@ def check(bot: str, seconds: float) -> Iterator[Trial]:
         except BotError as error:
             yield Trial(rules.name, problems=(Problem("start", str(error)),))
             return
-        yield (trial := _try(runner, rules, seconds))
+        trial = _try(runner, rules, seconds)
+        yield trial
         timeouts += any(problem.kind == "timeout" for problem in trial.problems)
         if timeouts == MAX_TIMEOUTS:
             return
@@ -54,8 +55,11 @@ def check(bot: str, seconds: float) -> Iterator[Trial]:
 def _try(runner: Runner, rules: Rules, seconds: float) -> Trial:
     """Three hands at each size of table: late in a match, for a stake, and with a fold."""
     rng, other = Random(derived_seed(rules.name)), start("random", seconds)
-    kinds = ((0, False), (5, False), (5, True))
-    tables = [(seats, *kind) for seats in range(2, rules.max_seats + 1) for kind in kinds]
+    tables = [
+        (seats, stake, folding)
+        for seats in range(2, rules.max_seats + 1)
+        for stake, folding in ((0, False), (5, False), (5, True))
+    ]
     hands, slowest, problems = 0, 0.0, []
     with closing(runner):
         for seats, stake, folding in tables:

@@ -21,11 +21,14 @@ class Forked:
 
     def __init__(self, requests: socket.socket, request: bytes) -> None:
         self.returncode: int | None = None
-        (their_input, stdin), *others = (os.pipe() for _ in range(4))
-        theirs = [their_input, *(writing for _, writing in others)]
+        their_stdin, stdin = os.pipe()
+        stdout, their_stdout = os.pipe()
+        stderr, their_stderr = os.pipe()
+        report, their_report = os.pipe()
+        theirs = [their_stdin, their_stdout, their_stderr, their_report]
         self.stdin = open(stdin, "wb")  # noqa: SIM115
-        self.stdout, self.stderr = (open(reading, "rb") for reading, _ in others[:2])  # noqa: SIM115
-        self._report = open(others[2][0], "rb", buffering=0)  # noqa: SIM115
+        self.stdout, self.stderr = open(stdout, "rb"), open(stderr, "rb")  # noqa: SIM115
+        self._report = open(report, "rb", buffering=0)  # noqa: SIM115
         try:
             try:
                 socket.send_fds(requests, [request], theirs)

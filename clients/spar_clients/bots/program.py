@@ -44,6 +44,7 @@ class ProgramRunner(Runner):
         self._seconds = seconds
         self._turns = 0
         self._awaited: tuple[str, object] | None = ("type", "ready")
+        """The key and value that mark the answer that we wait for."""
         self._reply: BotMessage | None = None
         self._line = b""
         """The line so far; of one that is too long, just enough to show that."""
@@ -63,7 +64,9 @@ class ProgramRunner(Runner):
     def choose(self, view: View, seed: int | None = None) -> Card:
         seen = view.to_json()
         turn = {"type": "turn", "id": self._turns + 1, "legal": seen["legal"], "view": seen}
-        turn |= {"seconds": self._seconds} | ({} if seed is None else {"seed": seed})
+        turn["seconds"] = self._seconds
+        if seed is not None:
+            turn["seed"] = seed
         return self.checked(self._play(line_of(turn)), view)
 
     def checked(self, answer: object, view: View) -> Card:

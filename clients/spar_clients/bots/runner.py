@@ -82,7 +82,8 @@ class Runner(ABC):
     ) -> AnyBotError:
         """The error to raise: its sentence, then whatever the bot wrote or raised."""
         quotes = {"stray": self.stray_output(), "stderr": self.standard_error(), "raised": frames}
-        quotes |= {"hints": self.hints} if self.hints else {}
+        if self.hints:
+            quotes["hints"] = self.hints
         lines = [sentence(code, bot=self.name, **values), *quotations(quotes)]
         return kind("\n".join(lines), code=code, bot=self.name, quotes=quotes, **values)
 

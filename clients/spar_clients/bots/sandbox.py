@@ -57,8 +57,8 @@ class Sandbox:
         except (OSError, subprocess.TimeoutExpired) as error:
             raise bad_input("sandbox-fails", reason=str(error)[-200:]) from None
         if done.returncode:
-            *_, reason = str(done.returncode), *done.stderr.decode(errors="replace").splitlines()
-            raise bad_input("sandbox-fails", reason=reason)
+            said = done.stderr.decode(errors="replace").splitlines()
+            raise bad_input("sandbox-fails", reason=said[-1] if said else str(done.returncode))
 
     def launch(self, bot: str, group: int | None) -> Process:
         """`bot` must name its files by absolute paths."""
@@ -118,7 +118,8 @@ class Sandbox:
         for shown, (option, *_) in list(mounts.items()):
             if option == "--ro-bind-try" and secret.is_relative_to(real := shown.resolve()):
                 hidden = shown / secret.relative_to(real)
-                mounts |= {hidden: ("--tmpfs", str(hidden))} if secret.is_dir() else {}
+                if secret.is_dir():
+                    mounts[hidden] = ("--tmpfs", str(hidden))
         variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         variables |= {"HOME": "/tmp", "PYTHONUSERBASE": site.getuserbase()}
         variables["PYTHONPATH"] = os.pathsep.join(str(package.parent) for package in _PACKAGES)

@@ -40,7 +40,7 @@ def turn_line(hand: Hand, seed: int, told: int) -> bytes:
 
 
 def _line(mark: bytes, *numbers: int | None) -> bytes:
-    return mark + b" %d" * len(numbers) % numbers + b"\n"
+    return mark + (b" %d" * len(numbers)) % numbers + b"\n"
 
 
 class SeatSoFar:

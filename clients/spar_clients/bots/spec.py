@@ -90,18 +90,16 @@ def files_of(spec: str) -> list[Path]:
             return [table]
         case Command([program, *arguments]):
             own = _is_file(program, 0) and Path(program).parent.name not in ("bin", "shims")
-            named = [program] * own + [word for word in arguments if _is_content(word)]
+            named = [program] if own else []
+            named += [word for word in arguments if os.path.isfile(word) or os.path.isdir(word)]
             return [Path(os.path.abspath(word)) for word in named]
         case _:
             return []
 
 
-def _is_content(word: str) -> bool:
-    return os.path.isfile(word) or os.path.isdir(word)
-
-
 def _is_file(word: str, position: int) -> bool:
-    return os.path.isfile(word) and bool(position or os.path.dirname(word))
+    """The first word is looked for on the PATH, unless it has a folder."""
+    return os.path.isfile(word) and (position > 0 or bool(os.path.dirname(word)))
 
 
 def _words(line: str) -> tuple[str, ...]:

@@ -47,25 +47,27 @@ def arena(
     json: Json = False,
 ) -> Exit:
     from dataclasses import replace
+    from functools import partial
 
     from spar_clients.arena import display
     from spar_clients.arena.cluster import cluster
-    from spar_clients.arena.contest import Contest
-    from spar_clients.arena.executors import usable_cores
+    from spar_clients.arena.contest import Contest, OnHand
+    from spar_clients.arena.executors import jobs_or_cores
     from spar_clients.arena.outputs import check_writable, hand_file
     from spar_clients.bots.spec import absolute
     from spar_clients.reading.house_rules import load_rules
-    from spar_clients.text.arena import stopped_early
+    from spar_clients.terminal.progress import progress_bar
+    from spar_clients.text.arena import progress_label, stopped_early
     from spar_protocol import SparError
 
-    game, jobs = load_rules(rules), usable_cores() if jobs is None else jobs
+    game, jobs = load_rules(rules), jobs_or_cores(jobs)
     # A cluster's workers have a working directory of their own.
     specs = bots if scheduler is None else [absolute(bot) for bot in bots]
     typed = dict(zip(specs, bots, strict=True))
     contest = Contest(specs, game, check_length(hands, matches), matches, seed, seconds, jobs)
     check_writable(save)
 
-    def on_hand(line: dict[str, Any]) -> None:
+    def save_hand(write: OnHand, line: dict[str, Any]) -> None:
         write({**line, "bots": [typed[spec] for spec in line["bots"]]})
 
     def report() -> bool:
@@ -83,10 +85,11 @@ def arena(
     try:
         with ExitStack() as stack:
             executor = None if scheduler is None else stack.enter_context(cluster(scheduler))
-            if save:
-                write = stack.enter_context(hand_file(save))
-            bar = stack.enter_context(display.progress_bar(contest.games, bool(matches), not json))
-            contest.play(executor, on_hand if save else None, bar)
+            on_hand = partial(save_hand, stack.enter_context(hand_file(save))) if save else None
+            bar = stack.enter_context(
+                progress_bar(progress_label(bool(matches)), contest.games, json)
+            )
+            contest.play(executor, on_hand, bar)
     except SparError as error:
         if error.values.get("bot") in typed:
             error.values = {**error.values, "bot": typed[error.values["bot"]]}

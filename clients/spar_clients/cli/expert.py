@@ -1,5 +1,6 @@
 """`spar expert train` and `spar expert exploit`."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated
 
@@ -8,13 +9,13 @@ from typer import Argument, Option
 
 from spar_clients.cli.options import Game, Json
 from spar_clients.terminal.output import emit, say
+from spar_clients.terminal.progress import Advance, progress_report
 from spar_clients.text import helps
 
 app = typer.Typer()
 _expert = typer.Typer(help=helps.EXPERT_GROUP)
 app.add_typer(_expert, name="expert")
 
-_Deals = Annotated[int, Option(metavar="N", min=1, max=10**9, help=helps.TRAIN_DEALS)]
 _Seed = Annotated[int, Option(metavar="S", min=0, max=2**63, help=helps.EXPERT_SEED)]
 
 
@@ -31,7 +32,6 @@ def train(
     from spar_clients.arena.outputs import write_whole
     from spar_clients.reading.house_rules import load_rules
     from spar_clients.text import expert as text
-    from spar_clients.training.progress import progress
     from spar_clients.training.saving import check_destination
 
     game = load_rules(rules)
@@ -39,7 +39,7 @@ def train(
 
     from spar_clients.training import regrets
 
-    with progress(text.training(), deals, json) as advance:
+    with _progress(text.training(), deals, json) as advance:
         table = regrets.train(game, deals, seed, advance).to_bytes()
     write_whole(file, table)
     if json:
@@ -58,7 +58,6 @@ def exploit(
 ) -> None:
     from spar_clients.arena.display import fields
     from spar_clients.text import expert as text
-    from spar_clients.training.progress import progress
     from spar_clients.training.saving import table_named
 
     weights = table_named(table)
@@ -66,10 +65,16 @@ def exploit(
     from spar_clients.training.exploitability import check_size, exploitability
 
     check_size(weights.rules)
-    with progress(text.responding(), hands, json) as advance:
+    with _progress(text.responding(), hands, json) as advance:
         found = exploitability(weights, hands, seed, advance)
     if json:
         measured = {"rules": weights.rules.to_json(), "hands": hands, "seed": seed}
         emit({"event": "result", **fields(found, "exploitability", "low", "high"), **measured})
     else:
         say(text.exploitable(weights.rules.title, *found))
+
+
+def _progress(label: str, total: int, json: bool) -> AbstractContextManager[Advance]:
+    from spar_clients.text.expert import so_far
+
+    return progress_report(label, total, json, lambda done: so_far(label, done, total))

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from spar_clients.arena.display import progress_bar
-from spar_clients.arena.executors import MAX_JOBS, usable_cores, workers_for
+from spar_clients.arena.executors import jobs_or_cores, workers_for
 from spar_clients.bots.runner import check_seconds
 from spar_clients.cli.exits import Exit
 from spar_clients.review import display, replay
@@ -20,7 +19,9 @@ from spar_clients.review.hands import (
 )
 from spar_clients.terminal.output import emit, say, warn
 from spar_clients.terminal.printer import printer
+from spar_clients.terminal.progress import progress_bar
 from spar_clients.text import review as text
+from spar_clients.text.arena import progress_label
 from spar_clients.text.errors import bad_input
 from spar_clients.text.events import json_line
 from spar_clients.text.narrator import Narrator
@@ -30,6 +31,7 @@ from spar_protocol import Event, Result
 
 MAX_HANDS = 10_000
 FEWEST_HANDS_A_JOB = 10
+MOST_NAMES_OFFERED = 100
 
 
 def read_review(path: Path, wanted: str | None, player: str | None) -> Review:
@@ -41,7 +43,7 @@ def read_review(path: Path, wanted: str | None, player: str | None) -> Review:
     hands: list[PastHand] = []
     players: set[str] = set()
     for hand in found:
-        players.update(islice(hand.players, max(100 - len(players), 0)))
+        players.update(islice(hand.players, max(MOST_NAMES_OFFERED - len(players), 0)))
         if player in (None, *hand.players):
             hands.append(hand)
         if len(hands) > MAX_HANDS:
@@ -59,13 +61,10 @@ def run_review(
     review: Review, samples: int, jobs: int | None, bot: str | None, seconds: float, json: bool
 ) -> None:
     check_seconds(seconds)
-    jobs = usable_cores() if jobs is None else jobs
-    if not 1 <= jobs <= MAX_JOBS:
-        raise bad_input("out-of-range", key="jobs", least=1, most=MAX_JOBS)
     hands = len(review.hands)
     with (
-        workers_for(min(jobs, hands // FEWEST_HANDS_A_JOB)) as workers,
-        progress_bar(hands, matches=False, wanted=not json) as bar,
+        workers_for(min(jobs_or_cores(jobs), hands // FEWEST_HANDS_A_JOB)) as workers,
+        progress_bar(progress_label(matches=False), hands, json) as bar,
     ):
         review.run(workers, samples, bot, seconds, bar)
 

@@ -1,6 +1,7 @@
 """`spar tournament`."""
 
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,7 +37,7 @@ def tournament(
     json: Json = False,
 ) -> None:
     from spar_clients.arena.contest import check_contest
-    from spar_clients.arena.executors import usable_cores
+    from spar_clients.arena.executors import jobs_or_cores
     from spar_clients.arena.outputs import check_writable
     from spar_clients.reading.house_rules import load_rules
     from spar_clients.text.errors import bad_input
@@ -45,7 +46,7 @@ def tournament(
     from spar_clients.tournament.running import MAX_ENTRANTS, Tournament
     from spar_node import Home
 
-    game, jobs = load_rules(rules), usable_cores() if jobs is None else jobs
+    game, jobs = load_rules(rules), jobs_or_cores(jobs)
     hands = check_length(hands, matches)
     if not 2 <= len(bots) <= MAX_ENTRANTS:
         raise bad_input("wrong-number-of-entrants", most=MAX_ENTRANTS)
@@ -73,11 +74,12 @@ def tournament(
 
 def _play(run: "Tournament", jobs: int, scheduler: str | None, json: bool) -> None:
     from spar_clients.arena.cluster import cluster
-    from spar_clients.arena.display import progress_bar
     from spar_clients.arena.executors import workers_for
+    from spar_clients.terminal.progress import progress_report
     from spar_clients.text import tournament as text
+    from spar_clients.text.arena import progress_label
 
-    plan, tenths = run.plan, 0
+    plan = run.plan
     total = len(plan.pairings) * plan.games_a_pairing
     for applies, notice in (
         (plan.seed is not None and run.has_outsiders, text.chosen_seed()),
@@ -88,23 +90,14 @@ def _play(run: "Tournament", jobs: int, scheduler: str | None, json: bool) -> No
         if applies:
             warn(notice)
 
-    def on_progress(done: int) -> None:
-        nonlocal tenths
-        if bar:
-            bar(done)
-        elif 10 * done // total > tenths:
-            tenths = 10 * done // total
-            if json:
-                emit({"event": "progress", "done": done, "total": total})
-            else:
-                warn(text.progress(done, total, plan.matches))
-
+    label = progress_label(plan.matches)
+    in_words = partial(text.progress, total=total, matches=plan.matches)
     try:
         with ExitStack() as stack:
             executor = None if scheduler is None else stack.enter_context(cluster(scheduler))
             workers = stack.enter_context(workers_for(jobs, executor))
-            bar = stack.enter_context(progress_bar(total, plan.matches, not json))
-            run.play(workers, on_progress)
+            with progress_report(label, total, json, in_words) as advance:
+                run.play(workers, advance)
     except BaseException:
         if run.progress.path and not run.progress.is_empty():
             warn(text.how_to_resume())

@@ -13,6 +13,7 @@ except ModuleNotFoundError as error:
     error.add_note(sentence("extra-missing", package="open-spiel"))
     raise
 
+from spar_clients.arena.batch import most_points
 from spar_clients.bots.runner import Bot
 from spar_clients.research import episode
 from spar_clients.research.opponents import Opponents
@@ -96,8 +97,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         params = _DEFAULTS | (params or {})
         players = params["players"]
         self.rules = rules = episode.game_for(params["rules"], players)
-        scored = rules.cards if rules.scoring == "every-trick" else rules.run
-        most = scored * max([1, *dict(rules.bonus).values()])
+        most = most_points(rules)
         info = pyspiel.GameInfo(
             num_distinct_actions=episode.ACTIONS,
             max_chance_outcomes=episode.ACTIONS,

@@ -65,12 +65,12 @@ class Review:
     @property
     def left_out(self) -> int:
         """How many seats' hands could not be valued."""
-        return sum(
-            self._is_wanted(hand, seat) and (seat in hand.failed or seat not in known)
-            for hand in self.hands
-            for known in [hand.known_cards()]
-            for seat in range(len(hand.players))
-        )
+        count = 0
+        for hand in self.hands:
+            valued = hand.known_cards().keys() - hand.failed
+            others = (seat for seat in range(len(hand.players)) if seat not in valued)
+            count += sum(self._is_wanted(hand, seat) for seat in others)
+        return count
 
     def run(
         self,
@@ -78,7 +78,7 @@ class Review:
         samples: int,
         bot: str | None,
         seconds: float,
-        on_progress: Callable[[int], object] | None,
+        on_progress: Callable[[int], object],
     ) -> None:
         answers = self._ask(bot, seconds) if bot else {}
         valued = workers.in_order(partial(_values, samples=samples), map(self._task, self.hands))
@@ -86,14 +86,13 @@ class Review:
             for (view, card), each in zip(self._choices_in(hand), values, strict=True):
                 answer = answers.get((hand.number, len(view.plays)))
                 self.choices.append(Choice(hand, view, card, each, answer))
-            if on_progress:
-                on_progress(done)
+            on_progress(done)
 
     def _is_wanted(self, hand: PastHand, seat: int) -> bool:
         return self.player in (None, hand.players[seat])
 
     def _positions_in(self, hand: PastHand) -> Iterator[tuple[View, Card]]:
-        return (each for each in hand.positions() if self._is_wanted(hand, each[0].seat))
+        return ((view, card) for view, card in hand.positions() if self._is_wanted(hand, view.seat))
 
     def _choices_in(self, hand: PastHand) -> Iterator[tuple[View, Card]]:
         for view, card in self._positions_in(hand):

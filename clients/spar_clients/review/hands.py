@@ -32,14 +32,14 @@ EVERY_HAND = range(1, 10**12)
 
 @dataclass(frozen=True, kw_only=True)
 class PastHand:
-    """Tuples of one thing for each seat run by seat."""
+    """One finished hand. `players`, `totals` and `dealt` have an entry for each seat."""
 
     number: int
     rules: Rules
     players: tuple[str, ...]
     dealer: int
     totals: tuple[int, ...]
-    """Before it."""
+    """The score before it."""
     stake: int
     payout: str
     in_match: bool
@@ -65,7 +65,8 @@ class PastHand:
             return dict(enumerate(self.dealt))
         shown: dict[int, list[Card]] = {}
         for seat, card in self.course().plays:
-            shown.setdefault(seat, []).extend([] if card is None else [card])
+            if card is not None:
+                shown.setdefault(seat, []).append(card)
         return {seat: cards for seat, cards in shown.items() if len(cards) == self.rules.cards}
 
     def positions(self) -> Iterator[tuple[View, Card]]:

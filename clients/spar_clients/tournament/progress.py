@@ -22,7 +22,7 @@ _TABLES = """
 
 
 class LegResult(NamedTuple):
-    """Lists of two run by the pairing's entrants."""
+    """`failed`, `given_up` and `reports` have an entry for each of the pairing's two entrants."""
 
     margins: list[int]
     """For each game, the first entrant's lead over the second."""

@@ -90,7 +90,10 @@ def _add_up(
 def _games(
     tournament: Tournament, pairing: Pairing, pair: tuple[Entrant, Entrant]
 ) -> Iterator[tuple[Leg, int, int, list[bool]]]:
-    """Each game's leg, round and margin, and who forfeits it: all that are left, by giving up."""
+    """Each game's leg, round and margin, and which of the two forfeit it.
+
+    A bot that gives up forfeits all the games that are left.
+    """
     plan, results = tournament.plan, tournament.results(pairing)
     given_up = [False, False]
     for leg in (Leg(pairing, number) for number in range(plan.legs_a_pairing)):

@@ -32,7 +32,7 @@ class Network(NamedTuple):
     cards: Array
     scores: Array
     chances: Array
-    """These three run by choice."""
+    """These three have an entry for each legal card."""
     picked: Array
     sums: Array
 

@@ -5,6 +5,7 @@ what it gains over the others is its regret. The network's scores are a running 
 regrets, shared among like positions, and play matches their excess over a bar.
 """
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from spar_clients.training.network import Network, aligned_rows, correct, networ
 from spar_protocol import Rules
 
 ROUNDS = 200
+MAX_BATCH = 20_000
+"""Deals. Ctrl-C is heard only between batches."""
 RATE = 0.25
 """Adagrad's, in the first round. It falls evenly to nothing."""
 SLACK = 0.1
@@ -39,7 +42,7 @@ class Learning(NamedTuple):
     """The points in a score of 1: more than one where house rules have large bonuses."""
     errors: Array
     emphasis: Array
-    """These two run by choice."""
+    """These two have an entry for each legal card."""
 
 
 def train(rules: Rules, deals: int, seed: int, advance: Callable[[int], None]) -> Weights:
@@ -48,7 +51,7 @@ def train(rules: Rules, deals: int, seed: int, advance: Callable[[int], None]) -
     rng, unit = np.random.default_rng(seed), max(1.0, float(max(duel.bonus)) / 3)
     rows = _random_rows(row_count(rules), rng)
     squares, by_choice = np.full(len(rows), _UNTOUCHED), np.zeros((2, rules.cards))
-    done, batch = 0, min(-(-deals // ROUNDS), 20_000)  # Ctrl-C is heard only between batches
+    done, batch = 0, min(math.ceil(deals / ROUNDS), MAX_BATCH)
     while done < deals:
         left = (deals - done) / deals
         slack = SLACK + (FIRST_SLACK - SLACK) * left * left * left

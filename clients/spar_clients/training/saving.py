@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from spar_clients.arena.outputs import check_writable
-from spar_clients.bots.strategies.expert import TABLES
+from spar_clients.bots.strategies.expert import preset_table
 from spar_clients.bots.strategies.weights import KIND, MAX_HEADER, Weights
 from spar_clients.text.errors import bad_input
 from spar_protocol import PRESETS
@@ -13,7 +13,7 @@ from spar_protocol import PRESETS
 def table_named(name: str) -> Weights:
     """A preset's table, or else a file."""
     if name in PRESETS:
-        return Weights.read(TABLES / f"{name}.table")
+        return preset_table(name)
     if not os.path.isfile(name):
         raise bad_input("no-game-or-table", name=name)
     return Weights.read(Path(name))

@@ -1,7 +1,7 @@
 """Which events are kept for a tab that opens, or reloads, in the middle of a table."""
 
 from spar_node import Lobby, Opened, Underway, Waiting, Welcome
-from spar_protocol import Dealt, Event, Notice, Seated
+from spar_protocol import Dealt, Event, Notice, Scored, Seated, Void
 
 MAX_RETOLD = 500
 """Events kept for a tab that opens later. Two hands of the largest game have about 120."""
@@ -14,10 +14,11 @@ def still_news(told: list[Event], event: Event) -> list[Event]:
     elif isinstance(event, Dealt):
         deals = [at for at, each in enumerate(told) if isinstance(each, Dealt)]
         if len(deals) > 1:
-            lasting = [each for each in told[: deals[-1]] if isinstance(each, Seated | Welcome)]
+            earlier, last_hand = told[: deals[-1]], told[deals[-1] :]
+            lasting = [each for each in earlier if isinstance(each, Seated | Welcome)]
             # The score before the last hand is what that hand's gains are measured from.
-            scores = [each for each in told[: deals[-1]] if each.event in ("score", "void")]
-            told = [*lasting, *scores[-1:], *told[deals[-1] :]]
+            scores = [each for each in earlier if isinstance(each, Scored | Void)]
+            told = [*lasting, *scores[-1:], *last_hand]
     elif isinstance(event, Opened | Welcome | Lobby | Waiting | Underway):
         told = [each for each in told if type(each) is not type(event)]
     elif isinstance(event, Notice) and len(told) >= MAX_RETOLD:

@@ -15,7 +15,7 @@ FACE_DOWN = 48
 
 
 class Duel(NamedTuple):
-    """The options that bear on play."""
+    """The options that bear on play. A set of cards is a mask, with 12 bits for each suit."""
 
     pack: int
     cards: int
@@ -67,12 +67,16 @@ def first_position() -> Position:
     return Position(0, 0, NO_CARD, 0, 0, 0, 0, 0, 0, 0)
 
 
+def suit_mask(card: int) -> int:
+    return SUIT << (card // 12 * 12)
+
+
 def follows(at: Position, held: int) -> bool:
-    return at.led != NO_CARD and held & SUIT << at.led // 12 * 12 != 0
+    return at.led != NO_CARD and (held & suit_mask(at.led)) != 0
 
 
 def legal(at: Position, held: int) -> int:
-    return held & SUIT << at.led // 12 * 12 if follows(at, held) else held
+    return held & suit_mask(at.led) if follows(at, held) else held
 
 
 def as_seen(duel: Duel, at: Position, card: int) -> int:
@@ -85,17 +89,17 @@ def after(duel: Duel, at: Position, card: int) -> Position:
     """The position once the seat on turn has played `card`, which may be `FACE_DOWN`."""
     turn, trick, led, shown, leads, answers, leaders, voids, run, margin = at
     seen = as_seen(duel, at, card)
-    shown |= 1 << seen & duel.pack
+    shown |= (1 << seen) & duel.pack
     if led == NO_CARD:
         leads |= card << 6 * trick
         return Position(1 - turn, trick, card, shown, leads, answers, leaders, voids, run, margin)
 
     answers |= seen << 6 * trick
     followed = card // 12 == led // 12
-    voids |= (not followed) << 4 * turn + led // 12
+    voids |= (not followed) << (4 * turn + led // 12)
     wins = followed and card > led
     winner = turn if wins else 1 - turn
-    leaders |= winner << trick + 1
+    leaders |= winner << (trick + 1)
     bonus = duel.bonus[(card if wins else led) % 12]
     if duel.every_trick:
         margin += (1 - 2 * winner) * max(bonus, 1)

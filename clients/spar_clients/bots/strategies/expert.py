@@ -31,18 +31,32 @@ def suggest(view: View) -> Card:
 
 def chances(view: View, own: Weights | None = None) -> dict[Card, float] | None:
     """For each card that `expert` may play at its turn; None where it leaves that to `search`."""
-    if view.seats != 2 or view.out:
+    if view.seats != 2 or view.out or not (found := _table_for(view, own)):
         return None
-    games = [_without_bonuses(view.rules)] * _only_winning_counts(view) + [view.rules]
-    tables = [(game, own) for game in games if own and _essence(own.rules) == _essence(game)]
-    for game, table in tables or ((game, shipped(game)) for game in games):
-        if table:
-            duel, at = _duel_of(game), first_position()
-            for _, card in view.plays:
-                at = after(duel, at, FACE_DOWN if card is None else int(card))
-            held = mask_of(view.cards)
-            return table.chances(duel, at, held, held | mask_of(view.discarded))
+    game, table = found
+    duel, at = _duel_of(game), first_position()
+    for _, card in view.plays:
+        at = after(duel, at, FACE_DOWN if card is None else int(card))
+    held = mask_of(view.cards)
+    return table.chances(duel, at, held, held | mask_of(view.discarded))
+
+
+def _table_for(view: View, own: Weights | None) -> tuple[Rules, Weights] | None:
+    """The game to play as, and its table. The user's own comes before any of ours."""
+    games = [view.rules]
+    if _only_winning_counts(view):
+        games.insert(0, _without_bonuses(view.rules))
+    for game in games:
+        if own and _essence(own.rules) == _essence(game):
+            return game, own
+    for game in games:
+        if table := shipped(game):
+            return game, table
     return None
+
+
+def preset_table(name: str) -> Weights:
+    return Weights.read(TABLES / f"{name}.table")
 
 
 @lru_cache(maxsize=32)
@@ -50,7 +64,7 @@ def shipped(rules: Rules) -> Weights | None:
     """The table of the preset that plays as `rules` do, if there is one."""
     for name, preset in PRESETS.items():
         if _essence(preset) == _essence(rules):
-            return Weights.read(TABLES / f"{name}.table")
+            return preset_table(name)
     return None
 
 

@@ -46,8 +46,8 @@ def suit_rows(duel: Duel, at: Position, held: int, unseen: int, out: MutableSequ
     """
     live, count = live_cards(at, unseen), 4
     for suit in range(4):
-        ranks = live >> 12 * suit & SUIT
-        voids = (at.voids >> 4 * at.turn + suit & 1) * 2 + (at.voids >> 4 - 4 * at.turn + suit & 1)
+        ranks = (live >> 12 * suit) & SUIT
+        voids = 2 * lacks(at, at.turn, suit) + lacks(at, 1 - at.turn, suit)
         kind = 16 * min(ranks.bit_count(), 9) + 4 * bonuses(duel, ranks) + voids
         out[suit] = 4 * (SUITS + 2 * kind) + suit
 
@@ -59,8 +59,8 @@ def suit_rows(duel: Duel, at: Position, held: int, unseen: int, out: MutableSequ
         count += 1
 
     for trick in range(at.trick + (at.led != NO_CARD)):
-        lead, answer = at.leads >> 6 * trick & 63, at.answers >> 6 * trick & 63
-        we_led = at.leaders >> trick & 1 == at.turn
+        lead, answer = (at.leads >> 6 * trick) & 63, (at.answers >> 6 * trick) & 63
+        we_led = ((at.leaders >> trick) & 1) == at.turn
         out[count] = 4 * play_row(trick, we_led, _LED, height(duel, unseen, lead)) + lead // 12
         count += 1
         if trick == at.trick:
@@ -81,24 +81,29 @@ def play_row(trick: int, ours: bool, how: int, height: int) -> int:
 
 def card_rows(duel: Duel, at: Position, held: int, unseen: int, card: int) -> tuple[int, int]:
     live, below = live_cards(at, unseen), (1 << card) - (1 << card // 12 * 12)
-    stand = 0 if at.led // 12 != card // 12 else 1 + (card > at.led)
+    against_lead = 0 if at.led // 12 != card // 12 else 1 + (card > at.led)
     beaten, lowest = min((live & below).bit_count(), 9), not held & below
     return (
-        POWER + 3 * height(duel, live, card) + stand,
+        POWER + 3 * height(duel, live, card) + against_lead,
         PLACE + 8 * beaten + 2 * min(above(held, card), 3) + lowest,
     )
+
+
+def lacks(at: Position, seat: int, suit: int) -> int:
+    """1 if the seat has failed to follow that suit, and otherwise 0."""
+    return (at.voids >> (4 * seat + suit)) & 1
 
 
 def live_cards(at: Position, unseen: int) -> int:
     """The cards that the other seat may hold."""
     for suit in range(4):
-        unseen &= ~((at.voids >> 4 - 4 * at.turn + suit & 1) * SUIT << 12 * suit)
+        unseen &= ~(lacks(at, 1 - at.turn, suit) * (SUIT << 12 * suit))
     return unseen
 
 
 def above(cards: int, card: int) -> int:
     """How many of `cards` are higher in the card's suit."""
-    return (cards >> card + 1 & SUIT >> card % 12 + 1).bit_count()
+    return ((cards >> (card + 1)) & (SUIT >> (card % 12 + 1))).bit_count()
 
 
 def height(duel: Duel, rivals: int, card: int) -> int:
