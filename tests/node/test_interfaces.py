@@ -79,6 +79,15 @@ async def test_each_live_interface_announces_its_own_addresses_in_both_families(
     }
 
 
+async def test_an_opener_with_many_addresses_does_not_take_itself_for_another_table(
+    party, clock, machine
+):
+    machine.connect({f"eth{n}": f"192.0.2.{n} 2001:db8::{n} fe80::{n}" for n in range(1, 6)})
+    ama = party.open(announce=True, **ANYWHERE)
+    await trio.sleep(limits.SEARCH)
+    assert (ama.codes, machine.dialled) == ([], [])
+
+
 async def test_a_lobby_follows_a_change_of_network(party, clock, airwaves, machine):
     machine.connect(HOME)
     ama = party.open(announce=True, page=b"page", **ANYWHERE)

@@ -107,8 +107,10 @@ class Door:
 
     def all_but_own(self, addresses: Iterable[Address]) -> list[Address]:
         """Two machines can each have a bridge at one address, and we would answer first."""
-        own = (*self.addresses(), self.local_address)
-        return [address for address in addresses if address not in own]
+        hosts = {self.local_address.host, *(own.host for own in served_by(self.bound.host))}
+        return [
+            each for each in addresses if each.port != self.bound.port or each.host not in hosts
+        ]
 
     def url(self, address: Address, code: str) -> str | None:
         """Of the page. A browser sends the fragment to no server, and cannot use a zone."""

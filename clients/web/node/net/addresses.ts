@@ -6,6 +6,7 @@ import { int, list, must, text, tuple } from "../wire/shape.ts";
 import type { Terms } from "../wire/terms.ts";
 
 const MAX_ADDRESSES = 8;
+const MAX_TYPED = 1000;
 const IPV4 = /^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(\.(?!$)|$)){4}$/;
 /** Link-local IPv6. A browser has no way to name the interface. */
 const NEEDS_ZONE = /^\[fe[89ab][0-9a-f]:/i;
@@ -32,13 +33,16 @@ export function readAddressesBySeat(value: unknown, terms: Terms): string[][] {
   return tuple(value, terms.members.length).map(readAddresses);
 }
 
-/** What a person typed, which may be a name, or the whole URL of the opener's page. */
+/** What a person typed or pasted: a name, the URL of the opener's page, or a line with `--at`. */
 export function parseAddress(typed: string): string {
-  const address = typed
+  const tidy = typed
+    .slice(0, MAX_TYPED)
     .normalize("NFKC")
+    .replace(/[\p{Cf}\p{Quotation_Mark}`]/gu, "");
+  const address = (/(?:^|\s)\p{Pd}+at[\s=]+(\S+)/u.exec(tidy)?.[1] ?? tidy)
     .trim()
     .replace(/^(https?|ws):\/\//i, "")
-    .replace(/[/#].*$/, "");
+    .replace(/([/#].*|[.,;!?])$/, "");
   const port = /^(?:[\w.-]{1,253}|\[[0-9a-f:.]+\]):(\d{1,5})$/i.exec(address)?.[1];
   if (!Number(port) || !isUrl(address)) {
     throw new SparError("not-a-host-and-port", { typed: typed.slice(0, 100) });
