@@ -216,3 +216,14 @@ def test_a_caller_who_goes_on_with_others_is_not_counted_on(seats, is_named):
     ama.say(True, to=Latecomer)
     ama.hear_answer(2, seats, callers=[Newcomer("Yaw", CALLER, NONCE)])
     assert ("Yaw" in ama.asked(PlayAgain)[-1].about.players) is is_named
+
+
+def test_a_seat_that_was_not_waited_for_stays_in_once_it_has_said_yes():
+    ama, motion = Ama(), Motion(1, 1, None, (0, 2))
+    ama.hear(1, Wish(1, motion, (1,)))
+    ama.hear(2, Wish(2, motion, (1, 2)))
+    ama.say(True)
+    ama.hear(2, Wish(2, motion, None))  # it has heard our yes, and is asked afresh
+    assert ama.sent(Wish)[-1].players == ALL
+    ama.hear(1, Wish(1, motion._replace(round=2), (1,)))
+    assert ama.asked(PlayAgain)[-1].about.players == ("Ama", "Kofi")

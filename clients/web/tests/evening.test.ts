@@ -94,6 +94,16 @@ test("a change of mind that crosses an answer splits nobody, but is no consent",
   assert.deepEqual([plan.seats, gossip.talk.isStillFor(plan)], [[0, 1, 2], false]);
 });
 
+test("a seat that was not waited for stays in once it has said yes", () => {
+  const { hear, gossip } = betweenTables();
+  hear(1, ["wish", 1, 1, 1, null, [0, 2], [1]]);
+  hear(2, ["wish", 2, 1, 1, null, [0, 2], [1, 2]]);
+  hear(2, ["wish", 2, 1, 1, null, [0, 2], null]);
+  assert.deepEqual(gossip.wishes.plan.seats, [0, 1, 2]);
+  hear(1, ["wish", 1, 2, 1, null, [0, 2], [1]]);
+  assert.deepEqual(gossip.wishes.plan.seats, [0, 1]);
+});
+
 test("one seat's word leaves us out only after a minute, while another still talks", () => {
   const { answer, wait, gossip } = betweenTables();
   gossip.talk.round();

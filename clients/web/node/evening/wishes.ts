@@ -35,6 +35,8 @@ export class Wishes {
   private readonly latest = new Map<number, Wish>();
   /** The last two plans that each seat wished, whatever it has wished since. */
   private readonly lastPlans = new Map<number, Plan[]>();
+  /** The motion under which each seat last said yes. */
+  private readonly lastYesUnder = new Map<number, Motion>();
   private sent: Bytes | null = null;
   private sentAt = 0;
 
@@ -59,6 +61,7 @@ export class Wishes {
     };
     const seats = optional(players, (value) => readSeats(value, size));
     if (this.talkers.includes(seat) && outranks(motion, this.motion)) this.motion = motion;
+    if (seats?.length && !outranks(this.motion, motion)) this.lastYesUnder.set(seat, this.motion);
     this.note(seat, seats && { change: motion.change, seats });
   }
 
@@ -97,7 +100,9 @@ export class Wishes {
   /** The motion's players, with ourselves among them. */
   get plan(): Plan {
     const { mesh, terms, seat: ours } = this.table;
-    const waitedFor = (seat: number) => !this.motion.without.includes(seat) || this.saysYes(seat);
+    // A seat stays in while it is asked afresh, or two such seats would push each other out.
+    const cameIn = (s: number) => this.saysYes(s) || this.lastYesUnder.get(s) === this.motion;
+    const waitedFor = (seat: number) => !this.motion.without.includes(seat) || cameIn(seat);
     const plays = (seat: number) => mesh.inReach(seat) && !this.sitsOut(seat) && waitedFor(seat);
     const seats = this.talkers.filter((seat) => seat === ours || plays(seat));
     return { change: this.motion.change, seats: withTheirRunners(terms, seats) };

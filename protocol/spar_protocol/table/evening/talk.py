@@ -24,6 +24,7 @@ class Talk:
         self.wishes: dict[int, Wish] = {}
         self._yeses = defaultdict[int, deque[Lineup]](lambda: deque(maxlen=2))
         """Each seat's last two, since to propose something else is a yes too."""
+        self._last_yes_under: dict[int, Motion] = {}
         self._sent_at = 0.0
 
     def begin(self, without: Collection[int]) -> None:
@@ -42,6 +43,8 @@ class Talk:
         if wish.motion.mover not in self._terms.seats:
             return
         self.wishes[wish.seat] = wish
+        if wish.players:
+            self._last_yes_under[wish.seat] = wish.motion
         yeses = self._yeses[wish.seat]
         if wish.players and (not yeses or yeses[-1] != wish.lineup):
             yeses.append(wish.lineup)
@@ -74,8 +77,12 @@ class Talk:
     def players(self, among: Collection[int]) -> tuple[int, ...]:
         """Those whom we would play with, if we played."""
         left_out = {seat for seat in among if self.stance(seat) == ()}
-        left_out |= {seat for seat in self.motion.without if not self.stance(seat)}
+        left_out |= {seat for seat in self.motion.without if not self._has_come_in(seat)}
         return tuple(company(self._terms, {*among} - left_out | {self._me}))
+
+    def _has_come_in(self, seat: int) -> bool:
+        """It stays in while it is asked afresh, or two such seats would push each other out."""
+        return bool(self.stance(seat)) or self._last_yes_under.get(seat) == self.motion
 
     def settled(self, answers: Mapping[int, Lineup]) -> Lineup | None:
         """The plan to answer for, if every one of its seats has said yes to it."""
