@@ -146,7 +146,6 @@ def test_a_long_run_of_accents_is_refused_before_it_is_normalised(key, monkeypat
         return normalize(form, text)
 
     monkeypatch.setattr("unicodedata.normalize", only_short)
-    monkeypatch.setattr("spar_clients.reading.house_rules.normalize", only_short)
     marks = "a" + "\u0301\u0316" * 30_000
     change = {"rules": {**GAME, key: marks}} if key in GAME else {key: marks}
     answer = judge(CASE | ({"plays": [marks]} if key == "plays" else change))

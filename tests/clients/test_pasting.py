@@ -1,11 +1,14 @@
 """Codes, addresses and numbers, as chats and other keyboards deliver them."""
 
+import os
 import shlex
 from contextlib import nullcontext
 
 import pytest
 
 from spar_clients.cli.arguments import as_typed
+from spar_clients.reading.house_rules import parse_rules
+from spar_clients.reading.notation import meaning, read_number
 from spar_clients.reading.numbers import read_decimal, read_whole
 from spar_clients.reading.proposal import read_proposal
 from spar_node import Conditions, Unreachable
@@ -127,3 +130,17 @@ def test_a_number_that_cannot_be_used_is_explained(line, said, command):
 def test_a_stake_at_the_prompt_is_in_the_smallest_coin_too(line):
     with pytest.raises(BadInput, match="smallest coin"):
         read_proposal(line, Conditions(PRESETS["spar"], 0, 0, "pot"))
+
+
+def test_a_proposal_does_not_wait_on_a_pipe(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(BadInput, match="not a usable path"):
+        read_proposal(f"game {tmp_path / 'pipe'}", Conditions(PRESETS["spar"], 0, 0, "pot"))
+
+
+def test_house_rules_in_a_chats_code_fence():
+    assert parse_rules(b'```toml\r\nbase = "sipa"\r\n```') == PRESETS["sipa"]
+
+
+def test_answers_at_the_prompt_in_any_digits_and_with_invisible_marks():
+    assert (read_number("\u200f٢"), meaning("\u200by")) == (2, "yes")

@@ -99,6 +99,10 @@ def test_the_wait_is_timed_against_the_limit():
     assert lines[-1].endswith("(1 min 10 s, past the limit of 1 min)")
 
 
+def test_in_a_narrow_window_a_name_does_not_run_into_its_score():
+    assert drawn(HEARTS_LED, 44)[4].startswith("  Kofi, d 0")
+
+
 def test_long_and_wide_names_keep_the_columns_in_line():
     lines = drawn(position("7C 8C AC 9H TH", ("W" * 24, "山" * 24, "Ɛsi")), 60, stones=True)
     assert max(map(cell_len, lines)) < 60

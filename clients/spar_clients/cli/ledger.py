@@ -64,7 +64,7 @@ def _records_in(given: Path, skip: _Skip) -> list[Path]:
 def _spar_files(folder: Path, skip: _Skip) -> Iterator[Path]:
     """Nobody named them, so a pipe is not waited on, and hidden files are left alone."""
     for path in sorted(folder.glob("[!.]*.spar")):
-        if os.path.isfile(path):
+        if os.path.isfile(path) or not os.path.exists(path):  # then reading it says why not
             yield path
         else:
             skip(StorageError(code="not-a-file", path=str(path)))
@@ -92,13 +92,13 @@ def _own_records(home: Home, start: datetime | None, skip: _Skip) -> tuple[list[
 def _changed(path: Path) -> float:
     try:
         return path.lstat().st_mtime
-    except FileNotFoundError:  # a table that is being played has just ended
+    except OSError:  # perhaps a table that is being played has just ended
         return 0
 
 
 def _new_keys(found: Ledger, home: Home) -> list[str]:
     """Those whose name we know under another key."""
-    with suppress(SparError, OSError):
+    with suppress(SparError):
         return [
             player
             for player, key in found.keys.items()

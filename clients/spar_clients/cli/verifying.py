@@ -9,7 +9,7 @@ from spar_clients.cli.exits import Exit, exit_for
 from spar_clients.terminal.output import emit, say, warn
 from spar_clients.text import records
 from spar_clients.text.endings import ending
-from spar_clients.text.errors import describe, system_error
+from spar_clients.text.errors import describe
 from spar_clients.text.events import json_line
 from spar_clients.text.signs import Signs
 from spar_node import Comparison, Home, verify_records
@@ -92,7 +92,6 @@ def _known(result: Result) -> dict[str, bool | None]:
     try:
         home = Home()
         return {name: home.knows(name, key) for name, key in result.keys.items()}
-    except (SparError, OSError) as error:
-        problem = describe(error) if isinstance(error, SparError) else system_error(error)
-        warn(f"spar: {records.keys_not_compared(problem)}")
+    except SparError as error:
+        warn(f"spar: {records.keys_not_compared(describe(error))}")
         return {}

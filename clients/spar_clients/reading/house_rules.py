@@ -7,15 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
-from spar_clients.reading.notation import (
-    closest,
-    encoding_of,
-    plain_punctuation,
-    read_card,
-    read_rank,
-)
+from spar_clients.reading.notation import closest, encoding_of, read_card, read_rank
+from spar_clients.reading.pasted import plain, plain_punctuation
 from spar_clients.text.errors import bad_input, in_words
 from spar_clients.text.rules import house_rules_heading, option_remarks
 from spar_clients.text.signs import RANK_LETTERS
@@ -118,6 +112,7 @@ def _read_toml(data: bytes) -> dict[str, Any]:
     if text.startswith("{\\rtf"):
         raise bad_input("rules-in-rich-text")
     text = re.sub("\r+\n?", "\n", plain_punctuation(text)).rstrip("\x1a\0")
+    text = re.sub(r"(?m)^```\w* *$", "", text)  # the fence around code in a chat
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -137,7 +132,7 @@ def check_keys(given: Mapping[str, object], known: tuple[str, ...]) -> None:
 def _word(text: str) -> str:
     if len(text) > _LONGEST_WORD:  # normalising a run of accents takes quadratic time
         return text
-    return re.sub(r"[\s_\-\u2010-\u2015]+", "-", normalize("NFKC", text).strip().lower())
+    return re.sub(r"[\s_-]+", "-", plain(text).strip().lower())
 
 
 def _text(option: str, value: object) -> str:

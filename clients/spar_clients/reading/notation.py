@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from functools import cache
 from itertools import product
 
+from spar_clients.reading.pasted import plain
 from spar_clients.text import vocabulary
 from spar_clients.text.catalogue import ENGLISH, language, languages, speaking
 from spar_clients.text.errors import bad_input
@@ -23,7 +24,7 @@ _LONGEST = 60
 
 
 def _lower(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip()
+    return plain(text).casefold().strip()
 
 
 def unaccented(text: str) -> str:
@@ -39,11 +40,7 @@ class _Reader:
         # English has no accents to forgive, and `çt`, a nine on AZERTY, must not become its `ct`.
         self._fold = _lower if tongue == ENGLISH else unaccented
         with speaking(tongue):
-            answers, ranks, suits = (
-                vocabulary.answers(),
-                vocabulary.ranks(),
-                vocabulary.suits(),
-            )
+            answers, ranks, suits = vocabulary.answers(), vocabulary.ranks(), vocabulary.suits()
             articles, links, rows = vocabulary.articles(), vocabulary.links(), vocabulary.top_rows()
         self._digits = {k: d for row in rows for k, d in zip(row, "1234567890", strict=True)}
         self._meanings = {self._fold(s): m for m, each in answers.items() for s in each}
@@ -163,8 +160,3 @@ def encoding_of(start: bytes) -> str:
     if start[1:2] == b"\0" and start[:1] != b"\0":
         return "utf-16-le"
     return "utf-8-sig"
-
-
-def plain_punctuation(text: str) -> str:
-    """Undo what a word processor does to quotes and spaces."""
-    return text.translate(str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ', "\ufeff\u200b"))

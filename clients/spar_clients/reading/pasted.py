@@ -3,12 +3,14 @@
 import re
 import unicodedata
 
-_LONGEST_ADDRESS = 1000
+_LONGEST_WORD = 1000
 _AROUND = " \t\r\n\"'`“”„‘’«»「」<>()*.,;!?"
 
 
 def plain(text: str) -> str:
     """With ASCII digits, dashes and spaces, and nothing invisible. Check its length first."""
+    if text.isascii():
+        return text
     return "".join(map(_plain_character, unicodedata.normalize("NFKC", text)))
 
 
@@ -25,7 +27,7 @@ def _plain_character(character: str) -> str:
 
 def bare(text: str) -> str:
     """One word, such as a table's id, without the quotes or the sentence's end around it."""
-    return plain(text).strip(_AROUND) if len(text) <= _LONGEST_ADDRESS else text
+    return plain(text).strip(_AROUND) if len(text) <= _LONGEST_WORD else text
 
 
 def read_address(typed: str) -> str:
@@ -36,3 +38,8 @@ def read_address(typed: str) -> str:
         return re.sub("[/#].*", "", text) or typed
     address = url[1].replace("%25", "%")
     return address if re.search(r":[0-9]+$", address) else f"{address}:80"
+
+
+def plain_punctuation(text: str) -> str:
+    """Only quotes and spaces, for a file whose other text must stay as it is."""
+    return text.translate(str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ', "\ufeff\u200b"))

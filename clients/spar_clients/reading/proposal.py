@@ -1,5 +1,6 @@
 """What a person types between tables to propose another game or stake."""
 
+import os
 import re
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from spar_clients.reading.notation import meaning
 from spar_clients.reading.numbers import read_whole
 from spar_clients.text.errors import bad_input, in_words
 from spar_node import Conditions
-from spar_protocol import PRESETS
+from spar_protocol import PRESETS, Rules
 
 _NUMBERS = ("stake", "hands", "target")
 
@@ -31,7 +32,7 @@ def read_proposal(line: str, present: Conditions) -> Conditions:
         else:
             raise bad_input("unreadable-proposal", text=word)
     numbers = {key: _number(key, given[key]) for key in _NUMBERS if key in given}
-    rules = load_rules(given["game"]) if "game" in given else present.rules
+    rules = _game(given["game"]) if "game" in given else present.rules
     stake = numbers.get("stake", 0 if "target" in numbers else present.stake)
     if "target" in numbers:
         if stake:
@@ -43,6 +44,14 @@ def read_proposal(line: str, present: Conditions) -> Conditions:
     can_pay_points = stake and rules.scoring == "last-trick"
     payout = given.get("payout", present.payout if can_pay_points else "pot")
     return Conditions(rules, stake, stake and numbers.get("hands", present.hands), payout)
+
+
+def _game(name: str) -> Rules:
+    """Reading a pipe or a device could freeze the table."""
+    path = os.path.expanduser(name)
+    if name.lower() not in PRESETS and os.path.exists(path) and not os.path.isfile(path):
+        raise bad_input("unusable-rules-path", path=name)
+    return load_rules(name)
 
 
 def _words(line: str) -> list[str]:

@@ -102,6 +102,7 @@ def _seats(view: View, choosing: bool, signs: Signs, width: int) -> list[Text]:
         name = Text(players[seat], "bold" if seat == view.turn else "")
         name.truncate(max(name_width - 1 - len(roles[seat]), 4), overflow="crop")
         name.append(roles[seat], "dim")
+        name.truncate(name_width - 1, overflow="crop")  # in a narrow window, before the score
         mark = "> " if seat == view.turn else "  "
         last, current = _last(view, seat, signs), _current(view, seat, choosing, signs)
         rows.append(row(mark, name, Text(scores[seat]), last, current))

@@ -6,7 +6,7 @@ from spar_clients.text import absences
 from spar_clients.text.catalogue import _, ngettext
 from spar_clients.text.events import cheat_reason
 from spar_clients.text.phrases import SHORT_ID, names
-from spar_clients.text.scores import payments, ranking, standing
+from spar_clients.text.scores import owes, payments, ranking, standing
 from spar_clients.text.signs import Signs
 from spar_protocol import Result, printable
 
@@ -113,14 +113,7 @@ def debts(balances: Mapping[str, int]) -> list[str]:
     for payer, payee, amount in payments(balances):
         open_[payer] += amount
         open_[payee] -= amount
-        lines.append(
-            _(
-                "{payer} owes {payee} {amount}.",
-                payer=printable(payer),
-                payee=printable(payee),
-                amount=amount,
-            )
-        )
+        lines.append(owes(payer, payee, amount))
     # A record alone does not name those left behind at earlier tables, so something may remain.
     for player, amount in open_.items():
         name = printable(player)

@@ -33,7 +33,8 @@ def history(past: Sequence[Mapping[str, Any]], unfinished: Sequence[str]) -> lis
         details = [*_scores(each), *_loose_ends(each), each.get("record")]
         heading = _("{table}: {outcome}", table=heading, outcome=_outcome(each))
         lines += [heading, *(f"          {d}" for d in details if d)]
-    lines += [_("{table}  is unfinished: spar resume {table}", table=t[:8]) for t in unfinished]
+    for table in unfinished:
+        lines.append(_("{table}  is unfinished: spar resume {table}", table=table[:SHORT_ID]))
     if any(each.get("stake") for each in past):
         lines.append(_("`spar ledger` adds up the money, and says who owes whom."))
     lines = [printable(line, 1000) for line in lines]

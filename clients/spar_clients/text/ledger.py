@@ -8,7 +8,8 @@ from spar_clients.text.catalogue import _, ngettext
 from spar_clients.text.errors import describe
 from spar_clients.text.history import status
 from spar_clients.text.phrases import SHORT_ID, names, stored_title
-from spar_clients.text.scores import ranking, standing
+from spar_clients.text.records import another_key
+from spar_clients.text.scores import owes, ranking, standing
 from spar_clients.text.signs import Signs
 from spar_node import Ledger
 from spar_protocol import SparError, printable
@@ -84,10 +85,7 @@ def _payments(ledger: Ledger) -> list[str]:
         return [nothing]
     count = len(ledger.debts)
     lines = [ngettext("{n} payment settles up:", "{n} payments settle up:", count)]
-    for debt in ledger.debts:
-        payer, payee = printable(debt["from"]), printable(debt["to"])
-        line = _("{payer} owes {payee} {amount}.", payer=payer, payee=payee, amount=debt["amount"])
-        lines.append(f"  {line}")
+    lines += ["  " + owes(debt["from"], debt["to"], debt["amount"]) for debt in ledger.debts]
     if not ledger.fewest:
         lines.append(
             _(
@@ -142,10 +140,7 @@ def _players(ledger: Ledger, new_keys: Collection[str]) -> Iterator[str]:
             "Each of {players} shares a name with another key, and is counted separately.",
             players=names(namesakes),
         )
-    for player in new_keys:
-        yield _(
-            "{player}: CAREFUL, you know this name under another key.", player=printable(player)
-        )
+    yield from map(another_key, new_keys)
 
 
 def _doubts(ledger: Ledger) -> Iterator[str]:

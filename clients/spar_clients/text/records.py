@@ -27,9 +27,13 @@ def keys(by_name: Mapping[str, str], known: Mapping[str, bool | None]) -> list[s
         elif known[name] is None:
             line = _("{player}: you know no key for this name.", player=player)
         else:
-            line = _("{player}: CAREFUL, you know this name under another key.", player=player)
+            line = another_key(name)
         lines += [f"  {line}", f"    {key}"]
     return lines
+
+
+def another_key(name: str) -> str:
+    return _("{player}: CAREFUL, you know this name under another key.", player=printable(name))
 
 
 def keys_not_compared(problem: str) -> str:

@@ -44,6 +44,11 @@ def payments(balances: Mapping[str, int]) -> Iterator[tuple[str, str, int]]:
         yield payer, payee, amount
 
 
+def owes(payer: str, payee: str, amount: int) -> str:
+    payer, payee = printable(payer), printable(payee)
+    return _("{payer} owes {payee} {amount}.", payer=payer, payee=payee, amount=amount)
+
+
 def hand_void(void: Void, before: Mapping[str, int]) -> list[str]:
     changes = {name: void.totals[name] - before[name] for name in before}
     paid = [
