@@ -27,11 +27,8 @@ def check_name(name: str) -> str:
 
 def tidy_name(typed: str) -> str:
     """What a person typed or pasted, as a name that the wire accepts and that can be seen."""
-    if len(typed) <= _MAX_TYPED:
-        name = _SPACES.sub(" ", _INVISIBLE.sub("", typed)).strip(" \t\r\n")
-        if likeness(name):
-            return check_name(name)
-    raise BadInput(code="name-empty-or-too-long", most=MAX_NAME)
+    name = _SPACES.sub(" ", _INVISIBLE.sub("", typed[:_MAX_TYPED])).strip(" \t\r\n")
+    return check_name(name if len(typed) <= _MAX_TYPED and likeness(name) else "")
 
 
 def likeness(name: str) -> str:

@@ -40,9 +40,9 @@ each_kind_of_junk = pytest.mark.parametrize("make", JUNK.values(), ids=JUNK)
 def ama():
     """With one record and one unfinished table."""
     home = Home()
-    shutil.copytree(FIXTURES / "ama", home.path, dirs_exist_ok=True)
+    shutil.copytree(FIXTURES / "version-1/ama", home.path, dirs_exist_ok=True)
     [summary] = home.path.glob("records/*.json")
-    shutil.copy(FIXTURES / "match.spar", summary.with_suffix(".spar"))
+    shutil.copy(FIXTURES / "version-1/match.spar", summary.with_suffix(".spar"))
     return home
 
 

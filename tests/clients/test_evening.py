@@ -46,7 +46,7 @@ def test_what_a_proposal_names_changes_and_the_rest_stays(line, meant):
     [
         ("stake", "unreadable-proposal"),
         ("stake 5 please", "unreadable-proposal"),
-        ("stake 0.5", "proposal-needs-a-whole-number"),
+        ("stake 0.5", "money-not-whole"),
         ("stake " + "9" * 100, "proposal-needs-a-whole-number"),
         ("game sippa", "misspelt-game"),
         ("stake 5 target 3", "proposal-has-target-and-stake"),

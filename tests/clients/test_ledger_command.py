@@ -119,7 +119,9 @@ def test_a_table_of_ours_that_lacks_its_record_or_its_line_of_history(command):
     first, second = (Path(keep(each).record) for each in tables)
     first.with_suffix(".json").unlink()
     second.unlink()
-    shutil.copytree(FIXTURES / "ama/tables", Home().path / "tables", copy_function=shutil.copy)
+    shutil.copytree(
+        FIXTURES / "version-1/ama/tables", Home().path / "tables", copy_function=shutil.copy
+    )
     [unfinished] = Home().unfinished()
     ran = command("ledger", "--json")
     assert (ran.status, str(second) in ran.err) == (1, True)

@@ -38,11 +38,10 @@ def _lines(text: io.TextIOWrapper) -> NumberedLines:
     is_first = True
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
         if len(line.rstrip("\n")) > MAX_LINE:
-            is_endless = len(text.readline(MAX_SKIPPED)) == MAX_SKIPPED
-            code = "line-without-end" if is_endless else "line-too-long"
-            yield number, bad_input(code, most=MAX_LINE)
-            if is_endless:
+            if len(text.readline(MAX_SKIPPED)) == MAX_SKIPPED:
+                yield number, bad_input("line-without-end", most=MAX_LINE)
                 return
+            yield number, bad_input("line-too-long", most=MAX_LINE)
         elif line := line.strip().strip("\ufeff\x1a"):
             if is_first and _SPREAD_OVER_LINES.fullmatch(line):
                 yield number, bad_input("json-spread-over-lines")

@@ -19,13 +19,13 @@ from prompt_toolkit.output import DummyOutput
 _COMMANDS = {
     "backward-char": ("left", "c-b"),
     "forward-char": ("right", "c-f"),
-    "backward-word": ("c-left", "escape left", "escape b"),
-    "forward-word": ("c-right", "escape right", "escape f"),
+    "backward-word": ("c-left", "escape,left", "escape,b"),
+    "forward-word": ("c-right", "escape,right", "escape,f"),
     "beginning-of-line": ("home", "c-a"),
     "end-of-line": ("end", "c-e"),
     "backward-delete-char": ("backspace",),
     "delete-char": ("delete",),
-    "unix-word-rubout": ("c-w", "escape backspace"),
+    "unix-word-rubout": ("c-w", "escape,backspace"),
     "unix-line-discard": ("c-u",),
     "kill-line": ("c-k",),
 }
@@ -46,7 +46,7 @@ class LineEditor:
         bindings = KeyBindings()
         for command, spellings in _COMMANDS.items():
             for keys in spellings:
-                bindings.add(*keys.split())(get_by_name(command))
+                bindings.add(*keys.split(","))(get_by_name(command))
         bindings.add("c-j")(self._enter)
         bindings.add("c-d")(self._delete_or_end)
         bindings.add(Keys.Any)(self._insert)

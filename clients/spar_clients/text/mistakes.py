@@ -17,6 +17,7 @@ MISTAKES: dict[str, str | Plural] = {
         "{what} takes a whole number, not {given:quoted}; count in the smallest coin, as 50 for "
         "0.50"
     ),
+    "several-codes": N_("that holds more than one code; give only the one to join"),
     "option-inside-code": N_(
         "{option} is inside the quotes around the code; if you want it, put it after them"
     ),

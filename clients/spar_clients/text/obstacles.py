@@ -5,7 +5,6 @@ from spar_clients.text.catalogue import N_
 OBSTACLES: dict[str, str] = {
     # What was typed
     "not-a-table-code": N_("a code is a number and three words, such as 7-kente-drum-mango"),
-    "several-codes": N_("that holds more than one code; give only the one to join"),
     "not-a-code-word": N_("{word:repr} is not a code word; ask for the code again"),
     "misspelt-code-word": N_("{word:repr} is not a code word; did you mean {nearest:repr}?"),
     "name-empty-or-too-long": N_("a name has 1 to {most} characters"),

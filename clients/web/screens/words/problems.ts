@@ -31,6 +31,7 @@ const NOTICES = {
 
 /** The terminal's advice for these is about options and folders, which a phone does not have. */
 const OWN = {
+  "several-codes": N_("that holds more than one code; give only the one to join"),
   "not-a-host-and-port": N_(
     "An address looks like 192.168.1.20:7727. It is on the opener's screen.",
   ),
@@ -68,7 +69,6 @@ const OWN = {
 const SHARED = {
   "bad-input": N_("that input cannot be used"),
   "not-a-table-code": N_("a code is a number and three words, such as 7-kente-drum-mango"),
-  "several-codes": N_("that holds more than one code; give only the one to join"),
   "not-a-code-word": N_("{word:repr} is not a code word; ask for the code again"),
   "misspelt-code-word": N_("{word:repr} is not a code word; did you mean {nearest:repr}?"),
   "name-empty-or-too-long": N_("a name has 1 to {most} characters"),
