@@ -17,7 +17,7 @@ from spar_clients.web import invitation, page, window
 from spar_clients.web.presenter import in_a_browser
 from spar_clients.web.retelling import still_news
 from spar_clients.web.seat import browser_seat
-from spar_node import Conditions, Intent, Latecomer, Lobby, Opened, PlayAgain, Unreachable
+from spar_node import Conditions, Intent, Latecomer, Lobby, Opened, PlayAgain, Unreachable, Welcome
 from spar_protocol import PRESETS, Dealt, Hand, Played, Scored, Seated
 
 HTML = b"<title>Spar</title>"
@@ -235,6 +235,25 @@ def test_the_qr_code_and_its_url_fit_a_terminal_of_80_by_24(built, capsys):
     modules = ["".join(map(half.get, line[2:-2])) for line in drawn for half in halves]
     assert modules[2:-3] == invitation.qr_rows(url)
     assert invitation.qr_lines(url, io.TextIOWrapper(io.BytesIO(), "ascii")) == []
+
+
+def test_phones_are_invited_again_only_when_the_address_has_changed(built, capsys):
+    watch, code = in_a_browser(False, True).onlooker(Choices()), "7-kente-drum-mango"
+    for address, is_new in ("10.0.0.1:7727", False), ("10.0.1.1:7727", True):
+        watch(Welcome(code, address, True, 1, url := f"http://{address}/#{code}"))
+        shown = capsys.readouterr().out
+        assert (url in shown, "spar join" in shown) == (is_new, is_new)
+
+
+async def test_the_page_is_given_a_qr_code_only_for_an_address_that_serves_guests():
+    async with seated() as (seat, tab, _):
+        own = tab()
+        await own.call()
+        await own.until("may-start")
+        for url in None, "http://10.0.0.1:7727/#7-kente-drum-mango":
+            seat.notice(Welcome("7-kente-drum-mango", "10.0.0.1:7727", True, 1, url))
+            door = (await own.until("event"))[-1]["event"]
+            assert (door.get("url"), "qr" in door) == (url, bool(url))
 
 
 def test_spar_web_saves_the_page_and_gives_its_hash(built, command, tmp_path):

@@ -12,11 +12,12 @@ from spar_clients.session.seating import Choices, Presenter
 from spar_clients.terminal.output import emit, say, warn
 from spar_clients.terminal.presenter import presenter
 from spar_clients.terminal.printer import printer
+from spar_clients.text import evening
 from spar_clients.text import web as text
 from spar_clients.web.invitation import qr_lines
 from spar_clients.web.page import read_page
 from spar_clients.web.seat import browser_seat
-from spar_node import Opened, Player
+from spar_node import Opened, Player, Welcome
 from spar_protocol import Event, Notice, Result
 
 
@@ -29,18 +30,31 @@ def in_a_browser(json: bool, for_guests: bool) -> Presenter:
 
     def onlooker(choices: Choices) -> Callable[[Event], None]:
         show = printer(json, choices.stones)
+        shows_all = json or choices.bot
+        address: str | None = None
 
         def watch(event: Event) -> None:
-            if json or choices.bot or isinstance(event, Opened | Notice | Result):
+            nonlocal address
+            if shows_all or isinstance(event, Opened | Notice | Result):
                 show(event)
-            if isinstance(event, Opened) and event.url and not json:
-                for line in qr_lines(event.url, sys.stdout):
-                    print(line)
-                say(text.for_phones(event.url))
+            if json or not isinstance(event, Opened | Welcome):
+                return
+            has_moved = isinstance(event, Welcome) and address not in (None, event.address)
+            address = event.address
+            if isinstance(event, Welcome) and has_moved and not shows_all:
+                say("\n".join(evening.code(event)))
+            if event.url and (isinstance(event, Opened) or has_moved):
+                _invite_phones(event.url)
 
         return watch
 
     return plain._replace(person=person, onlooker=onlooker, page=html if for_guests else None)
+
+
+def _invite_phones(url: str) -> None:
+    for line in qr_lines(url, sys.stdout):
+        print(line)  # not `say`, which would fold it
+    say(text.for_phones(url))
 
 
 def announce(url: str, json: bool) -> None:

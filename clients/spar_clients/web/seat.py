@@ -110,9 +110,8 @@ class BrowserSeat(Person):
 
     def _event(self, event: Event) -> Parcel:
         line = json_line(event)
-        if isinstance(event, Opened | Welcome):
-            url = f"http://{event.address}/#{event.code}"
-            line |= {"url": url, "qr": qr_rows(url)}
+        if isinstance(event, Opened | Welcome) and event.url:
+            line["qr"] = qr_rows(event.url)
         elif isinstance(event, Seated) and self._you:
             line["you"] = self._you
         return {"type": "event", "event": line}
