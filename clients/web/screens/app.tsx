@@ -4,11 +4,12 @@ import { useLayoutEffect } from "preact/hooks";
 import { Cloth } from "./art/cloth.tsx";
 import { Outside, ResultScreen } from "./ending.tsx";
 import { Door } from "./evening.tsx";
-import { JoinForm, LobbyScreen, TermsScreen } from "./lobby.tsx";
-import { Icon } from "./parts.tsx";
+import { JoinForm, LobbyScreen } from "./lobby.tsx";
+import { CloseButton, Icon } from "./parts.tsx";
 import type { Props } from "./seat.ts";
 import { Sheets, Vote } from "./sheets.tsx";
 import { Table } from "./table.tsx";
+import { TermsScreen } from "./terms.tsx";
 import { _, language, languages } from "./words/catalogue.ts";
 import { capitalised, gameTitle, partners } from "./words/phrases.ts";
 import { describe } from "./words/problems.ts";
@@ -121,11 +122,7 @@ export function App({ seat }: Props) {
       <Bar seat={seat} />
       <div class={text && (online ? "banner" : "banner offline")} role="status">
         <p>{text}</p>
-        {text && online && (
-          <button class="icon" aria-label={_("Close")} onClick={() => seat.dismissNews()}>
-            <Icon shape="M6 6l12 12M18 6L6 18" />
-          </button>
-        )}
+        {text && online && <CloseButton close={() => seat.dismissNews()} />}
       </div>
       <Door seat={seat} />
       <Screen seat={seat} />

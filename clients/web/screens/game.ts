@@ -63,6 +63,13 @@ export function mostCost({ rules, stake, payout }: Conditions): number {
   return stake * (sum(values.sort((a, b) => a - b).slice(-rules.run)) || 1);
 }
 
+/** What each player has gained or lost. */
+export function gains(before: ByName<number>, after: ByName<number>): ByName<number> {
+  return Object.fromEntries(
+    Object.entries(after).map(([name, total]) => [name, total - (entry(before, name) ?? 0)]),
+  );
+}
+
 /** The largest first, until no more can be settled. */
 export function payments(
   balances: ByName<number>,

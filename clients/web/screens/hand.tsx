@@ -8,6 +8,17 @@ import type { Props } from "./seat.ts";
 import { _ } from "./words/catalogue.ts";
 import { capitalised, cardName } from "./words/phrases.ts";
 
+/** The card that a digit or an arrow lifts. */
+function cardFor(key: KeyboardEvent, legal: readonly Card[], lifted?: Card): Card | undefined {
+  // By the key's place, since the top row of a French keyboard gives no digits without Shift.
+  const digit = /^(?:Digit|Numpad)([1-7])$/.exec(key.code)?.[1];
+  if (digit) return legal[Number(digit) - 1];
+  const at = legal.indexOf(lifted ?? "");
+  if (key.key === "ArrowLeft") return legal.at(Math.max(at, 0) - 1);
+  if (key.key === "ArrowRight") return legal[(at + 1) % legal.length];
+  return undefined;
+}
+
 export function Hand({ seat }: Props) {
   const { view, hand, ask, hint, you } = seat.state;
   const cards = sorted(view?.cards ?? hand?.cards ?? []);
@@ -28,16 +39,8 @@ export function Hand({ seat }: Props) {
   function onKey(event: KeyboardEvent) {
     if (document.querySelector("dialog[open]") || event.ctrlKey || event.altKey || event.metaKey)
       return;
-    // By the key's place, since the top row of a French keyboard gives no digits without Shift.
-    const digit = /^(?:Digit|Numpad)([1-7])$/.exec(event.code)?.[1];
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const at = legal.indexOf(lifted ?? "");
-    const card = digit
-      ? legal[Number(digit) - 1]
-      : step
-        ? legal.at(at < 0 ? Math.min(step, 0) : (at + step) % legal.length)
-        : undefined;
     if (event.key === "Escape") choose({});
+    const card = cardFor(event, legal, lifted);
     if (!card) return;
     event.preventDefault();
     choose({ id: ask?.id, card });

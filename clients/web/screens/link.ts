@@ -16,7 +16,8 @@ function fail(receive: Receive, code: string): void {
 /** A person's own Python node. It tells the table afresh on each connection. */
 function toOwnNode(token: string, receive: Receive): Send {
   let socket: WebSocket;
-  let [tries, ended] = [0, false];
+  let tries = 0;
+  let ended = false;
   const send: Send = (message) => {
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   };
@@ -25,7 +26,8 @@ function toOwnNode(token: string, receive: Receive): Send {
     socket.onopen = () => send({ type: "start", address: "", code: "" });
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data as string) as FromNode;
-      [tries, ended] = [0, ended || message.type === "ended"];
+      tries = 0;
+      ended ||= message.type === "ended";
       receive(message);
     };
     socket.onclose = () => {

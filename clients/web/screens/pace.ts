@@ -13,11 +13,8 @@ const SCORE = 8000;
 const LEISURE = 40;
 
 function kindOf(message: FromNode): string {
-  return message.type === "event"
-    ? message.event.event
-    : message.type === "ask"
-      ? message.about.event
-      : message.type;
+  if (message.type === "event") return message.event.event;
+  return message.type === "ask" ? message.about.event : message.type;
 }
 
 export class Pace {
@@ -59,7 +56,8 @@ export class Pace {
     const kind = kindOf(message);
     if (state.trick.won && ["play", "choose", "score", "hand", "result"].includes(kind)) {
       if (!state.hello?.replay) await this.rest(FINISHED_TRICK);
-      [state.sweeping, this.movedAt] = [true, Date.now()];
+      state.sweeping = true;
+      this.movedAt = Date.now();
       this.redraw();
       await this.rest(SWEEP);
       state.sweep();

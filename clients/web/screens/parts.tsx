@@ -215,15 +215,19 @@ export function Dialog({
           <h2 tabIndex={-1} autofocus>
             {title}
           </h2>
-          {close && (
-            <button class="icon" aria-label={_("Close")} onClick={close}>
-              <Icon shape="M6 6l12 12M18 6L6 18" />
-            </button>
-          )}
+          {close && <CloseButton close={close} />}
         </header>
         {children}
       </div>
     </dialog>
+  );
+}
+
+export function CloseButton({ close }: { close: () => void }) {
+  return (
+    <button class="icon" aria-label={_("Close")} onClick={close}>
+      <Icon shape="M6 6l12 12M18 6L6 18" />
+    </button>
   );
 }
 

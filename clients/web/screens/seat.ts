@@ -8,7 +8,7 @@ import { speak } from "./words/catalogue.ts";
 
 export type Sheet =
   "menu" | "rules" | "score" | "leave" | "ledger" | "invite" | "welcome" | "propose";
-type Record = Extract<FromNode, { type: "record" }>;
+type RecordFile = Extract<FromNode, { type: "record" }>;
 
 /** Milliseconds of waiting after which a phone buzzes for its turn. */
 const LONG_WAIT = 10_000;
@@ -23,7 +23,7 @@ function stored(name: string, value?: string): string | null {
   }
 }
 
-function download({ name, base64 }: Record): void {
+function download({ name, base64 }: RecordFile): void {
   const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
@@ -38,7 +38,7 @@ export class Seat {
   /** In a replay: whether to go on without being asked. */
   playing = false;
   private pace: Pace;
-  private record?: Record;
+  private record?: RecordFile;
   private recordWanted?: string;
   private answeredAt = Date.now();
   readonly send: Send;
@@ -90,7 +90,8 @@ export class Seat {
 
   leave(): void {
     this.send({ type: "leave" });
-    [this.state.after, this.state.ask] = ["leaving", undefined];
+    this.state.after = "leaving";
+    this.state.ask = undefined;
     this.show(undefined);
   }
 

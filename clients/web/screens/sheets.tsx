@@ -3,10 +3,11 @@
 import type { Silence } from "../messages.ts";
 import { Face } from "./art/cards.tsx";
 import { Debts } from "./ending.tsx";
-import { isTalking, Proposal } from "./evening.tsx";
-import { Invitation, Paragraphs } from "./lobby.tsx";
+import { Invitation } from "./lobby.tsx";
 import { Dialog, Lines, Ranking, WithCommand, Words, YesOrNo } from "./parts.tsx";
+import { isTalking, Proposal } from "./proposal.tsx";
 import type { Props, Sheet } from "./seat.ts";
+import { Paragraphs } from "./terms.tsx";
 import { costOfLeavingAfter, costOfLeavingNow, vote } from "./words/absences.ts";
 import { _ } from "./words/catalogue.ts";
 import { capitalised, cardName, gameTitle } from "./words/phrases.ts";

@@ -189,7 +189,9 @@ export class State {
       this.see(about.view);
       this.sweep();
     } else if (about.event === "terms") {
-      [this.offer, this.you, this.inPlay] = [about, about.you, false];
+      this.offer = about;
+      this.you = about.you;
+      this.inPlay = false;
     }
   }
 
@@ -206,7 +208,8 @@ export class State {
         this.waiting = event.players.length ? event : undefined;
         return;
       case "underway":
-        [this.underway, this.after] = [event, undefined];
+        this.underway = event;
+        this.after = undefined;
         return;
       case "notice":
         return this.heed(event);
@@ -214,8 +217,9 @@ export class State {
         this.sit(event);
         break;
       case "hand":
-        [this.hand, this.tricks, this.trick, this.scoring] = [event, [], { plays: [] }, false];
-        this.view = this.news = undefined;
+        this.hand = event;
+        this.scoring = false;
+        this.clearTheCards();
         this.tell(event);
         break;
       case "play":
@@ -236,7 +240,8 @@ export class State {
         this.putOut(event);
         break;
       case "result":
-        [this.result, this.inPlay, this.scoring] = [event, false, false];
+        this.result = event;
+        this.inPlay = this.scoring = false;
         this.calling = this.after = this.ledger = this.news = undefined;
         if (event.agreed) this.totals = event.totals; // a hand can count without a `score`
         break;
@@ -249,31 +254,32 @@ export class State {
   }
 
   private sit(table: m.Seated): void {
-    [this.table, this.inPlay, this.totals, this.you] = [
-      table,
-      true,
-      table.totals,
-      table.you ?? this.you,
-    ];
-    [this.out, this.tricks, this.trick, this.story, this.older] = [[], [], { plays: [] }, [], []];
-    this.lobby =
-      this.result =
-      this.lastHand =
-      this.hand =
-      this.view =
-      this.after =
-      this.news =
-        undefined;
-    this.underway = undefined;
+    this.table = table;
+    this.inPlay = true;
+    this.totals = table.totals;
+    this.you = table.you ?? this.you;
+    this.out = [];
+    this.story = [];
+    this.older = [];
+    this.clearTheCards();
+    this.lobby = this.underway = this.after = undefined;
+    this.result = this.lastHand = this.hand = undefined;
     if (this.opened?.event === "open") this.opened = undefined;
     this.playedForAStake ||= table.stake > 0;
     this.fingerprintSeen = false;
   }
 
+  private clearTheCards(): void {
+    this.tricks = [];
+    this.trick = { plays: [] };
+    this.view = this.news = undefined;
+  }
+
   private finishHand(score: m.Scored | m.Void): void {
     const taken = this.tricks.flatMap(({ won }) => won ?? []);
     this.lastHand = { score, taken, out: [...this.out], before: this.totals };
-    [this.totals, this.scoring] = [score.totals, true];
+    this.totals = score.totals;
+    this.scoring = true;
     this.sweep();
     this.tell({ event: "finished-hand", hand: this.lastHand });
   }
@@ -295,12 +301,9 @@ export class State {
         this.older = notice.values?.players as string[]; // said with the terms, which follow
         return;
       case "stalled-table-carries-on":
-        [this.inPlay, this.result, this.after, this.since] = [
-          true,
-          undefined,
-          undefined,
-          Date.now(),
-        ];
+        this.inPlay = true;
+        this.result = this.after = undefined;
+        this.since = Date.now();
         break;
       case "door-closed":
         this.opened = undefined;
@@ -313,7 +316,8 @@ export class State {
       case "new-table-never-began":
       case "nobody-else-is-staying":
       case "only-guests-are-staying":
-        [this.inPlay, this.after] = [false, undefined];
+        this.inPlay = false;
+        this.after = undefined;
     }
     this.announce(notice);
   }

@@ -3,7 +3,7 @@
 import { useEffect } from "preact/hooks";
 import type { Played, Seated } from "../messages.ts";
 import { Face } from "./art/cards.tsx";
-import { entry, winningPlay } from "./game.ts";
+import { entry, gains, winningPlay } from "./game.ts";
 import { Hand } from "./hand.tsx";
 import { Clock, Lines, Name, Ranking, Token, Total } from "./parts.tsx";
 import type { Props } from "./seat.ts";
@@ -105,15 +105,12 @@ function Laid({ seat, table, play }: AtTable & { play: Played }) {
   );
 }
 
-export function HandScore({ seat, table, hand }: AtTable & { hand: FinishedHand }) {
+function HandScore({ seat, table, hand }: AtTable & { hand: FinishedHand }) {
   const { totals } = hand.score;
-  const gains = Object.entries(totals).map(
-    ([name, total]) => [name, total - (entry(hand.before, name) ?? 0)] as const,
-  );
   return (
     <>
       <Lines lines={whyItScored(hand, table)} />
-      <Ranking seat={seat} totals={totals} stake={table.stake} gains={Object.fromEntries(gains)} />
+      <Ranking seat={seat} totals={totals} stake={table.stake} gains={gains(hand.before, totals)} />
     </>
   );
 }
@@ -171,7 +168,7 @@ function ReplayKeys({ seat }: Props) {
   );
 }
 
-export function Story({ seat }: Props) {
+function Story({ seat }: Props) {
   const { story, table } = seat.state;
   return (
     <div class="story">

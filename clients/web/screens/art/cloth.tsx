@@ -2,10 +2,9 @@
 
 export const GOLD = "#f4b528";
 export const RED = "#c2321f";
-export const GREEN = "#177245";
+const GREEN = "#177245";
 export const INK = "#1b1512";
 export const CREAM = "#fffaf0";
-export const INDIGO = "#22306e";
 
 /** Strip weaving, as in kente: blocks of bars take turns with blocks of steps and lozenges. */
 function Weave() {

@@ -5,7 +5,7 @@ import { _, ngettext } from "./catalogue.ts";
 import { listed } from "./phrases.ts";
 import { ranking } from "./scores.ts";
 
-export const shortId = (table: string): string => table.slice(0, 8);
+const shortId = (table: string): string => table.slice(0, 8);
 
 export function keptApart({
   table,

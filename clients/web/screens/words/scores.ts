@@ -1,7 +1,7 @@
 /** How a hand scored, and where the totals stand. */
 
 import type { ByName, Out, Rules, Scored, Terms, TrickWon, Void } from "../../messages.ts";
-import { awards, closingRun, entry, payments, rankOf, sum } from "../game.ts";
+import { awards, closingRun, gains, payments, rankOf, sum } from "../game.ts";
 import { _, ngettext } from "./catalogue.ts";
 import { aRank, balance, listed, points, severalOf, spelled } from "./phrases.ts";
 
@@ -20,14 +20,9 @@ export function standing(totals: ByName<number>, stake: number): string {
 }
 
 export function handVoid({ number, totals }: Void, before: ByName<number>): string[] {
-  const changes = Object.entries(totals).map(
-    ([name, total]) => [name, total - (entry(before, name) ?? 0)] as const,
-  );
   return [
     _("Hand {number} is void: a player went out during the deal.", { number }),
-    ...payments(Object.fromEntries(changes)).map((paid) =>
-      _("{payer} pays {payee} {amount}.", paid),
-    ),
+    ...payments(gains(before, totals)).map((paid) => _("{payer} pays {payee} {amount}.", paid)),
   ];
 }
 
