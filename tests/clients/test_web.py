@@ -3,7 +3,9 @@
 import hashlib
 import io
 import json
+import shutil
 from contextlib import asynccontextmanager
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -17,9 +19,20 @@ from spar_clients.web import invitation, page, window
 from spar_clients.web.presenter import in_a_browser
 from spar_clients.web.retelling import still_news
 from spar_clients.web.seat import browser_seat
-from spar_node import Conditions, Intent, Latecomer, Lobby, Opened, PlayAgain, Unreachable, Welcome
+from spar_node import (
+    Conditions,
+    Home,
+    Intent,
+    Latecomer,
+    Lobby,
+    Opened,
+    PlayAgain,
+    Unreachable,
+    Welcome,
+)
 from spar_protocol import PRESETS, Dealt, Hand, Played, Scored, Seated
 
+UNFINISHED = Path(__file__).parents[1] / "fixtures/version-1/ama"
 HTML = b"<title>Spar</title>"
 SPAR = PRESETS["spar"]
 VIEW = Hand.deal(SPAR, 2, Random(1)).view(1)
@@ -275,6 +288,7 @@ def test_spar_web_saves_the_page_and_gives_its_hash(built, command, tmp_path):
     ],
 )
 def test_without_the_page_one_line_says_what_to_install(built, command, line):
+    shutil.copytree(UNFINISHED, Home().path, dirs_exist_ok=True)
     page.PAGE.unlink()
     ran = command(*line.split())
     assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
