@@ -1,7 +1,7 @@
 """Bots, the terminal table and the `spar` command.
 
 Public are the names in `__all__`, and the two modules in `spar_clients.research` that
-docs/bots.md describes. Each name is imported on first use, so that `spar --help` is quick.
+docs/research.md describes. Each name is imported on first use, so that `spar --help` is quick.
 """
 
 from importlib import import_module

@@ -37,7 +37,7 @@ def observation_size(rules: Rules, players: int) -> int:
 
 
 def observed(view: View) -> list[int]:
-    """Where the observation has ones (docs/bots.md, Observations). It forgets nothing."""
+    """Where the observation has ones (docs/research.md, Observations). It forgets nothing."""
 
     def place(seat: int) -> int:
         return (seat - view.seat) * view.rules.step % view.seats

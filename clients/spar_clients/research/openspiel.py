@@ -1,4 +1,4 @@
-"""One hand of Spar as an OpenSpiel game (docs/bots.md, OpenSpiel). Importing registers it."""
+"""One hand of Spar as an OpenSpiel game (docs/research.md, OpenSpiel). Importing registers it."""
 
 from collections.abc import Callable
 from random import Random

@@ -1,4 +1,4 @@
-"""One hand of Spar as a PettingZoo AEC environment (docs/bots.md, PettingZoo)."""
+"""One hand of Spar as a PettingZoo AEC environment (docs/research.md, PettingZoo)."""
 
 import operator
 import random
