@@ -206,6 +206,11 @@ def test_the_protocol_and_the_node_raise_codes_and_not_sentences():
                 assert not re.search(r"\w \w", node.value), where
 
 
+def test_one_place_takes_an_exception_group_apart():
+    users = {name for name, node in nodes(*FOLDERS) if getattr(node, "attr", "") == "exceptions"}
+    assert users == {"spar_node.errors"}
+
+
 def test_screens_use_only_exported_names():
     screens = quoted(re.search(r"Screens \((.*?)\)", DOC, re.DOTALL)[1])
     exported = {

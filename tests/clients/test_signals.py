@@ -126,7 +126,28 @@ cli.main()
 def test_ctrl_c_lets_an_import_finish(tmp_path, rest):
     module = "import signal; signal.raise_signal(signal.SIGINT); print('whole')"
     (tmp_path / "slow.py").write_text(module)
-    assert ran(f"sys.path.append({str(tmp_path)!r}); import slow; {rest}") == (130, "whole\n")
+    body = f"signals.GRACE = 600; sys.path.append({str(tmp_path)!r}); import slow; {rest}"
+    status, printed = ran(body)
+    assert (status, printed) == (130, "whole\n")
+
+
+@pytest.mark.parametrize(
+    ("event", "body"),
+    [
+        ("subprocess.Popen", "import subprocess; subprocess.Popen('true')"),
+        ("shutil.rmtree", "import tempfile; tempfile.TemporaryDirectory().cleanup()"),
+    ],
+)
+def test_ctrl_c_lets_a_child_start_and_a_folder_go(event, body):
+    hook = f"""
+def hook(event, arguments):
+    if event == {event!r}:
+        signal.raise_signal(signal.SIGINT)
+        print("whole")
+sys.addaudithook(hook)
+signals._RETRY = 600
+"""
+    assert ran(hook + body) == (130, "whole\n")
 
 
 def test_ctrl_c_is_not_lost_in_a_finalizer():

@@ -1,8 +1,8 @@
 """Every signal that asks us to stop becomes one `KeyboardInterrupt`, raised where that is safe.
 
 So `with` and `finally` do the cleaning up: the terminal, children and temporary folders. It is not
-safe in an import, which may swallow it or turn it into another error; nor in a trio task, except
-at a checkpoint; nor during the cleaning up itself, and a hangup or `timeout` sends two signals.
+safe in the places that `_is_delicate` names; nor in a trio task, except at a checkpoint; nor during
+the cleaning up itself, and a hangup or `timeout` sends two signals.
 """
 
 import _thread
@@ -62,7 +62,7 @@ class Interruption:
             os._exit(self.status)
         if self._is_delivered:
             return
-        if _is_importing(frame) and time.monotonic() - self._since < GRACE:
+        if _is_delicate(frame) and time.monotonic() - self._since < GRACE:
             _again_soon(number)
         else:
             self._is_delivered = True
@@ -102,10 +102,15 @@ interruption = Interruption()
 run_async = interruption.run_async
 
 
-def _is_importing(frame: FrameType | None) -> bool:
-    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
-        frame = frame.f_back
-    return frame is not None
+def _is_delicate(frame: FrameType | None) -> bool:
+    """An import may swallow the error or change it. The others would leave a child or a folder."""
+    while frame:
+        code, frame = frame.f_code, frame.f_back
+        if code.co_filename.startswith("<frozen importlib"):
+            return True
+        if code.co_qualname.startswith(("Popen.__init__", "TemporaryDirectory.")):
+            return True
+    return False
 
 
 def _again_soon(number: int) -> None:
