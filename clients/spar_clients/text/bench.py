@@ -1,6 +1,6 @@
 """The output of `spar bench`."""
 
-from spar_clients.text.catalogue import N_, _
+from spar_clients.text.catalogue import N_, _, translated
 
 UNIT = N_("one multiplication on the curve")
 DEALS = N_("deals")
@@ -17,7 +17,8 @@ COMMANDS = N_("whole commands")
 
 
 def measuring(what: str, number: int, total: int) -> str:
-    return _("[{number}/{total}] Measuring {what}...", number=number, total=total, what=_(what))
+    part = translated(what)
+    return _("[{number}/{total}] Measuring {what}...", number=number, total=total, what=part)
 
 
 def figure(

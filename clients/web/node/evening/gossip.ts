@@ -20,7 +20,7 @@ export class Gossip implements MeshListener {
   readonly answers: Answers;
   readonly talk: Talk;
   readonly callers: Callers;
-  private readonly wishes: Wishes;
+  readonly wishes: Wishes;
   /** For each link, by the seat that its frames name. */
   private readonly allowances = new WeakMap<Peer, Allowance[]>();
 
