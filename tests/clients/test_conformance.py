@@ -147,6 +147,21 @@ def test_every_must_has_an_id_and_every_id_mentioned_exists():
         assert set(re.findall(rf"\b(?:{groups})-\d+", text)) <= requirements().keys(), name
 
 
+def test_no_link_leaves_the_specification():
+    """The wheel carries specs/ alone."""
+    for page in FOLDER.glob("*.md"):
+        for link in re.findall(r"\]\((?!https://)([^)#]+)", page.read_text("utf-8")):
+            target = (FOLDER / link).resolve()
+            assert target.exists() and target.is_relative_to(FOLDER.resolve()), (page.name, link)
+
+
+@pytest.mark.parametrize(("named", "status"), [([], "unsupported"), (["alike"], "passed")])
+def test_an_optional_operation_goes_only_to_an_adapter_that_names_it(named, status, command):
+    adapter = answering({"versions": [1], "ops": named, "alike": True})
+    case, _ = command("conform", "--json", "--case=names/capitals", *adapter).lines
+    assert case["status"] == status
+
+
 def test_every_fault_has_a_vector():
     assert {case.fields["expect"].get("fault") for case in select(offline=True)} == {None, *FAULTS}
 

@@ -42,10 +42,19 @@ def encoding():
         "strings": "93 a0 a4c6907369 d920" + "61" * 32,
         "binaries": "92 c400 c50100" + "00" * 256,
         "array-of-256": "dc0100" + "00" * 256,
+        "array-of-15": "9f" + "00" * 15,
+        "array-of-16": "dc0010" + "00" * 16,
+        "strings-at-each-edge": "93 bf" + "61" * 31 + "d9ff" + "61" * 255 + "da0100" + "61" * 256,
+        "negative-integers-at-each-edge": "94 d080 d18000 d280000000 d3ffffffff7fffffff",
+        "string-with-a-byte-order-mark": "a4 efbbbf 61",
+        # Some libraries decode long strings another way, which drops the mark.
+        "long-string-with-a-byte-order-mark": "da012f efbbbf" + "61" * 300,
+        "longest": "c59c3d" + "00" * 39_997,
         "eight-deep": "91" * 7 + "90",
     }
     for slug, text in sound.items():
-        yield slug, "ENC-1", "unpack", {"bytes": bytes.fromhex(text)}, VALID
+        at_a_limit = slug in ("largest-integers", "array-of-256", "eight-deep", "longest")
+        yield slug, "ENC-1" + " ENC-4" * at_a_limit, "unpack", {"bytes": bytes.fromhex(text)}, VALID
     for requirement, flawed in {
         "ENC-1": {
             "long-1": "cc01",
@@ -56,12 +65,23 @@ def encoding():
             "long-string": "d90161",
             "long-binary": "c5000100",
             "long-array": "dc000100",
+            "long-255": "cd00ff",
+            "long-4294967295": "cf00000000ffffffff",
+            "long-minus-128": "d1ff80",
+            "long-minus-32768": "d2ffff8000",
+            "long-string-of-31": "d91f" + "61" * 31,
+            "long-string-of-255": "da00ff" + "61" * 255,
+            "longest-form-of-a-string": "db0000000161",
+            "longest-form-of-a-binary": "c60000000100",
+            "long-array-of-15": "dc000f" + "00" * 15,
+            "longest-form-of-an-array": "dd0000000100",
             "long-integer-inside": "9191cd0001",
         },
         "ENC-2": {
             "true": "c3",
             "false-inside": "91c2",
             "float": "cb3ff0000000000000",
+            "short-float": "ca3f800000",
             "empty-map": "80",
             "map": "81a16101",
             "extension": "d40100",
@@ -131,6 +151,7 @@ def _signatures(rng):
     seed, hashed, p = rng.randbytes(32), rng.randbytes(32), 2**255 - 19
     key, signature = Signer(seed).key, Signer(seed).sign(hashed)
     yield "key", "CRYPTO-2", "key", {"bytes": key}, VALID
+    yield "key-off-the-curve", "CRYPTO-2", "key", {"bytes": (2).to_bytes(32, "little")}, VALID
     y8 = int.from_bytes(ORDER_8, "little")
     for slug, y in {
         "identity": 1,
@@ -176,6 +197,7 @@ def _group():
         ("first-byte-4", b"\x04" + G[1:], INVALID),
         ("zeros", bytes(33), INVALID),
         ("short", G[:32], INVALID),
+        ("long", G + b"\0", INVALID),
         ("off-the-curve", b"\x02" + (5).to_bytes(32), INVALID),
         ("not-reduced", b"\x02" + (2**256 - 2**32 - 977 + 1).to_bytes(32), INVALID),
     ]:

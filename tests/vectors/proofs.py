@@ -1,11 +1,13 @@
 """Each proof on its own: sound, with its challenges, and then with one thing changed."""
 
 from random import Random
+from unittest.mock import patch
 
 from spar_clients.conformance.forgeries import NotAPermutation, ScaledProducts, changed, nudge
 from spar_protocol.crypto import cards
 from spar_protocol.crypto.group import G, Q, add, secret_times, write_point, write_points
 from spar_protocol.crypto.shuffle import Mix, Shuffle
+from spar_protocol.crypto.sigma import Relation
 from spar_protocol.encoding import pack
 
 RNG = Random(4)
@@ -103,7 +105,20 @@ FIELDS = {
 }
 
 
+def failing_only(equation):
+    """The sound proofs, but with one T moved before the challenge is made."""
+    real = Relation.respond
+
+    def respond(relation, T, k, witness):
+        T = [add(T_m, G) if m == equation else T_m for m, T_m in enumerate(T)]
+        return real(relation, T, k, witness)
+
+    with patch.object(Relation, "respond", respond):
+        return {kind: proof for kind, (_, _, proof, _) in sound().items()}
+
+
 def proofs():
+    skewed = {equation: failing_only(equation) for equation in (0, 1, 2, 6, 7)}
     for kind, (requirement, statement, proof, trace) in sound().items():
         given = {"kind": kind, **statement, "proof": pack(proof)}
         yield f"{kind}/sound", requirement, "proof", given, {"valid": True}, trace
@@ -113,6 +128,11 @@ def proofs():
         last_list = list(FIELDS[kind].values())[-1][:-1]
         flawed["short"] = changed(proof, last_list, lambda z: z[:-1])
         flawed["long"] = changed(proof, last_list, lambda z: z + z[-1:])
+        flawed |= {
+            f"only-equation-{equation}": others[kind]
+            for equation, others in skewed.items()
+            if others[kind] != proof
+        }
         if kind == "shuffle":
             flawed["not-a-permutation"] = shuffle_proof(NotAPermutation)[1].write()
             flawed["scaled-products"] = shuffle_proof(ScaledProducts)[1].write()

@@ -1,9 +1,6 @@
 """Version 2's terms, written out as the text has them: sound, and with one flaw."""
 
-from spar_clients.conformance.forgeries import changed
-from spar_protocol.crypto.hashing import digest
-from spar_protocol.crypto.signing import Signer
-from spar_protocol.encoding import pack
+from tests.vectors.terms import key, put, shared, vectors
 
 GAME = [
     ["bonus", [[6, 3], [7, 2]]],
@@ -21,80 +18,64 @@ GAME = [
 ]
 
 
-def _key(number):
-    return Signer(bytes([number]) * 32).key
-
-
 def _gone(number):
-    return [f"Guest {number}", _key(number), bytes([7]) * 32, -15, 1, 1]
+    return [f"Guest {number}", key(number), bytes([7]) * 32, -15, 1, 1]
 
 
 def terms():
-    members = [[name, _key(n), bytes([n]) * 32, 0, None] for n, name in enumerate(("Ama", "Kofi"))]
+    members = [[name, key(n), bytes([n]) * 32, 0, None] for n, name in enumerate(("Ama", "Kofi"))]
     plain = [2, GAME, 0, 0, 600, None, members, "vote", 60, "pot", None]
     staked = [2, GAME, 5, 10, *plain[4:]]
     child = [*staked[:10], [bytes([7]) * 32, 9, bytes([8]) * 32, 12, [_gone(2)]]]
 
-    def put(*path, value, into=plain):
-        return changed(into, path, lambda _: value)
-
     def parent(*path, value):
-        return put(10, *path, value=value, into=child)
+        return put(child, 10, *path, value=value)
 
-    points = put(9, value="points", into=staked)
-    for slug, requirement, sound in [
-        ("plain", "TERMS-5", plain),
-        ("wait", "TERMS-6", put(7, value="wait")),
-        ("longest-patience", "TERMS-6", put(8, value=600)),
-        ("points", "TERMS-6", points),
-        ("open-ended", "TERMS-6", put(3, value=0, into=staked)),
-        ("deepest-debt", "TERMS-1", put(6, 0, 3, value=-(2**50), into=staked)),
-        ("successor", "TERMS-6", child),
-        ("member-who-came-back", "TERMS-6", parent(4, 0, 1, value=_key(1))),
-        ("most-departures", "TERMS-6", parent(4, value=[_gone(n) for n in range(2, 34)])),
-    ]:
-        expect = {"valid": True, "table": digest("table", pack(sound))}
-        yield slug, requirement, "terms", {"bytes": pack(sound)}, expect
-    for requirement, flawed in {
+    points = put(staked, 9, value="points")
+    sound = {
+        "TERMS-5 TERMS-4": {"plain": plain},
+        "TERMS-1": {"deepest-debt": put(staked, 6, 0, 3, value=-(2**50))},
+        "TERMS-6": {
+            "wait": put(plain, 7, value="wait"),
+            "longest-patience": put(plain, 8, value=600),
+            "points": points,
+            "open-ended": put(staked, 3, value=0),
+            "successor": child,
+            "member-who-came-back": parent(4, 0, 1, value=key(1)),
+            "most-departures": parent(4, value=[_gone(n) for n in range(2, 34)]),
+        },
+    }
+    flawed = {
         "TERMS-1": {
-            "version-1": put(0, value=1),
-            "version-900": put(0, value=900),
+            "version-1": put(plain, 0, value=1),
+            "version-900": put(plain, 0, value=900),
             "fields-of-version-1": plain[:7],
-            "extra-field": [*plain, None],
-            "hands-without-stake": put(3, value=5),
-            "stake-too-big": put(2, value=1_000_001, into=staked),
-            "too-many-hands": put(3, value=1001, into=staked),
-            "debt-too-deep": put(6, 0, 3, value=-(2**50) - 1, into=staked),
-            "dealer-not-seated": put(5, value=2),
-            "one-member": put(6, value=members[:1]),
-            "already-won": put(6, 0, 3, value=10),
-            "own-runner": put(6, 1, 4, value=1),
         },
-        "TERMS-2": {
-            "name-twice": put(6, 0, 0, value="Kofi"),
-            "key-twice": put(6, 0, 1, value=_key(1)),
-        },
-        "TERMS-3": {
-            "name-with-escape": put(6, 0, 0, value="A\x1b[2Jma"),
+        "TERMS-3 TERMS-6": {
             "gone-name-with-escape": parent(4, 0, 0, value="A\x1b[2Jma"),
         },
         "TERMS-5": {
-            "unknown-option": put(1, value=[*GAME[:11], ["trumps", "none"], GAME[11]]),
-            "option-missing": put(1, value=GAME[:11]),
-            "option-twice": put(1, value=[*GAME, GAME[11]]),
-            "options-out-of-order": put(1, value=GAME[::-1]),
-            "options-without-names": put(1, value=[value for _, value in GAME]),
-            "option-name-as-binary": put(1, 0, 0, value=b"bonus"),
-            "unknown-direction": put(1, 2, 1, value="left"),
+            "unknown-option": put(plain, 1, value=[*GAME[:11], ["trumps", "none"], GAME[11]]),
+            "option-missing": put(plain, 1, value=GAME[:11]),
+            "option-twice": put(plain, 1, value=[*GAME, GAME[11]]),
+            "options-out-of-order": put(plain, 1, value=GAME[::-1]),
+            "options-without-names": put(plain, 1, value=[value for _, value in GAME]),
+            "option-name-as-binary": put(plain, 1, 0, 0, value=b"bonus"),
+            "unknown-direction": put(plain, 1, 2, 1, value="left"),
         },
         "TERMS-6": {
-            "unknown-absence": put(7, value="forfeit"),
-            "no-patience": put(8, value=0),
-            "patience-over-the-timeout": put(8, value=601),
-            "unknown-payout": put(9, value="double", into=staked),
-            "parent-cut-short": put(10, value=child[10][:4]),
+            "unknown-absence": put(plain, 7, value="forfeit"),
+            "no-patience": put(plain, 8, value=0),
+            "patience-over-the-timeout": put(plain, 8, value=601),
+            "unknown-payout": put(staked, 9, value="double"),
+            "parent-cut-short": put(plain, 10, value=child[10][:4]),
             "parent-with-a-short-id": parent(0, value=bytes(31)),
             "parent-with-too-many-hands": parent(3, value=1001),
+            "parent-with-a-negative-step": parent(1, value=-1),
+            "parent-with-a-short-prev": parent(2, value=bytes(31)),
+            "gone-from-a-short-id": parent(4, 0, 2, value=bytes(31)),
+            "gone-total-as-text": parent(4, 0, 3, value="0"),
+            "patience-over-the-timeout-with-wait": put(put(plain, 7, value="wait"), 8, value=601),
             "key-gone-twice": parent(4, value=[_gone(2), ["Other", *_gone(2)[1:]]]),
             "too-many-departures": parent(4, value=[_gone(n) for n in range(2, 35)]),
             "gone-key-of-small-order": parent(4, 0, 1, value=b"\x01" + bytes(31)),
@@ -102,9 +83,9 @@ def terms():
             "welcome-twice": parent(4, 0, 5, value=2),
         },
         "RULE-28": {
-            "points-without-a-stake": put(9, value="points"),
-            "points-with-every-trick": put(1, 9, 1, value="every-trick", into=points),
+            "points-without-a-stake": put(plain, 9, value="points"),
+            "points-with-every-trick": put(points, 1, 9, 1, value="every-trick"),
         },
-    }.items():
-        for slug, value in flawed.items():
-            yield slug, requirement, "terms", {"bytes": pack(value)}, {"valid": False}
+    }
+    yield from vectors(sound, flawed)
+    yield from shared(plain, staked, lambda game: sorted(map(list, game.items())), 2**50)

@@ -42,7 +42,7 @@ def conform(
 ) -> Exit:
     from tempfile import TemporaryDirectory
 
-    from spar_clients.arena.outputs import check_writable
+    from spar_clients.arena.outputs import check_writable, write_whole
     from spar_clients.conformance.junit import junit as as_junit
     from spar_clients.conformance.report import VerdictPrinter
     from spar_clients.conformance.runner import OURS, Case, Profile, run_cases, select
@@ -82,7 +82,7 @@ def conform(
         interrupted = False
     finally:
         if junit and report.verdicts:
-            junit.write_bytes(as_junit(report.verdicts, report.explain, interrupted))
+            write_whole(junit, as_junit(report.verdicts, report.explain, interrupted))
     return Exit.DONE if report.close() else Exit.CHECK_FAILED
 
 

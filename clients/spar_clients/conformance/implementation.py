@@ -38,7 +38,7 @@ class Unsupported(Exception):
 def expect(wanted: Mapping[str, Any], answer: Mapping[str, Any]) -> None:
     """Only the keys wanted are compared, and as JSON, so that `true` is not 1."""
     found = {key: answer.get(key, "(missing)") for key in wanted}
-    if json.dumps(found) != json.dumps(wanted):
+    if json.dumps(found, sort_keys=True) != json.dumps(wanted, sort_keys=True):
         raise Failure(wanted, answer)
 
 

@@ -2,9 +2,11 @@
 
 import io
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any
 
+from spar_clients.conformance.specification import OPTIONAL_OPS
 from spar_clients.reading.house_rules import preset
 from spar_clients.reading.judge import judge
 from spar_protocol import PROTOCOL_VERSIONS, Card, Malformed, Result, Rules
@@ -12,11 +14,13 @@ from spar_protocol.crypto import cards, group, hashing
 from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.shuffle import Shuffle, ShuffleProof
 from spar_protocol.crypto.sigma import Proof
-from spar_protocol.crypto.signing import check_signature, read_key
+from spar_protocol.crypto.signing import Signer, check_signature, read_key
 from spar_protocol.encoding import array, exactly, unpack
 from spar_protocol.match.terms import Terms
+from spar_protocol.names import likeness
 from spar_protocol.table.record import read_items, read_record
 from spar_protocol.versions import read_terms
+from spar_protocol.wire.greeting import prologue, read_identity, write_identity
 
 JsonObject = dict[str, Any]
 _hex = bytes.fromhex
@@ -137,6 +141,37 @@ def _spake2(request: JsonObject) -> JsonObject:
     return {"valid": True, "message": spake.message.hex(), "key": key.hex()}
 
 
+def _noise(request: JsonObject) -> JsonObject:
+    from cryptography.exceptions import InvalidTag
+    from noise.connection import Keypair
+
+    from spar_node.testing import start_noise
+
+    greeting = prologue(_hex(request["hello"]), _hex(request["answer"]))
+    noise = start_noise(_hex(request["psk"]), greeting, dialler=True)
+    noise.set_keypair_from_private_bytes(Keypair.EPHEMERAL, _hex(request["ephemeral"]))
+    with warnings.catch_warnings(action="ignore"):  # of the fixed key
+        noise.start_handshake()
+    message = noise.write_message()
+    try:
+        noise.read_message(_hex(request["theirs"]))
+    except InvalidTag:
+        return {"valid": False}
+    hashed = noise.get_handshake_hash()
+    identity = noise.encrypt(write_identity(Signer(_hex(request["seed"])), hashed, True))
+    return {
+        "valid": True,
+        "message": message.hex(),
+        "hash": hashed.hex(),
+        "identity": identity.hex(),
+    }
+
+
+def _identity(request: JsonObject) -> JsonObject:
+    key = read_identity(_hex(request["bytes"]), _hex(request["hash"]), False)
+    return {"valid": True, "key": key.hex()}
+
+
 def _reads(read: Callable[[bytes], object]) -> Callable[[JsonObject], JsonObject]:
     def answer(request: JsonObject) -> JsonObject:
         read(_hex(request["bytes"]))
@@ -146,7 +181,7 @@ def _reads(read: Callable[[bytes], object]) -> Callable[[JsonObject], JsonObject
 
 
 OPERATIONS: dict[str, Callable[[JsonObject], JsonObject]] = {
-    "versions": lambda _: {"versions": PROTOCOL_VERSIONS},
+    "versions": lambda _: {"versions": PROTOCOL_VERSIONS, "ops": OPTIONAL_OPS},
     "judge": judge,
     "card": lambda request: {"number": int(Card.parse(request["card"]))},
     "deal": _deal,
@@ -166,6 +201,10 @@ OPERATIONS: dict[str, Callable[[JsonObject], JsonObject]] = {
     "terms": lambda r: {"valid": True, "table": read_terms(_hex(r["bytes"])).table.hex()},
     "record": _record,
     "spake2": _spake2,
+    "noise": _noise,
+    "identity": _identity,
+    "preset": lambda request: preset(request["name"]).to_json(),
+    "alike": lambda request: {"alike": len(set(map(likeness, request["names"]))) == 1},
 }
 
 

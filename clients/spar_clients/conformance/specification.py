@@ -12,12 +12,12 @@ FOLDER = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "specs
 REQUIREMENT = re.compile(r"^- \*\*\[([A-Z]+-\d+)\]\*\* (.*(?:\n+  .*)*)", re.MULTILINE)
 # With the versions that each needs, in the order in which an implementation is likely to be built.
 _FILES: dict[str, tuple[int, ...]] = {
-    **dict.fromkeys(("rules", "deal", "encoding", "cryptography", "proofs"), ()),
+    **dict.fromkeys(("rules", "games", "deal", "encoding", "cryptography", "proofs"), ()),
     **dict.fromkeys(("terms", "records"), (1,)),
     **dict.fromkeys(("rules-2", "terms-2", "records-2"), (2,)),
-    "spake2": (),
+    **dict.fromkeys(("spake2", "handshake", "names"), ()),
 }
-OPTIONAL_OPS = ("alike", "noise", "identity")
+OPTIONAL_OPS = ("preset", "alike", "noise", "identity")
 """Sent only to an adapter that names them."""
 
 
@@ -42,7 +42,7 @@ def requirements() -> dict[str, str]:
 @cache
 def vectors() -> list[Vector]:
     return [
-        Vector(each["id"], (each["requirement"],), needs, each)
+        Vector(each["id"], (each["requirement"], *each.get("also", ())), needs, each)
         for name, needs in _FILES.items()
         for each in json.loads((FOLDER / "vectors" / f"{name}.json").read_bytes())
     ]

@@ -1,73 +1,11 @@
-/** The eleven games (specs/rules.md), for proposing one and for telling house rules from them. */
+/** Telling house rules from the named games. */
 
 import type { Rules } from "../messages.ts";
-
-const spar: Rules = {
-  name: "spar",
-  ranks: [..."6789TJQKA"],
-  without: ["AS"],
-  cards: 5,
-  direction: "clockwise",
-  first_card: "dealer",
-  next_dealer: "rotate",
-  discards: "up",
-  scoring: "every-trick",
-  bonus: { 6: 3, 7: 2 },
-  run: 1,
-  target: 10,
-};
-const ghana = {
-  ...spar,
-  name: "ghana",
-  scoring: "last-trick",
-  first_card: "next",
-  next_dealer: "winner",
-};
-const agram = {
-  ...ghana,
-  name: "agram",
-  ranks: [..."3456789TA"],
-  cards: 6,
-  direction: "counter-clockwise",
-  bonus: {},
-  target: 1,
-};
-const mali = { ...agram, name: "agram-mali", ranks: [..."789TJQKA"], cards: 5 };
-
-export const PRESETS: readonly Rules[] = [
-  spar,
-  { ...spar, name: "spar-7", cards: 7 },
-  { ...spar, name: "spar-36", without: [] },
-  { ...spar, name: "spar-pairs", scoring: "last-trick", run: 2 },
-  ghana,
-  {
-    ...spar,
-    name: "jeu-de-carte",
-    ranks: mali.ranks,
-    discards: "down",
-    scoring: "last-trick",
-    bonus: { 7: 2 },
-    target: 24,
-  },
-  { ...mali, name: "sipa", discards: "down", bonus: { 7: 2 }, run: 3, target: 10 },
-  agram,
-  { ...agram, name: "sink-sink", cards: 5 },
-  mali,
-  {
-    ...mali,
-    name: "fapfap",
-    ranks: [..."3456789T"],
-    without: ["TS"],
-    bonus: { 3: 2 },
-    run: 2,
-    target: 5,
-  },
-];
+import { OPTIONS, PRESETS } from "../presets.ts";
 
 /** The options in which two games differ. */
 export function differing(a: Rules, b: Rules): (keyof Rules)[] {
-  const options = Object.keys(spar) as (keyof Rules)[];
-  return options.filter(
+  return OPTIONS.filter(
     (option) => option !== "name" && JSON.stringify(a[option]) !== JSON.stringify(b[option]),
   );
 }

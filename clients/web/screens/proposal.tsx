@@ -2,7 +2,8 @@
 
 import { useState } from "preact/hooks";
 import type { Conditions } from "../messages.ts";
-import { differing, PRESETS } from "./presets.ts";
+import { PRESETS } from "../presets.ts";
+import { differing } from "./presets.ts";
 import type { Props } from "./seat.ts";
 import type { State } from "./state.ts";
 import { _ } from "./words/catalogue.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import type { FromNode, Seated, TableEvent } from "../messages.ts";
 import { Pace } from "../screens/pace.ts";
-import { PRESETS } from "../screens/presets.ts";
+import { PRESETS } from "../presets.ts";
 import { State } from "../screens/state.ts";
 
 Object.assign(globalThis, { document: { hidden: false } });

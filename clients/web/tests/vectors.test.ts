@@ -9,7 +9,7 @@ import { loadGroup } from "../node/crypto/group.ts";
 import { WORDS } from "../node/lobby/words.ts";
 import { writeRecord } from "../node/log/record.ts";
 import { Secrets } from "../node/table/secrets.ts";
-import { pack, unpack } from "../node/wire/encoding.ts";
+import { pack } from "../node/wire/encoding.ts";
 import { signFrame } from "../node/wire/signed.ts";
 import { match } from "./support/matches.ts";
 
@@ -32,11 +32,6 @@ for (const name of ["face-up", "face-down", "points", "fold", "drop"]) {
     assert.equal(hex(writeRecord(log)), hex(record));
   });
 }
-
-test("a string keeps a leading U+FEFF", () => {
-  const text = "\ufeff" + "a".repeat(300);
-  assert.equal(unpack(pack(text)), text);
-});
 
 test("the code words are the specification's", () => {
   const [, english] = readFileSync("../../specs/words.md", "utf8").split("```");

@@ -13,9 +13,8 @@ from spar_node.net.link import Link, Wire
 from spar_protocol import Malformed
 from spar_protocol.crypto.hashing import Entropy
 from spar_protocol.crypto.signing import Signer
-from spar_protocol.encoding import pack
 from spar_protocol.lobby.codes import Code
-from spar_protocol.wire.greeting import Answer, Hello, read_identity, write_identity
+from spar_protocol.wire.greeting import Answer, Hello, prologue, read_identity, write_identity
 
 _NOISE_MESSAGE = 48
 
@@ -81,7 +80,7 @@ class Greeted:
 
     async def secure(self, psk: bytes, signer: Signer) -> Link:
         wire, dialler = self.wire, self.dialler
-        noise = start_noise(psk, pack([self.hello.write(), self.answer.write()]), dialler)
+        noise = start_noise(psk, prologue(self.hello.write(), self.answer.write()), dialler)
         noise.start_handshake()
         if dialler:
             await wire.send(bytes(noise.write_message()))

@@ -67,6 +67,11 @@ class Answer:
         return cls(string(status), integer(version))
 
 
+def prologue(hello: bytes, answer: bytes) -> bytes:
+    """It binds the Noise handshake to the greeting, so that nobody can lower the version."""
+    return pack([hello, answer])
+
+
 def write_identity(signer: Signer, handshake_hash: bytes, dialler: bool) -> bytes:
     return pack([signer.key, signer.sign(_link_digest(handshake_hash, dialler))])
 

@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { loadGroup } from "../crypto/group.ts";
 import { VERSION } from "../wire/terms.ts";
 import { answerJoin } from "./live.ts";
-import { answerOffline, type Request } from "./offline.ts";
+import { answerOffline, OPTIONAL_OPS, type Request } from "./offline.ts";
 
 await loadGroup();
 const lines = createInterface({ input: process.stdin });
@@ -14,7 +14,7 @@ lines.on("close", () => process.stdout.write("", () => process.exit()));
 lines.on("line", (line) => {
   const request = JSON.parse(line) as Request;
   const reply = (answer: object) => console.log(JSON.stringify({ ...answer, id: request.id }));
-  if (request.op === "versions") reply({ versions: [VERSION], portless: true });
+  if (request.op === "versions") reply({ versions: [VERSION], portless: true, ops: OPTIONAL_OPS });
   else if (request.op === "join") void answerJoin(request).then(reply);
   else reply(answerOffline(request, randomBytes));
 });

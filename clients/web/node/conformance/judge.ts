@@ -1,15 +1,21 @@
 /** Judges a written-down hand by the rules that the node plays by (specs/rules.md, Judging). */
 
+import { PRESETS } from "../../presets.ts";
 import { at, present } from "../bytes.ts";
 import { unlessMalformed } from "../errors.ts";
 import { parseCard } from "../rules/cards.ts";
-import { maxSeats, packOf } from "../rules/game.ts";
+import { type Game, maxSeats, packOf } from "../rules/game.ts";
+import { gameFromJson } from "../rules/json.ts";
 import { readPayout, scoreHand } from "../rules/scoring.ts";
 import { Tricks } from "../rules/tricks.ts";
 import { distinct, int, list, must, tuple, vector } from "../wire/shape.ts";
-import { presetOrGame } from "./presets.ts";
 
 const MOST = 10 ** 12;
+
+/** From a preset's name, or an object with exactly the twelve options. */
+export function presetOrGame(value: unknown): Game {
+  return gameFromJson(PRESETS.find(({ name }) => name === value) ?? value);
+}
 
 function readLine(line: Record<string, unknown>) {
   const game = presetOrGame(line.rules);

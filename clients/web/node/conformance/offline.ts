@@ -3,25 +3,30 @@
 import { type Bytes, fromInteger, hex, type Random, toInteger, unhex } from "../bytes.ts";
 import { hashToPoint, type Pair, Point, readScalar, type Term } from "../crypto/group.ts";
 import { below, digest, permutation } from "../crypto/hashing.ts";
+import { initiate } from "../crypto/noise.ts";
 import { holds, keyRelation, playRelation, readVoid } from "../crypto/proofs.ts";
 import { sharesRelation, voidRelation } from "../crypto/proofs.ts";
 import { readProof } from "../crypto/relation.ts";
 import { readShuffleProof, shuffleHolds } from "../crypto/shuffle.ts";
-import { isKey, verifies } from "../crypto/signing.ts";
+import { isKey, Signer, verifies } from "../crypto/signing.ts";
 import { spake2 } from "../crypto/spake2.ts";
 import { unlessMalformed } from "../errors.ts";
 import type { Log } from "../log/log.ts";
 import { outcomeOf } from "../log/outcome.ts";
 import { readRecord } from "../log/record.ts";
+import { prologue, readIdentity, writeIdentity } from "../net/call.ts";
 import { parseCard } from "../rules/cards.ts";
 import { dealOrder } from "../rules/game.ts";
+import { gameToJson } from "../rules/json.ts";
 import { unpack, type Value } from "../wire/encoding.ts";
-import { int, list, oneOf, text, tuple } from "../wire/shape.ts";
+import { likeness } from "../wire/names.ts";
+import { distinct, int, list, oneOf, text, tuple } from "../wire/shape.ts";
 import { readTerms } from "../wire/terms.ts";
-import { judge } from "./judge.ts";
-import { presetOrGame } from "./presets.ts";
+import { judge, presetOrGame } from "./judge.ts";
 
 export type Request = Record<string, unknown>;
+
+export const OPTIONAL_OPS = ["preset", "alike", "noise", "identity"];
 
 const bytes = (value: unknown): Bytes => unhex(text(value));
 const point = (value: unknown): Point => Point.read(bytes(value));
@@ -88,9 +93,25 @@ export function answerOffline(request: Request, random: Random): object {
         key: hex(ours.finish(bytes(r.theirs))),
       }));
     }
+    case "noise":
+      return validIf(() => noise(r));
+    case "identity":
+      return validIf(() => ({ key: hex(readIdentity(bytes(r.bytes), { hash: bytes(r.hash) })) }));
+    case "preset":
+      return gameToJson(presetOrGame(r.name));
+    case "alike":
+      return { alike: !distinct(each(r.names, text).map(likeness)) };
     default:
       return { unsupported: true };
   }
+}
+
+function noise(r: Request): object {
+  const greeting = prologue(bytes(r.hello), bytes(r.answer));
+  const { message, finish } = initiate(greeting, bytes(r.psk), bytes(r.ephemeral));
+  const session = finish(bytes(r.theirs));
+  const identity = session.sending.encrypt(writeIdentity(new Signer(bytes(r.seed)), session));
+  return { message: hex(message), hash: hex(session.hash), identity: hex(identity) };
 }
 
 function proofHolds(r: Request, random: Random): boolean {

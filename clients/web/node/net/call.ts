@@ -4,7 +4,7 @@ import { type Bytes, toInteger } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { digest } from "../crypto/hashing.ts";
 import { initiate } from "../crypto/noise.ts";
-import { readKey, verifies } from "../crypto/signing.ts";
+import { readKey, type Signer, verifies } from "../crypto/signing.ts";
 import { spake2 } from "../crypto/spake2.ts";
 import { SparError } from "../errors.ts";
 import { pack, unpack } from "../wire/encoding.ts";
@@ -19,6 +19,23 @@ const PATIENCE = 10;
 export type Errand =
   | { readonly purpose: "join"; readonly target: number; readonly code: string }
   | { readonly purpose: "rejoin" | "knock"; readonly target: Bytes; readonly linkKey: Bytes };
+
+export function prologue(hello: Bytes, answer: Bytes): Bytes {
+  return pack([hello, answer]);
+}
+
+export function writeIdentity(signer: Signer, session: { hash: Bytes }): Bytes {
+  const identity = [signer.key, signer.sign(digest("link", session.hash, "dialler"))];
+  return pack(identity);
+}
+
+/** The key that the listener has proved. */
+export function readIdentity(identity: Bytes, session: { hash: Bytes }): Bytes {
+  const [keyField, signature] = tuple(unpack(identity), 2);
+  const key = readKey(keyField);
+  must(verifies(key, digest("link", session.hash, "listener"), bin(signature, 64)), "wrong-key");
+  return key;
+}
 
 export class Call {
   /** The listener has said `ok`. For a `join`, the code has then been tried. */
@@ -83,17 +100,14 @@ export class Call {
     } else {
       psk = errand.linkKey;
     }
-    const noise = initiate(pack([hello, answer]), psk, random(32));
+    const noise = initiate(prologue(hello, answer), psk, random(32));
     connection.send(noise.message);
     const reply = yield MAX_PLAIN_FRAME;
     if (reply.length === 0) throw new SparError("wrong-code");
     const session = noise.finish(reply);
 
-    const identity = [signer.key, signer.sign(digest("link", session.hash, "dialler"))];
-    connection.send(session.sending.encrypt(pack(identity)));
-    const [keyField, signature] = tuple(unpack(session.receiving.decrypt(yield MAX_FRAME)), 2);
-    const key = readKey(keyField);
-    must(verifies(key, digest("link", session.hash, "listener"), bin(signature, 64)), "wrong-key");
+    connection.send(session.sending.encrypt(writeIdentity(signer, session)));
+    const key = readIdentity(session.receiving.decrypt(yield MAX_FRAME), session);
     return new Link(context.clock, connection, session, key, this.address);
   }
 

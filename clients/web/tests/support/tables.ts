@@ -6,7 +6,7 @@
 import { randomBytes } from "node:crypto";
 
 import { at, concat, fromInteger, hex, range, utf8 } from "../../node/bytes.ts";
-import { presetOrGame } from "../../node/conformance/presets.ts";
+import { presetOrGame } from "../../node/conformance/judge.ts";
 import { loadGroup } from "../../node/crypto/group.ts";
 import { digest, pick } from "../../node/crypto/hashing.ts";
 import { Signer } from "../../node/crypto/signing.ts";
