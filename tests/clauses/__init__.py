@@ -7,7 +7,7 @@ instead. A table must not import our own packages at its top, since they load an
 from importlib import import_module
 
 PAGES = ("rules", "encoding", "cryptography", "messages", "faults", "records")
-PAGES += ("links", "lobby", "leaving", "evening")
+PAGES += ("handshake", "links", "lobby", "leaving", "evening")
 
 
 def clauses():

@@ -31,10 +31,16 @@ class Clause:
     case: str
     """The id of a case that cites the requirement, and that the mutants must fail."""
     python: object = None
-    """One of `mutating`'s mutants, or why there is none."""
-    guest: Edit | Unbound | Covered | None = None
+    """One of `mutating`'s mutants, a list of them to plant together, or why there is none."""
+    guest: Edit | list[Edit] | Unbound | Covered | None = None
     guest_case: str | None = None
     """If the guest meets neither `case` nor its twin for version 2."""
+
+    def changes(self, node):
+        mutant = getattr(self, node)
+        if isinstance(mutant, Unbound | Covered | None):
+            return []
+        return mutant if isinstance(mutant, list) else [mutant]
 
     def __str__(self):
         return f"{self.requirement} {self.says}"

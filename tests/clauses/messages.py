@@ -292,7 +292,10 @@ CLAUSES = [
     Clause("TERMS-2", "key twice", "terms/key-twice", python=Without("key-in-the-terms-twice")),
     Clause("TERMS-2", "name twice", "terms/name-twice", python=Without("name-in-the-terms-twice")),
     Clause(
-        "TERMS-3", "name too long", "terms/name-too-long", python=Without("name-empty-or-too-long")
+        "TERMS-3",
+        "name too long",
+        "terms/name-too-long",
+        python=Without("name-empty-or-too-long", "check_name"),
     ),
     Clause(
         "TERMS-3",

@@ -162,6 +162,11 @@ def inside(target, callee, wrapper):
     return Wrapped(target, run)
 
 
+def equations(target, keep):
+    """A verifier that checks only `keep(equations)`."""
+    return inside(target, "all_vanish", lambda real, sums, entropy: real(keep(sums), entropy))
+
+
 def trusting(target, part):
     """A method of the Log that does not authenticate `part(its argument)`."""
 
@@ -225,19 +230,28 @@ def home_of(mutant):
     return found[0]
 
 
-def plant(mutant, home):
+def plant(*mutants):
+    homes = [(home_of(mutant), mutant) for mutant in mutants]
+
+    def at(path):
+        return [mutant for home, mutant in homes if home == Path(path)]
+
     class Loader(SourceFileLoader):
         def get_code(self, name):
-            return compile(mutant.edit(ast.parse(self.get_source(name))), self.path, "exec")
+            tree = ast.parse(self.get_source(name))
+            for mutant in at(self.path):
+                tree = mutant.edit(tree)
+            return compile(tree, self.path, "exec")
 
         def exec_module(self, module):
             super().exec_module(module)
-            mutant.patch(module)
+            for mutant in at(self.path):
+                mutant.patch(module)
 
     class Finder:
         def find_spec(self, name, path, target=None):
             spec = PathFinder.find_spec(name, path) if name.startswith("spar_") else None
-            if spec is None or Path(spec.origin) != home:
+            if spec is None or not at(spec.origin):
                 return None
             spec.loader = Loader(name, spec.origin)
             return spec

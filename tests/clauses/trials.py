@@ -12,7 +12,7 @@ import trio
 from spar_clients.conformance.runner import Profile, run_cases, select
 from spar_clients.conformance.specification import OPTIONAL_OPS
 from tests.clauses import clauses, mutating
-from tests.clauses.clause import Clause, Covered, Edit, Unbound
+from tests.clauses.clause import Clause, Edit
 from tests.clauses.zygote import zygote
 from tests.web.guests import WEB, program
 
@@ -37,8 +37,8 @@ class Trial(NamedTuple):
         return f"{self.node} {self.clause} ({self.clause.case})"
 
     @property
-    def mutant(self):
-        return getattr(self.clause, self.node)
+    def changes(self):
+        return self.clause.changes(self.node)
 
     @property
     def case(self):
@@ -55,22 +55,25 @@ class Trial(NamedTuple):
     def check_fit(self):
         if self.clause.requirement not in self.case.requirements:
             raise LookupError(f"{self}: the case does not cite the requirement")
-        if not isinstance(self.mutant, Edit):
-            mutating.home_of(self.mutant)
-        elif (places := guest_source(self.mutant.file).count(self.mutant.old)) != 1:
-            raise LookupError(f"{self.mutant} fits {places} places, and must fit one")
+        for change in self.changes:
+            if not isinstance(change, Edit):
+                mutating.home_of(change)
+            elif (places := guest_source(change.file).count(change.old)) != 1:
+                raise LookupError(f"{change} fits {places} places, and must fit one")
 
 
 def trials():
     every = (Trial(n, c, node) for n, c in enumerate(clauses()) for node in ("python", "guest"))
-    return [each for each in every if not isinstance(each.mutant, Unbound | Covered | None)]
+    return [each for each in every if each.changes]
 
 
-def guest_with(edit, folder):
+def guest_with(edits, folder):
     shutil.copytree(WEB / "node", folder / "node")
     (folder / "node_modules").symlink_to(WEB / "node_modules")
-    changed = guest_source(edit.file).replace(edit.old, edit.new)
-    (folder / "node" / f"{edit.file}.ts").write_text(changed, "utf-8")
+    shutil.copy(WEB / "presets.ts", folder)
+    for edit in edits:
+        path = folder / "node" / f"{edit.file}.ts"
+        path.write_text(path.read_text("utf-8").replace(edit.old, edit.new), "utf-8")
     return program(folder / "node" / "conformance" / "adapter.ts", folder)
 
 
@@ -95,7 +98,7 @@ def run(chosen, report, jobs=4):
             portless = trial.node == "guest" or case.id.endswith("/portless")
             if trial.node == "guest":
                 own = Path(tempfile.mkdtemp(dir=folder))
-                command = await trio.to_thread.run_sync(guest_with, trial.mutant, own)
+                command = await trio.to_thread.run_sync(guest_with, trial.changes, own)
             else:
                 command = [*python, str(trial.number), *["--portless"] * portless]
             only = lambda *_, case=case: [case]  # noqa: E731

@@ -48,7 +48,7 @@ def zygote(folder):
             process.kill()
 
 
-def become(mutant, home, line, streams):
+def become(mutants, line, streams):
     def end_with_the_command():
         line.recv(1)
         os._exit(0)
@@ -59,7 +59,7 @@ def become(mutant, home, line, streams):
         os.close(stream)
     with open(0, encoding="utf-8") as sys.stdin:
         try:
-            mutating.plant(mutant, home)
+            mutating.plant(*mutants)
             import_module(ADAPTER).main()
         except BaseException:
             traceback.print_exc()
@@ -67,7 +67,7 @@ def become(mutant, home, line, streams):
 
 
 def serve():
-    table = clauses()
+    table, sys.dont_write_bytecode = clauses(), False
     for module in (ADAPTER, "spar_node.testing"):
         import_module(module)
     for module in [name for name in sys.modules if name.startswith("spar_")]:
@@ -80,11 +80,12 @@ def serve():
             if not words:
                 continue
             sys.argv = words.decode().split()
-            mutant = table[int(sys.argv[0])].python
-            home = mutating.home_of(mutant)
+            mutants = table[int(sys.argv[0])].changes("python")
+            for mutant in mutants:
+                mutating.home_of(mutant)  # here, so that its file is parsed once for all children
             gc.freeze()  # or each child would copy every page to collect it
             if os.fork() == 0:
-                become(mutant, home, line, streams)
+                become(mutants, line, streams)
             for stream in streams:
                 os.close(stream)
 

@@ -118,7 +118,7 @@ def test_a_portless_node_meets_every_cheat_and_every_requirement_of_a_joiner():
     cheats = {case.id.split("/")[2] for case in portless if case.id.startswith("live/cheat-2/")}
     assert cheats == {*CHEATS, *CHEATS_2}
     missed = {name for case in select(live=True, versions=[2]) for name in case.requirements}
-    missed -= {name for case in portless for name in case.requirements}
+    missed -= {name for case in portless if "live" in case.id for name in case.requirements}
     of_listeners = {f"LINK-{number}" for number in (2, 3, 5, 9, 18)}
     of_listeners |= {"EVE-1", "EVE-3"}
     assert missed == of_listeners | {f"LOBBY-{number}" for number in (2, 5, 7, 8, 10)}

@@ -30,8 +30,8 @@ def temporary(tmp_path, monkeypatch):
 
 def ours_but(*replacing):
     return script(
-        "from tests.clauses.mutating import Replacing, home_of, plant\n"
-        f"plant(mutant := Replacing{replacing}, home_of(mutant))\n"
+        "from tests.clauses.mutating import Replacing, plant\n"
+        f"plant(Replacing{replacing})\n"
         "from spar_clients.conformance.adapter import main; main()"
     )
 

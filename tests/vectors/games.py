@@ -105,6 +105,8 @@ def games():
             hand("7C 6C 8C", dealer=2, totals=[10, 10, 0]),
             {"match_winner": 0},
         ),
+        ("target-reached-exactly", "RULE-20", hand(totals=[0, 9]), {"match_winner": 1}),
+        ("for-a-stake", "RULE-26", hand() | {"stake": 5}, {"totals": [-5, 5]}),
         ("null-stake", "RULE-26", hand() | {"stake": None}, {"match_winner": None}),
         ("negative-stake", "RULE-27", hand() | {"stake": -1}, error("bad-input")),
         ("debt-without-a-stake", "RULE-27", hand(totals=[-1, 0]), error("bad-input")),

@@ -5,7 +5,7 @@ from itertools import count, groupby
 
 from spar_clients.conformance import forgeries as f
 from spar_clients.conformance.cheats import CHEATS, Cheat, lie, stage
-from spar_clients.conformance.leaving import forged
+from spar_clients.conformance.leaving import fold, forged
 from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
 from spar_protocol import Rules
 from spar_protocol.crypto.group import Q
@@ -14,11 +14,13 @@ from spar_protocol.wire.frames import Fork
 from spar_protocol.wire.signed import Message
 
 UNFINISHED, DAMAGED = {"status": "unfinished"}, {"status": "damaged"}
+LEAN = Rules(name="lean", ranks=(6,), without=(), cards=2, bonus=())
+"""Each card is the only one of its suit, so whoever leads takes every trick."""
 KINDS = ("lot", "commit", "shuffle", "cut", "deal", "play", "ack", "open")
 
 
 def logs(version):
-    for group in (cheats, sound, edges):
+    for group in (cheats, sound, edges, endings):
         yield from group(version)
 
 
@@ -136,8 +138,7 @@ def sound(version):
 
 
 def edges(version):
-    lean = Rules(name="lean", ranks=(6,), without=(), cards=2, bonus=())
-    table = Rehearsal(lean, stake=1, hands=100, version=version)
+    table = Rehearsal(LEAN, stake=1, hands=100, version=version)
     table.play(lambda log: log.step == version.window + 5)
     # Step 3 is seat 0's shuffle, step 4 seat 1's, and step 5 the cut.
     for slug, requirement, message, fault in [
@@ -169,17 +170,30 @@ def edges(version):
     yield "cheat/largest-body", "MSG-1", table.record(largest), expect
     yield "damaged/body-one-too-big", "MSG-1", table.record(over), DAMAGED
 
-    table = Rehearsal(lean, stake=5, hands=4, version=version)
-    table.play(lambda log: log.match.tally.hands == 1 and log.referee.kind == "commit")
-    # Each card is the only one of its suit, so whoever leads takes every trick.
-    leader = next(message.seat for message in table.messages if message.kind == "play")
-    standing = {"hands": 1, "totals": [5 if seat == leader else -5 for seat in (0, 1)]}
-    standing["winner"] = None
-    yield "ending/between-hands", "FAULT-7 FAULT-8", table.record(), UNFINISHED | standing
+
+def endings(version):
+    def after_a_hand(hands, kind, call=0):
+        table = Rehearsal(LEAN, stake=5, hands=hands, version=version)
+        table.seats[0].call = call
+        table.play(lambda log: log.match.tally.hands == 1 and log.referee.kind == kind)
+        leader = next(message.seat for message in table.messages if message.kind == "play")
+        totals = [5 if seat == leader else -5 for seat in (0, 1)]
+        return table, {"hands": 1, "totals": totals, "winner": leader if hands == 1 else None}
+
+    cited = "FAULT-7 FAULT-8"
+    table, standing = after_a_hand(4, "commit")
+    yield "ending/between-hands", cited, table.record(), UNFINISHED | standing
     word = stray(table, 1, table.log.step)
     expect = verdict("wrong-kind", word) | standing
-    yield "ending/lie-between-hands", "FAULT-7 FAULT-8", table.record(word.frame), expect
-    table = Rehearsal(lean, stake=5, hands=2, version=version)
+    yield "ending/lie-between-hands", cited, table.record(word.frame), expect
+    table, standing = after_a_hand(1, "open")
+    yield "ending/seeds-withheld", cited, table.record(), UNFINISHED | standing
+    if version.goes_on:
+        record = table.record(fold(table.seats[1 - standing["winner"]], table.log).frame)
+        yield "ending/fold-after-the-last-hand", cited, record, {"status": "finished", **standing}
+        table, standing = after_a_hand(4, "open", call=1)
+        yield "ending/call-before-the-seeds", cited, table.record(), UNFINISHED | standing
+    table = Rehearsal(LEAN, stake=5, hands=2, version=version)
     table.play()
     # The deal rotates, so each seat leads once.
     expect = {"status": "finished", "hands": 2, "totals": [0, 0], "winner": None}
