@@ -128,11 +128,7 @@ FRAMES = [
             "self._links[seat] = link",
             "self._links[seat] = link; link.wire._buffer.clear()",
         ),
-        Edit(
-            "net/connection",
-            "[this.buffer.subarray(end), ",
-            "[this.buffer.subarray(end, end > 25 ? undefined : end), ",
-        ),
+        Edit("table/mesh", "const peer = new Peer(", "while (link.read()); const peer = new Peer("),
     ),
     at_the_door(
         "LINK-1",
@@ -708,7 +704,11 @@ WEBSOCKETS = [
         "reads a frame in several messages, some empty",
         "live/websocket-2/fragments/joiner",
         Assuming("WebSocket.receive_some", "part data", True),
-        Edit("net/connection", "concat(this.buffer, ...", "concat(..."),
+        Edit(
+            "net/connection",
+            "this.buffer, ...this.arrived.splice(0, 1000)",
+            "this.arrived.shift()!",
+        ),
     ),
     Clause(
         "LINK-19",

@@ -406,7 +406,10 @@ RELAYING = [
                 "sends other seats' messages",
                 "catch-up",
                 catching_up(LACKED, f"{LACKED} and item.seat == self._me"),
-                ("return !held ||", "return message.seat !== this.seat && !held ||"),
+                (
+                    "return !held ||",
+                    "if (message.seat === this.seat) return false; return !held ||",
+                ),
             ),
             (
                 "sends them in order of step",

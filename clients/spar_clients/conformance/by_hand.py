@@ -12,7 +12,7 @@ import trio
 from spar_clients.conformance.implementation import Failure, expect
 from spar_clients.conformance.moves import within
 from spar_clients.conformance.rehearsal import SMALL
-from spar_clients.conformance.stage import SOON, SUBJECT, Stage
+from spar_clients.conformance.stage import SOON, STAKE, SUBJECT, Stage
 from spar_node.testing import LINK_ERRORS, Call, Greeted, Link, Puppet, Reply, Wire
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.lobby.codes import Code
@@ -20,7 +20,15 @@ from spar_protocol.match.terms import Member, Terms
 from spar_protocol.versions import drafts
 from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import Answer, Hello, Listing
-from spar_protocol.wire.lobby import Doorway, Proposal, Refusal, Roster, Sit, read_lobby_frame
+from spar_protocol.wire.lobby import (
+    Doorway,
+    LobbyFrame,
+    Proposal,
+    Refusal,
+    Roster,
+    Sit,
+    read_lobby_frame,
+)
 
 CODE = Code(7, ("kente", "drum", "mango"))
 """Of the lobbies that we keep by hand."""
@@ -45,6 +53,17 @@ def at_the_end(stage: Stage, tidy: Callable[[], object]) -> None:
 async def hangs_up(stage: Stage, wire: Wire, why: str) -> None:
     with within(stage, f"the node to close the connection {why}"), suppress(*LINK_ERRORS):
         raise Failure(stage.waiting_for, f"the frame {(await wire.receive())[:100].hex()}")
+
+
+async def comes(link: Link, kind: type | tuple[type, ...]) -> LobbyFrame | None:
+    """The first lobby frame of that kind, or None if the link closes before one comes."""
+    while True:
+        try:
+            data = await link.receive()
+        except LINK_ERRORS:
+            return None
+        if isinstance(frame := read_lobby_frame(data), kind):
+            return frame
 
 
 async def hear(stage: Stage, link: Link, kind: type[F]) -> F:
@@ -169,7 +188,7 @@ async def host(stage: Stage, calls: Calls | None = None) -> tuple[Link, Terms]:
         Member(us.name, us.node.signer.key, os.urandom(32)),
         Member(theirs.name, link.key, theirs.nonce),
     )
-    return link, replace(drafts(SMALL)[stage.version.number], members=members)
+    return link, replace(drafts(SMALL, stake=STAKE, hands=1)[stage.version.number], members=members)
 
 
 def propose(stage: Stage, link: Link, terms: Terms) -> None:

@@ -168,10 +168,12 @@ async def _on_a_later_link(stage: Stage, parts: list[_Due]) -> None:
     old, link = stage.links[stage.first], None
     await _is_sent(stage, old, parts[-1:])
     old.close()
+    stage.sends_heads = False  # the node must not need to be asked
     with trio.move_on_after(CALL_WITHIN / 2), suppress(Unreachable, *LINK_ERRORS):
         link = await stage.relink(stage.first)
     if link:
         await _is_sent(stage, link, parts)
+    stage.sends_heads = True
 
 
 def _in_order(stage: Stage, word: _Due, window: list[_Due]) -> list[_Due]:

@@ -12,6 +12,7 @@ import trio
 from spar_clients.conformance.by_hand import (
     CODE,
     close_the_lobby,
+    comes,
     gives_up,
     hear,
     host,
@@ -23,13 +24,13 @@ from spar_clients.conformance.live_opener import hear_keep_alives
 from spar_clients.conformance.moves import meet_in_version_1, within
 from spar_clients.conformance.scenario import BOTH, ONLY_1, ONLY_2, Scenarios
 from spar_clients.conformance.stage import Stage
-from spar_node.testing import LINK_ERRORS, Link
+from spar_node.testing import Link
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.encoding import pack
 from spar_protocol.match.terms import Member, Parent, Terms
 from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.frames import Addresses, Ending, Head, read_frame
-from spar_protocol.wire.lobby import Begin, Doorway, Older, Playing, Ready, read_lobby_frame
+from spar_protocol.wire.lobby import Begin, Doorway, Older, Playing, Ready
 from spar_protocol.wire.signed import Message
 
 JOINER = Scenarios("lobby")
@@ -81,10 +82,9 @@ async def _hangs_up_on(junk: Callable[[Terms], bytes], stage: Stage) -> None:
     link, terms = await host(stage)
     link.send(junk(terms))
     propose(stage, link, terms)
-    with within(stage, "the node to close the link"), suppress(*LINK_ERRORS):
-        while not isinstance(read_lobby_frame(await link.receive()), Ready):
-            pass
-        raise Failure(stage.waiting_for, "it read on, and sent `ready`")
+    with within(stage, "the node to close the link"):
+        if await comes(link, Ready):
+            raise Failure(stage.waiting_for, "it read on, and sent `ready`")
     await gives_up(stage)
 
 
@@ -114,23 +114,18 @@ async def playing_in_version_1(stage: Stage) -> None:
 _STRANGER = Member("Stranger", Signer(bytes(32)).key, bytes(32))
 
 
-async def _refuses(stage: Stage, link: Link, terms: Terms) -> None:
-    async def listen() -> None:
-        with suppress(*LINK_ERRORS):
-            while not isinstance(read_lobby_frame(await link.receive()), Ready):
-                pass
-            raise Failure("the node to refuse", "it sent `ready`")
-        link.close()
-
-    propose(stage, link, terms)
-    stage.nursery.start_soon(listen)
-    stage.waiting_for = "the node to report that it was not seated"
-    expect({"status": "unseated"}, await stage.node.answer())
+async def _never_ready(link: Link) -> None:
+    if await comes(link, Ready):
+        raise Failure("the node to refuse", "it sent `ready`")
+    link.close()
 
 
 async def _unsound(tamper: Tamper, stage: Stage) -> None:
     link, terms = await host(stage)
-    await _refuses(stage, link, tamper(terms))
+    propose(stage, link, tamper(terms))
+    stage.nursery.start_soon(_never_ready, link)
+    stage.waiting_for = "the node to report that it was not seated"
+    expect({"status": "unseated"}, await stage.node.answer())
 
 
 def _altered(seat: int, terms: Terms, **change: Any) -> Terms:
@@ -165,10 +160,8 @@ async def later_proposals(stage: Stage) -> None:
     await _accepts(stage, link, terms)
     await _accepts(stage, link, replace(terms, timeout=601))
     propose(stage, link, _altered(0, terms, opening=1))
-    with trio.move_on_after(1), suppress(*LINK_ERRORS):
-        while not isinstance(read_lobby_frame(await link.receive()), Ready):
-            pass
-        raise Failure("the node to refuse", "it sent `ready`")
+    with trio.move_on_after(1):
+        await _never_ready(link)
     await close_the_lobby(stage, link)
 
 

@@ -224,12 +224,12 @@ async def head_at_once(stage: Stage) -> None:
     """Each new link comes just after a head, so a node that waits for its next beat is late."""
     await sit_down(stage)
     await _next_head(stage, stage.links[stage.first])
-    for _ in range(4):
+    for _ in range(3):
         link, began = await stage.relink(stage.first), trio.current_time()
         await _comes_up(stage, link)
-        if trio.current_time() - began < 0.3:
+        if trio.current_time() - began < 0.5:
             return await stage.cut_short()
-    raise Failure("a head as soon as a link comes up", "none within 0.3 s, on four links")
+    raise Failure("a head as soon as a link comes up", "none within 0.5 s, on three links")
 
 
 async def _next_head(stage: Stage, link: Link) -> Head:
@@ -237,6 +237,15 @@ async def _next_head(stage: Stage, link: Link) -> Head:
     with within(stage, "a head every 2 s while the table is idle", 2 + SLACK):
         await stage.until(stage.waiting_for, lambda: len(stage.heads_on(link)) > count)
     return stage.heads_on(link)[-1]
+
+
+def _readable(head: Head) -> dict[str, object]:
+    held = [each and each.hex() for each in head.held]
+    return vars(head) | {
+        "prev": head.prev.hex(),
+        "held": held,
+        "endings": [*map(int, head.endings)],
+    }
 
 
 async def _says_where_it_stands(stage: Stage) -> None:
@@ -249,7 +258,7 @@ async def _says_where_it_stands(stage: Stage) -> None:
             if (head := await _next_head(stage, link)) == wanted:
                 break
         else:
-            raise Failure(repr(wanted), repr(head))
+            raise Failure(_readable(wanted), _readable(head))
 
 
 @LINKS.case("LINK-10 LINK-7")

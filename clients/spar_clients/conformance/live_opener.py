@@ -7,6 +7,7 @@ from typing import Any
 import trio
 
 from spar_clients.conformance.by_hand import (
+    comes,
     enter,
     hear,
     leave_the_lobby,
@@ -84,10 +85,9 @@ async def malformed_frames(stage: Stage) -> None:
         "an address that is not numeric": Sit(puppet.name, bytes(32), (by_name,)).frame,
     }.items():
         link = await enter(stage, puppet, frame, sit_for(puppet).frame)
-        with within(stage, f"the node to close the link on {what}"), suppress(*LINK_ERRORS):
-            while isinstance(heard := read_lobby_frame(await link.receive()), Refusal):
-                pass
-            raise Failure(stage.waiting_for, repr(heard))
+        with within(stage, f"the node to close the link on {what}"):
+            if seated := await comes(link, (Roster, Proposal)):
+                raise Failure(stage.waiting_for, repr(seated))
     await stage.cut_short()
 
 

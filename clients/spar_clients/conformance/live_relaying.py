@@ -153,12 +153,13 @@ async def furthest_early_message(stage: Stage) -> None:
     await _sit_down_for_long(stage)
     window, link = stage.version.window, stage.links[stage.first]
     target, before = (82, "cut") if stage.version.goes_on else (17, "open")
-    for seat, distance in ((stage.first, window + 1), (stage.last, window)):
-        await stage.play(partial(_has_reached, target - distance))
-        await pause_at(stage, stage.log.referee.kind or "")
-        link.send(_decoy(stage, seat, target).frame)
-    await stage.play(partial(_has_reached, target - 1))
-    await pause_at(stage, before)
+    with keeping_links(stage):
+        for seat, distance in ((stage.first, window + 1), (stage.last, window)):
+            await stage.play(partial(_has_reached, target - distance))
+            await pause_at(stage, stage.log.referee.kind or "")
+            link.send(_decoy(stage, seat, target).frame)
+        await stage.play(partial(_has_reached, target - 1))
+        await pause_at(stage, before)
     why = f"a message whose place was taken {window} steps ahead"
     await _only_one_is_applied(stage, stage.first, why)
     await stage.abandon()
