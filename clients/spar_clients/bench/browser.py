@@ -42,6 +42,7 @@ def _table() -> Iterator[str]:
             [*command, "--name", "Ama", *_TABLE.split()],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
+            start_new_session=True,
             env=os.environ | {"SPAR_HOME": home},
         ) as opener,
     ):

@@ -16,6 +16,7 @@ from spar_node import Unreachable
 
 PeerFigures = dict[str, Any]
 CPU, WALL, SENT, IN_LIBRARIES = range(4)
+_PEER = sys.executable, "-P", "-m", "spar_clients.bench.peer"
 
 
 def play(
@@ -28,15 +29,11 @@ def play(
     with tempfile.TemporaryDirectory(prefix="spar-bench-") as folder, ExitStack() as stack:
 
         def start(name: str, *table: str) -> subprocess.Popen[bytes]:
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                "spar_clients.bench.peer",
-                str(Path(folder, name)),
-            ]
-            command += [mode, str(hands), *table]
-            peer = subprocess.Popen(command, stdout=subprocess.PIPE, env=environment)
+            command = [*_PEER, str(Path(folder, name)), mode, str(hands), *table]
+            # In a session of its own, so that Ctrl-C reaches only us, and we end it in silence.
+            peer = subprocess.Popen(
+                command, stdout=subprocess.PIPE, env=environment, start_new_session=True
+            )
             stack.enter_context(peer)
             stack.callback(peer.kill)
             return peer
