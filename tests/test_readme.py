@@ -31,8 +31,8 @@ def test_the_readmes_commands_work(command, tmp_path, monkeypatch):
         assert ran.status == 0, ran
 
 
-def test_the_scripting_example_plays_a_hand(capsys):
-    [example] = blocks("python", (ROOT / "docs/scripting.md").read_text("utf-8"))
+def test_the_python_example_plays_a_hand(capsys):
+    [example] = blocks("python", (ROOT / "docs/python.md").read_text("utf-8"))
     exec(example, {})
     assert re.fullmatch(r"\(\d, \d, \d\)\n", capsys.readouterr().out)
 

@@ -1,6 +1,6 @@
 /**
  * What a node tells of its table: terms, events, views and the ledger. They are the `--json` lines
- * of docs/scripting.md, so their keys keep Python's spelling. `messages.ts` carries them.
+ * of docs/json.md, so their keys keep Python's spelling. `messages.ts` carries them.
  */
 
 /** Rank then suit, as in `6C` or `TD`. */
@@ -223,7 +223,7 @@ export interface View {
 export interface Ledger {
   balances: ByName<number>;
   debts: readonly { from: string; to: string; amount: number }[];
-  /** What is kept apart. `why` is as in docs/scripting.md. */
+  /** What is kept apart. `why` is as in docs/json.md. */
   unsettled: readonly {
     table: string;
     hand: number;

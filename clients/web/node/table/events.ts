@@ -1,4 +1,4 @@
-/** The events and views that a player is shown, with players by name (docs/scripting.md). */
+/** The events and views that a player is shown, with players by name (docs/json.md). */
 
 import type { ByName, Offer, Result, Seated, View } from "../../messages.ts";
 import { at, hex, present, range, same } from "../bytes.ts";
