@@ -26,7 +26,6 @@ from spar_node.node import Node, running_node
 from spar_node.player import Player
 from spar_node.store.home import Home
 from spar_protocol import Card, Event, View
-from spar_protocol.crypto.signing import Signer
 from spar_protocol.errors import Unreachable
 from spar_protocol.lobby.booking import Applicant, Booking
 from spar_protocol.lobby.codes import Code
@@ -81,7 +80,6 @@ class Puppet(Player):
     def __init__(self, name: str, version: Version) -> None:
         self.name, self.version = name, version
         self.has_opened = trio.Event()
-        self.guesses = 0
         self.seated: set[str] = set()
         """Every name that it has seen in a lobby."""
         self.has_linked = False
@@ -120,10 +118,6 @@ class Puppet(Player):
                 addresses = {seat: booking.addresses.get(seat, ()) for seat in terms.seats}
                 lineage = replace(booking.lineage, seats=puppet.room or seats)
                 return replace(booking, terms=terms, addresses=addresses, lineage=lineage)
-
-            def count_guess(self) -> Code | None:
-                puppet.guesses += 1
-                return super().count_guess()
 
         class Watched(Hosting):
             async def _admit(self, greeted: Greeted) -> Link | None:
@@ -164,22 +158,20 @@ class Puppet(Player):
         moves = [entry for entry in self.node.journal.entries() if isinstance(entry, Moved)]
         return next(move.addresses for move in moves if move.seat == seat)
 
-    async def dial(self, seat: int, psk: bytes | None = None, signer: Signer | None = None) -> Link:
+    async def dial(self, seat: int) -> Link:
         call = Call(self.version.hello("rejoin", self.start.terms.table))
         await call.try_all(self.addresses(seat))
         if not call.greeted:
             raise Unreachable(code="rejoin-not-answered-ok")
         try:
             with self._shaking_hands():
-                link = await call.greeted.secure(
-                    psk or self.start.link_key, signer or self.node.signer
-                )
+                link = await call.greeted.secure(self.start.link_key, self.node.signer)
         except BaseException:
             call.greeted.wire.close()
             raise
         return self.node.keep(link)
 
-    async def answer(self, signer: Signer | None = None) -> Link:
+    async def answer(self) -> Link:
         """Take one call. At all other times a puppet turns calls away."""
         links: list[Link] = []
         taken = trio.Event()
@@ -187,7 +179,7 @@ class Puppet(Player):
         async def admit(greeted: Greeted) -> Link:
             self.greeting = greeted.hello
             with self._shaking_hands():
-                link = await greeted.secure(self.start.link_key, signer or self.node.signer)
+                link = await greeted.secure(self.start.link_key, self.node.signer)
             links.append(self.node.keep(link))
             taken.set()
             return links[-1]

@@ -10,17 +10,19 @@ from typing import TypeVar
 import trio
 
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.moves import within
+from spar_clients.conformance.moves import SLACK, within
 from spar_clients.conformance.rehearsal import SMALL
 from spar_clients.conformance.stage import SOON, STAKE, SUBJECT, Stage
 from spar_node.testing import LINK_ERRORS, Call, Greeted, Link, Puppet, Reply, Wire
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.lobby.codes import Code
+from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Member, Terms
-from spar_protocol.versions import drafts
+from spar_protocol.versions import drafts, read_terms
 from spar_protocol.wire.address import Address
 from spar_protocol.wire.greeting import Answer, Hello, Listing
 from spar_protocol.wire.lobby import (
+    Begin,
     Doorway,
     LobbyFrame,
     Proposal,
@@ -32,6 +34,8 @@ from spar_protocol.wire.lobby import (
 
 CODE = Code(7, ("kente", "drum", "mango"))
 """Of the lobbies that we keep by hand."""
+SECRET = bytes(32)
+"""Of the seat that we take in them."""
 Calls = trio.MemoryReceiveChannel[Greeted]
 F = TypeVar("F")
 
@@ -74,6 +78,13 @@ async def hear(stage: Stage, link: Link, kind: type[F]) -> F:
             if not isinstance(frame, passed_over):
                 raise Failure(stage.waiting_for, repr(frame))
     return frame
+
+
+async def hear_keep_alives(stage: Stage, link: Link) -> None:
+    """They are not decrypted, so nothing more can be read from the link."""
+    for _ in range(2):
+        with within(stage, "a keep-alive every 2 s while the lobby is idle", 2 + SLACK):
+            await link.wire.receive()
 
 
 # We call the node
@@ -128,6 +139,23 @@ async def sit(stage: Stage, puppet: Puppet, name: str = "") -> Link:
     return await enter(stage, puppet, sit_for(puppet, name).frame)
 
 
+async def terms_on(stage: Stage, link: Link) -> Terms:
+    return read_terms((await hear(stage, link, Proposal)).terms)
+
+
+async def roster_of(stage: Stage, link: Link, seats: int, *joiners: str) -> None:
+    wanted = seats, (SUBJECT,), sorted(joiners)
+    with within(stage, f"a roster of {seats} seats, with {SUBJECT} first, and {joiners}"):
+        while True:
+            roster = read_lobby_frame(await link.receive())
+            if isinstance(roster, Begin):
+                raise Failure(stage.waiting_for, "`begin`")
+            if not isinstance(roster, Roster):
+                continue
+            if (roster.seats, roster.names[:1], sorted(roster.names[1:])) == wanted:
+                return
+
+
 async def until_empty(stage: Stage) -> None:
     with within(stage, "the seats of those who have left to come free"):
         while True:
@@ -180,12 +208,12 @@ async def let_in(stage: Stage, calls: Calls, signer: Signer | None = None) -> Li
     return node.keep(await greeted.secure(psk, signer or node.signer))
 
 
-async def host(stage: Stage, calls: Calls | None = None) -> tuple[Link, Terms]:
+async def host(stage: Stage) -> tuple[Link, Terms]:
     """A link on which the node has sent `sit`, and sound terms for it and our first puppet."""
-    link, us = await let_in(stage, calls or await summon(stage)), stage.cast[0]
+    link, us = await let_in(stage, await summon(stage)), stage.cast[0]
     theirs = await hear(stage, link, Sit)
     members = (
-        Member(us.name, us.node.signer.key, os.urandom(32)),
+        Member(us.name, us.node.signer.key, nonce_of(SECRET)),
         Member(theirs.name, link.key, theirs.nonce),
     )
     return link, replace(drafts(SMALL, stake=STAKE, hands=1)[stage.version.number], members=members)

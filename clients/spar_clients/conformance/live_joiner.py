@@ -11,16 +11,17 @@ import trio
 
 from spar_clients.conformance.by_hand import (
     CODE,
+    SECRET,
     close_the_lobby,
     comes,
     gives_up,
     hear,
+    hear_keep_alives,
     host,
     propose,
     take_calls,
 )
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.live_opener import hear_keep_alives
 from spar_clients.conformance.moves import meet_in_version_1, within
 from spar_clients.conformance.scenario import BOTH, ONLY_1, ONLY_2, Scenarios
 from spar_clients.conformance.stage import Stage
@@ -28,6 +29,8 @@ from spar_node.testing import Link
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.encoding import pack
 from spar_protocol.match.terms import Member, Parent, Terms
+from spar_protocol.table.seat import Seat
+from spar_protocol.table.voting.log import log_for
 from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.frames import Addresses, Ending, Head, read_frame
 from spar_protocol.wire.lobby import Begin, Doorway, Older, Playing, Ready
@@ -69,10 +72,12 @@ async def keep_alives_ignored(stage: Stage) -> None:
 async def begin_joined_to_table_frames(stage: Stage) -> None:
     link, terms = await host(stage)
     await _accepts(stage, link, terms)
-    frames = Begin().frame, Addresses(stage.cast[0].node.door.addresses()).frame, _first_head(terms)
+    node = stage.cast[0].node
+    agree = Seat(terms, node.signer, SECRET).speak(log_for(terms, os.urandom))
+    frames = Begin().frame, Addresses(node.door.addresses()).frame, _first_head(terms), agree.frame
     link.send_raw(b"".join(map(link.seal, frames)))
-    with within(stage, "the node's `agree`"):
-        while not isinstance(read_frame(await link.receive()), Message):
+    with within(stage, "the node's `lot`"):
+        while not (isinstance(said := read_frame(await link.receive()), Message) and said.step):
             pass
     await stage.node.stop()
 

@@ -1,8 +1,6 @@
-"""Live cases about an opener's lobby: seats, names, beginning, and the choice of version."""
+"""Live cases about an opener's lobby: its links, seats, names and beginning."""
 
 from contextlib import suppress
-from functools import partial
-from typing import Any
 
 import trio
 
@@ -10,29 +8,26 @@ from spar_clients.conformance.by_hand import (
     comes,
     enter,
     hear,
+    hear_keep_alives,
     leave_the_lobby,
+    roster_of,
     sit,
     sit_for,
+    terms_on,
     until_empty,
 )
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.live_greeting import answered
-from spar_clients.conformance.moves import SLACK, within
-from spar_clients.conformance.scenario import BOTH, ONLY_2, Scenarios
+from spar_clients.conformance.moves import within
+from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import SUBJECT, Stage
 from spar_node import Unreachable
-from spar_node.testing import LINK_ERRORS, Link, without_a_port
-from spar_protocol import PRESETS
+from spar_node.testing import Link, without_a_port
 from spar_protocol.encoding import pack
-from spar_protocol.match.terms import Terms
 from spar_protocol.versions import read_terms
-from spar_protocol.versions.v1 import V1
-from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.address import Address
 from spar_protocol.wire.lobby import (
     Begin,
     Leave,
-    Older,
     Proposal,
     Ready,
     Refusal,
@@ -44,18 +39,7 @@ from spar_protocol.wire.lobby import (
 OPENER = Scenarios("lobby")
 
 
-async def _terms_on(stage: Stage, link: Link) -> Terms:
-    return read_terms((await hear(stage, link, Proposal)).terms)
-
-
 # The link
-
-
-async def hear_keep_alives(stage: Stage, link: Link) -> None:
-    """They are not decrypted, so nothing more can be read from the link."""
-    for _ in range(2):
-        with within(stage, "a keep-alive every 2 s while the lobby is idle", 2 + SLACK):
-            await link.wire.receive()
 
 
 @OPENER.case("LINK-7", "opener")
@@ -122,13 +106,13 @@ async def _does_not_begin(stage: Stage, link: Link, why: str) -> None:
 async def begins_when_all_are_ready(stage: Stage) -> None:
     await stage.invite(3)
     stayer, leaver = [await sit(stage, puppet) for puppet in stage.cast[:2]]
-    void = await _terms_on(stage, stayer)
+    void = await terms_on(stage, stayer)
     stayer.send(Ready(void.table).frame)
     await _does_not_begin(stage, stayer, "one joiner is not ready")
     leaver.close()
-    await _roster_of(stage, stayer, 3, stage.cast[0].name)
+    await roster_of(stage, stayer, 3, stage.cast[0].name)
     newcomer = await sit(stage, stage.cast[2])
-    terms, _ = [await _terms_on(stage, link) for link in (stayer, newcomer)]
+    terms, _ = [await terms_on(stage, link) for link in (stayer, newcomer)]
     newcomer.send(Ready(terms.table).frame)
     await _does_not_begin(stage, stayer, "one joiner was ready only for an earlier proposal")
     stayer.send(Ready(void.table).frame)
@@ -139,29 +123,16 @@ async def begins_when_all_are_ready(stage: Stage) -> None:
     await stage.node.stop()
 
 
-async def _roster_of(stage: Stage, link: Link, seats: int, *joiners: str) -> None:
-    wanted = seats, (SUBJECT,), sorted(joiners)
-    with within(stage, f"a roster of {seats} seats, with {SUBJECT} first, and {joiners}"):
-        while True:
-            roster = read_lobby_frame(await link.receive())
-            if isinstance(roster, Begin):
-                raise Failure(stage.waiting_for, "`begin`")
-            if not isinstance(roster, Roster):
-                continue
-            if (roster.seats, roster.names[:1], sorted(roster.names[1:])) == wanted:
-                return
-
-
 @OPENER.case("LOBBY-10", "opener")
 async def rosters(stage: Stage) -> None:
     await stage.invite(4)
     stayer = await sit(stage, stage.cast[0], "Stayer")
-    await _roster_of(stage, stayer, 4, "Stayer")
+    await roster_of(stage, stayer, 4, "Stayer")
     leaver = await sit(stage, stage.cast[1], "Leaver")
     for link in (stayer, leaver):
-        await _roster_of(stage, link, 4, "Stayer", "Leaver")
+        await roster_of(stage, link, 4, "Stayer", "Leaver")
     leaver.close()
-    await _roster_of(stage, stayer, 4, "Stayer")
+    await roster_of(stage, stayer, 4, "Stayer")
     await leave_the_lobby(stage, stayer)
 
 
@@ -237,107 +208,10 @@ async def names_not_alike(stage: Stage) -> None:
     await stage.invite(3)
     seated = await sit(stage, stage.cast[0], _TAKEN)
     for name in _UNLIKE:
-        await _roster_of(stage, seated, 3, _TAKEN)
+        await roster_of(stage, seated, 3, _TAKEN)
         link = await sit(stage, stage.cast[1], name)
-        if name not in (names := (await _terms_on(stage, link)).names()):
+        if name not in (names := (await terms_on(stage, link)).names()):
             raise Failure(f"a member called {name!a}", ascii(names))
         await hear(stage, seated, Proposal)
         link.close()
     await leave_the_lobby(stage, seated)
-
-
-# Versions
-
-
-async def _proposed_in(stage: Stage, version: int, *links: Link) -> None:
-    """`hear` fails on an `older` that has not been asked for."""
-    for link in links:
-        expect({"version": version}, {"version": (await _terms_on(stage, link)).version.number})
-
-
-async def _sit_in_version_1(stage: Stage) -> Link:
-    stage.cast[-1].version = V1
-    link = await sit(stage, stage.cast[-1], "Older")
-    stage.cast[-1].version = V2
-    return link
-
-
-@OPENER.case("LOBBY-8", "opener", BOTH)
-async def highest_version(stage: Stage) -> None:
-    stage.asked["protocol"] = None
-    await stage.invite()
-    await _proposed_in(stage, 2, link := await sit(stage, stage.cast[-1]))
-    await leave_the_lobby(stage, link)
-
-
-@OPENER.case("LOBBY-8", "opener", BOTH)
-async def older_joiner(stage: Stage) -> None:
-    """It comes and goes, and a newer one takes its seat."""
-    stage.asked["protocol"] = None
-    await stage.invite(4)
-    newer = [await sit(stage, puppet) for puppet in stage.cast[:2]]
-    older = await _sit_in_version_1(stage)
-    for link in newer:
-        expect({"names": ["Older"]}, vars(await hear(stage, link, Older)))
-    await _proposed_in(stage, 1, *newer, older)
-    older.close()
-    await _roster_of(stage, newer[0], 4, *(puppet.name for puppet in stage.cast[:2]))
-    newer.append(await sit(stage, stage.cast[-1]))
-    await _proposed_in(stage, 2, *newer)
-    await leave_the_lobby(stage, *newer)
-
-
-@OPENER.case("LINK-17", "opener", BOTH)
-async def older_table_on_a_newer_link(stage: Stage) -> None:
-    stage.asked["protocol"] = None
-    await stage.invite(3)
-    newer, older = await sit(stage, stage.cast[0]), await _sit_in_version_1(stage)
-    await hear(stage, newer, Older)
-    for link in (newer, older):
-        link.send(Ready((await _terms_on(stage, link)).table).frame)
-    await hear(stage, newer, Begin)
-    newer.send(pack(["guessed", []]))
-    with within(stage, "the node to close the link on `guessed`"), suppress(*LINK_ERRORS):
-        while True:
-            await newer.receive()
-    await stage.node.stop()
-
-
-async def _too_old(terms: dict[str, Any], stage: Stage) -> None:
-    stage.asked["protocol"] = None
-    await stage.invite(**terms)
-    await answered(stage, V1.hello("join", stage.code.number), "version")
-    await stage.cut_short()
-
-
-_NEED_VERSION_2: dict[str, dict[str, Any]] = {
-    "the-terms": {"hands": 0, "stake": 5},
-    "points": {"payout": "points", "rules": PRESETS["ghana"]},
-    "an-absence": {"absence": "wait"},
-    "a-patience": {"patience": 30},
-}
-for _name, _terms in _NEED_VERSION_2.items():
-    OPENER.add(f"too-old-for-{_name}", "LOBBY-8", partial(_too_old, _terms), "opener", ONLY_2)
-
-
-@OPENER.case("LOBBY-8", "opener", BOTH)
-async def too_old_for_a_portless_seat(stage: Stage) -> None:
-    stage.asked["protocol"] = None
-    await stage.invite(3)
-    with without_a_port():
-        await hear(stage, link := await sit(stage, stage.cast[-1]), Roster)
-    await answered(stage, V1.hello("join", stage.code.number), "version")
-    link.send(Leave().frame)
-    await link.finish()
-    await leave_the_lobby(stage)
-
-
-@OPENER.case("LOBBY-8", "opener", BOTH)
-async def portless_after_an_older_joiner(stage: Stage) -> None:
-    stage.asked["protocol"] = None
-    await stage.invite(3)
-    await hear(stage, older := await _sit_in_version_1(stage), Roster)
-    with without_a_port():
-        link = await sit(stage, stage.cast[0])
-    expect({"reason": "full"}, vars(await hear(stage, link, Refusal)))
-    await leave_the_lobby(stage, older, link)

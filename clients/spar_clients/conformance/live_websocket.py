@@ -10,7 +10,14 @@ from wsproto.events import BytesMessage, Event, Ping, TextMessage
 
 from spar_clients.conformance.by_hand import answer_to, door_of
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.moves import addresses_on, next_step, play_on, sit_down, within
+from spar_clients.conformance.moves import (
+    addresses_on,
+    next_step,
+    pause_at,
+    play_on,
+    sit_down,
+    within,
+)
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import Stage
 from spar_node.testing import Link, WebSocket, without_a_port
@@ -146,7 +153,7 @@ async def long_backlog(stage: Stage) -> None:
         return sum(len(message.frame) for message in stage.log.recent())
 
     await stage.play(lambda log: log.referee.kind == "cut" and window() > _MESSAGE)
-    await stage.until("the node's `cut`", lambda: stage.subject not in stage.log.referee.owing)
+    await pause_at(stage, "cut")
     lost = Head(stage.log.step, bytes(32), [None] * 4, [0] * 4, [Ending.NONE] * 4)
     stage.edit_head = lambda seat, head: lost if seat == stage.first else head
     wanted = list(stage.log.recent())

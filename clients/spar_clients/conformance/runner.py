@@ -24,6 +24,7 @@ from spar_clients.conformance.live_links import LINKS
 from spar_clients.conformance.live_opener import OPENER
 from spar_clients.conformance.live_relaying import RELAYING
 from spar_clients.conformance.live_table import CHEATING, TABLE
+from spar_clients.conformance.live_versions import VERSION_CHOICE
 from spar_clients.conformance.live_websocket import WEBSOCKET
 from spar_clients.conformance.rehearsal import NAMES
 from spar_clients.conformance.scenario import Scenario
@@ -84,7 +85,7 @@ def select(
     if offline or not live:
         cases += vectors()
     if live or not offline:
-        scenarios = [*TABLE, *GREETING, *JOINING, *OPENER, *JOINER]
+        scenarios = [*TABLE, *GREETING, *JOINING, *OPENER, *VERSION_CHOICE, *JOINER]
         scenarios += [*REJOINING, *FRAMES, *LINKS, *RELAYING, *ENDING, *WEBSOCKET]
         scenarios += [*CHEATING, *LEAVING, *DOOR, *EVENING]
         suited = [each for each in scenarios if portless in (None, *each.portless)]

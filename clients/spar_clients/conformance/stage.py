@@ -117,17 +117,13 @@ class Stage:
         if self.address.host != "127.0.0.1":
             raise Failure("an address on 127.0.0.1", answer)
 
-    async def summon(self, code: Code | None = None) -> None:
+    async def _summon(self) -> None:
         """Tell the node to join the table that our first puppet is opening."""
         await self.cast[0].has_opened.wait()
         opened = self.cast[0].opened
         self.code, self.address = Code.parse(opened.code), parse_address(opened.address)
-        given = replace(code, number=self.code.number) if code else self.code
-        where = {"name": SUBJECT, "code": str(given), "at": opened.address}
+        where = {"name": SUBJECT, "code": opened.code, "at": opened.address}
         await self.node.ask("join", where | self.asked)
-
-    async def host(self, tamper: Callable[[Terms], Terms] = lambda terms: terms) -> list[Link]:
-        return await self.cast[0].open(self._seats, self._draft, tamper)
 
     async def seat(self, liar: type[Seat] = Seat) -> None:
         """Fill the table, and link each puppet to the node. The last puppet is a `liar`."""
@@ -138,13 +134,15 @@ class Stage:
         async def sit(puppet: Puppet) -> None:
             hosting = not self.opens and puppet is cast[0]
             with without_a_port(puppet is self.portless_puppet):
-                sitting = self.host() if hosting else puppet.join(self.code, self.address)
-                links[puppet] = await sitting
+                if hosting:
+                    links[puppet] = await puppet.open(self._seats, self._draft)
+                else:
+                    links[puppet] = await puppet.join(self.code, self.address)
 
         async with trio.open_nursery() as nursery:
             nursery.start_soon(sit, cast[0])
             if not self.opens:
-                await self.summon()
+                await self._summon()
             self.nursery.start_soon(self.await_result)
             for puppet in cast[1:]:
                 nursery.start_soon(sit, puppet)
