@@ -17,7 +17,10 @@ ADDITIONS = Path(__file__).parent / "public_additions.json"
 
 # Members of public classes that the packages share, and that docs/python.md leaves out.
 INTERNAL = {
-    *(f"spar_protocol.Hand.{name}" for name in ("held", "lay", "led", "replaying", "with_faces")),
+    *(
+        f"spar_protocol.Hand.{name}"
+        for name in ("held", "last_trick", "lay", "led", "replaying", "with_faces")
+    ),
     *(f"spar_protocol.Rules.{name}" for name in ("pack_mask", "step", "check_seats")),
 }
 
