@@ -1,5 +1,6 @@
 """Release 1 and this code at the same tables, each in real processes on loopback."""
 
+import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol.versions.v2 import V2
-from tests.released.copies import ROOT, Copy, Seat
+from tests.released.copies import LAYERS, ROOT, Copy, Seat
 
 RELEASE_1 = "d0bb2fc8a2b7a21e0ad20c7b0af1722e59d77207"
 NAMES = ("Ama", "Kofi", "Esi")
@@ -129,3 +130,18 @@ def test_they_play_on_after_a_seat_leaves_and_then_have_a_rematch_on_its_terms(
     assert ours.all("result")[-1]["parent"] == played_on["table"]
     assert outcome(old.verify(ours.all("result")[-1]["record"])) == outcome(rematch)
     assert outcome(OURS.verify(theirs.all("result")[0]["record"])) == outcome(first)
+
+
+def test_release_1_passes_the_vectors_of_version_1_but_for_its_known_fault(old, command):
+    """So the vectors ask nothing that the text of version 1 did not."""
+    layers = [str(old.root / layer) for layer in LAYERS]
+    adapter = f"import sys; sys.path[:0] = {layers}; import spar_clients.conformance.adapter as a"
+    ran = command(
+        "conform", "--json", "--offline", "--", sys.executable, "-c", f"{adapter}; a.main()"
+    )
+    *cases, totals = ran.lines
+    assert totals["passed"] > 500
+    assert {case["id"] for case in cases if case["status"] == "failed"} == {
+        f"spake2/identity-{way}"
+        for way in ("with-sign-bit", "as-p-plus-1", "as-p-plus-1-with-sign-bit")
+    }

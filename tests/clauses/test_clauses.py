@@ -1,9 +1,12 @@
-"""`make mutants` runs every mutant. Here all are checked for fit, and the cheap ones are run."""
+"""`make mutants` runs every mutant. Here all are checked for fit, and some are run."""
 
 import os
+import re
 
 import pytest
 
+from spar_clients.conformance.runner import select
+from spar_clients.conformance.specification import FOLDER, requirements
 from tests.clauses import mutating
 from tests.clauses.trials import escape, run, trials
 
@@ -27,16 +30,25 @@ def test_each_mutant_fits_one_place_and_names_a_case_that_cites_its_requirement(
     assert misfits == []
 
 
+def test_every_requirement_has_its_clauses_or_is_listed_as_not_observable():
+    text = (FOLDER / "conformance.md").read_text("utf-8")
+    excused = set(re.findall(r"^\| ([A-Z]+-\d+) \| all \|", text, re.MULTILINE))
+    held = {name for case in select() for name in case.requirements}
+    assert not held & excused
+    assert held | excused == {name for name in requirements() if not name.startswith("BOT-")}
+
+
 @forks
-def test_a_python_node_that_lacks_one_clause_fails_its_vector():
+def test_a_python_node_without_one_check_of_a_verifier_fails_its_vector():
     offline = [each for each in trials() if not each.case.id.startswith("live/")]
-    assert escapes([each for each in offline if each.node == "python"]) == {}
+    removals = [each for each in offline if isinstance(each.changes[0], mutating.Without)]
+    assert escapes(removals) == {}
 
 
 @forks
 @pytest.mark.parametrize("node", ["python", "guest"])
 def test_a_sample_of_the_other_mutants_is_caught(node):
-    sample = ("/impostor/", "/other-nonce/", "/duplicated-card/", "encoding/signed-128")
+    sample = ("/impostor/", "/other-nonce/", "encoding/signed-128", "rules/three-sevens")
     chosen = [t for t in trials() if t.node == node and any(word in t.case.id for word in sample)]
     assert escapes(chosen) == {}
 

@@ -130,13 +130,6 @@ def test_a_version_can_be_chosen_whatever_the_adapter_says(command):
     assert [line.get("id") for line in ran.lines] == ["terms-2/key-twice", None]
 
 
-def test_every_requirement_is_covered_or_listed_as_not_observable():
-    text = (FOLDER / "conformance.md").read_text("utf-8")
-    excused = set(re.findall(r"^\| ([A-Z]+-\d+) \| \w", text, re.MULTILINE))
-    covered = {name for case in CASES for name in case.requirements}
-    assert covered | excused == {name for name in requirements() if not name.startswith("BOT-")}
-
-
 def test_every_must_has_an_id_and_every_id_mentioned_exists():
     texts = {path.name: path.read_text("utf-8") for path in FOLDER.glob("*.md")}
     assert sum(len(REQUIREMENT.findall(text)) for text in texts.values()) == len(requirements())

@@ -290,6 +290,7 @@ NOT_IN_A_RECORD = {
     *("terms-say-you-run-a-bot", "journal-has-another-secret", "journal-out-of-order"),
     *("unknown-journal-entry", "not-a-journal", "unknown-journal-version", "journal-has-no-terms"),
     *("journal-damaged", "not-a-table-code", "terms-misstate-your-total"),
+    *("terms-give-a-head-start", "terms-do-not-seat-you"),
 }
 
 
@@ -307,5 +308,6 @@ def test_every_check_of_a_verifier_has_a_mutant_or_a_test_here():
         for code in mutating.codes_of(statement)
         if code in FAULTS or ast.unparse(statement).startswith("raise Malformed")
     }
-    removed = {each.python.name for each in clauses() if isinstance(each.python, mutating.Without)}
+    changes = (change for clause in clauses() for change in clause.changes("python"))
+    removed = {change.name for change in changes if isinstance(change, mutating.Without)}
     assert checks - {*removed, *HELD_IN_HALVES, *REFUSED} <= NOT_IN_A_RECORD

@@ -131,7 +131,7 @@ def sound(version):
     table.play(lambda log: log.referee.kind == "shuffle")
     steps = groupby(table.messages, lambda message: message.step)
     table.frames = [message.frame for _, step in steps for message in reversed([*step])]
-    yield "order/highest-seat-first", "MSG-2", table.record(), UNFINISHED
+    yield "order/highest-seat-first", "MSG-2 CRYPTO-8", table.record(), UNFINISHED
     table = Rehearsal(SMALL_DOWN, stake=1, hands=2, version=version)
     table.play(lambda log: log.match.tally.hands and log.referee.kind == "shuffle")
     yield "order/no-open-after-face-down", "RULE-13", table.record(), UNFINISHED

@@ -94,7 +94,6 @@ def shared(plain, staked, write_game, most_balance):
             "no-time": put(plain, 4, value=0),
             "too-much-time": put(plain, 4, value=86_401),
             "dealer-not-seated": put(plain, 5, value=len(members)),
-            "one-member": put(plain, 6, value=members[:1]),
             "nonce-as-string": member(2, "n" * 32),
             "short-nonce": member(2, bytes(31)),
             "small-order-key": member(1, b"\x01" + bytes(31)),
@@ -108,6 +107,7 @@ def shared(plain, staked, write_game, most_balance):
         },
         "TERMS-1 RULE-3": {f"game-{slug}": playing(**flaw) for slug, flaw in FLAWS.items()},
         "TERMS-1 RULE-5": {
+            "one-member": put(plain, 6, value=members[:1]),
             "eight-members": put(playing(), 6, value=many),
             "more-members-than-hands": put(playing(cards=5), 6, value=many[:4]),
         },
