@@ -18,7 +18,7 @@ from tests.vectors.stories import Story
 
 CASES = select()
 GROUPS = sorted({case.id.split("/")[1] for case in CASES if case.id.startswith("live/")})
-SHARES = 4
+SHARES = 3
 A_FEW = [
     *("--case", "encoding/true", "--case", "records/cheat/not-held"),
     *("--case", "live/table/face-up", "--case", "live/lobby/other-nonce"),
