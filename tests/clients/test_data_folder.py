@@ -140,6 +140,13 @@ def test_a_link_to_a_file_stays_a_link(ama, tmp_path):
     assert json.loads(kept.read_text())["name"] == "Adwoa"
 
 
+@pytest.mark.parametrize("blank", ["\u3000", "\ufe0f"])
+def test_a_blank_name_that_release_1_kept_counts_as_none(blank, ama, monkeypatch):
+    monkeypatch.setattr("getpass.getuser", lambda: "kofi")
+    (ama.path / "name.json").write_text(json.dumps({"version": 1, "name": blank}))
+    assert name_of(ama, None) == ("Kofi", False)
+
+
 def test_bare_resume_takes_the_latest_seat_that_nobody_plays():
     home = Home()
     with journal(home, 3) as live:

@@ -102,6 +102,7 @@ def test_spellings_of_a_whole_number(typed):
 def test_other_spellings_of_numbers():
     assert read_whole("--deals", "2,000,000") == read_whole("--deals", "2.000.000") == 2_000_000
     assert {read_decimal("--seconds", typed) for typed in ("0,5", ".5", "5e-1", "０．５")} == {0.5}
+    assert read_decimal("--seconds", "2.000") == 2  # as release 1 read it
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ _MONEY = ("stake", "--stake", "--max-stake")
 
 def read_whole(what: str, typed: str) -> int:
     """`what` names it in an error."""
-    text = _digits(what, typed)
+    text = _digits(what, typed, r"\.000|,[0-9]{3}")
     if found := re.fullmatch(r"([+-]?[0-9]+)(\.0+)?", text):
         return int(found[1])
     if what in _MONEY and re.search("[0-9]", text):
@@ -21,20 +21,20 @@ def read_whole(what: str, typed: str) -> int:
 
 
 def read_decimal(what: str, typed: str) -> float:
-    text = _digits(what, typed)
+    text = _digits(what, typed, r",[0-9]{3}")  # a script's "%.3f" writes 2.000
     is_number = re.fullmatch(r"(?i)[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?", text)
     if not (is_number and math.isfinite(float(text))):
         raise bad_input("typed-number-unreadable", what=what, given=typed)
     return float(text)
 
 
-def _digits(what: str, typed: str) -> str:
+def _digits(what: str, typed: str, ambiguous_end: str) -> str:
     """With no separators but a decimal point."""
     if len(typed) > _LONGEST:
         raise bad_input("typed-number-too-long", what=what, most=_LONGEST)
     text = plain(typed).strip()
     # To half the world, 1,000 is one and 1.000 is a thousand.
-    if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3}|\.000)", text):
+    if re.fullmatch(f"[1-9][0-9]{{0,2}}({ambiguous_end})", text):
         raise bad_input("typed-number-ambiguous", what=what, given=typed)
     if re.fullmatch(r"[0-9]{1,3}([ ,.])[0-9]{3}(\1[0-9]{3})+|[0-9]{1,3} [0-9]{3}", text):
         return re.sub("[ ,.]", "", text)

@@ -27,7 +27,7 @@ from spar_node.store.summaries import read_summary, summaries_in, summary_path
 from spar_protocol import BadInput, Result, SparError
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.match.terms import Member, Terms
-from spar_protocol.names import likeness, tidy_name
+from spar_protocol.names import check_name, likeness, tidy_name
 
 MAX_KNOWN = 1000
 _ID_LENGTH = 64
@@ -132,8 +132,13 @@ def name_of(home: Home, chosen: str | None) -> tuple[str, bool]:
         return name, True
     if stored:
         with suppress(BadInput):
-            return tidy_name(stored["name"]), True
+            name = check_name(stored["name"])  # an earlier release may have kept a blank one
+            return (tidy_name(name), True) if likeness(name) else _login_name()
         raise StorageError(code="file-is-damaged", path=str(path))
+    return _login_name()
+
+
+def _login_name() -> tuple[str, bool]:
     with suppress(BadInput, OSError, KeyError, ImportError):
         return tidy_name(getpass.getuser()[:20].capitalize()), False
     return "Player", False
