@@ -5,31 +5,18 @@ the same core, so that both meet the same noise. It needs Linux and the git hist
 """
 
 import argparse
-import io
 import os
-import subprocess
 import tempfile
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
 from spar_clients.bench.table import cpu_per_hand
-
-RELEASE_1 = "d0bb2fc"
-ROOT = Path(__file__).parent.parent
-FOLDERS = ("protocol", "node", "clients")
+from tests.released.copies import RELEASE_1, ROOT, Copy
 
 
-def unpack(commit: str, into: Path) -> None:
-    command = ["git", "archive", "--format=zip", commit, *FOLDERS]
-    archive = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
-    zipfile.ZipFile(io.BytesIO(archive)).extractall(into)
-
-
-def measure(root: Path, hands: int) -> float:
-    path = os.pathsep.join(str(root / folder) for folder in FOLDERS)
-    return cpu_per_hand(hands, {**os.environ, "PYTHONPATH": path})
+def measure(copy: Copy, hands: int) -> float:
+    return cpu_per_hand(hands, {**os.environ, "PYTHONPATH": copy.path})
 
 
 def main() -> None:
@@ -41,9 +28,9 @@ def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # the nodes inherit it
     ratios = []
     with tempfile.TemporaryDirectory(prefix="spar-release-") as old, ThreadPoolExecutor() as pool:
-        unpack(options.commit, Path(old))
+        copies = Copy.of_commit(options.commit, Path(old)), Copy(ROOT)
         for _ in range(options.rounds):
-            then, now = pool.map(measure, (Path(old), ROOT), [options.hands] * 2)
+            then, now = pool.map(measure, copies, [options.hands] * 2)
             ratios.append(now / then)
             print(f"{1000 * now:.0f} ms against {1000 * then:.0f} ms: {now / then:.3f}", flush=True)
     print(f"ratio {median(ratios):.3f} (median; from {min(ratios):.3f} to {max(ratios):.3f})")

@@ -8,9 +8,8 @@ import pytest
 
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol.versions.v2 import V2
-from tests.released.copies import LAYERS, ROOT, Copy, Seat
+from tests.released.copies import LAYERS, RELEASE_1, ROOT, Copy, Seat
 
-RELEASE_1 = "d0bb2fc8a2b7a21e0ad20c7b0af1722e59d77207"
 NAMES = ("Ama", "Kofi", "Esi")
 OLDER = "older-programs-at-the-table"
 ENDLESS = {"stake": 1, "hands": 1000}

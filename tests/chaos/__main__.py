@@ -11,7 +11,7 @@ from tests.chaos import phone
 from tests.chaos.cheating import refuse_each_cheat
 from tests.chaos.desertion import lose_one_of_four
 from tests.chaos.endurance import endure
-from tests.chaos.finding import find_and_play
+from tests.chaos.finding import find_and_play, find_release_1
 from tests.chaos.kills import kill_and_resume
 from tests.chaos.lan import why_not
 from tests.chaos.phones import lose_the_only_laptop, play_a_match, survive
@@ -28,6 +28,7 @@ ON_LOOPBACK = {
 }
 IN_NAMESPACES = {
     **{f"finding-{host}": partial(find_and_play, dead_end=host) for host in (0, 1)},
+    "finding-release-1": find_release_1,
     **ROAMING,
     "loss": partial(play_through, loss=20),
     "partition": partial(play_through, partition=30),

@@ -10,9 +10,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from tests.released.copies import ROOT, Copy
-
-RELEASE_1 = "d0bb2fc"
+from tests.released.copies import RELEASE_1, ROOT, Copy
 
 
 def measure(copy, bot, hands):

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+RELEASE_1 = "d0bb2fc8a2b7a21e0ad20c7b0af1722e59d77207"
 LAYERS = ("protocol", "node", "clients")
 SEAT = Path(__file__).with_name("seat.py")
 
@@ -20,6 +21,7 @@ class Copy:
 
     def __init__(self, root):
         self.root = root.resolve()
+        self.path = os.pathsep.join(str(self.root / layer) for layer in LAYERS)
 
     @classmethod
     def of_commit(cls, commit, folder):
@@ -37,10 +39,9 @@ class Copy:
         return cls(folder)
 
     def python(self, *arguments, stderr=None, **environment):
-        path = os.pathsep.join(str(self.root / layer) for layer in LAYERS)
         return subprocess.Popen(
             [sys.executable, "-P", *map(str, arguments)],
-            env={**os.environ, "PYTHONPATH": path, **environment},
+            env={**os.environ, "PYTHONPATH": self.path, **environment},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=stderr,
