@@ -94,6 +94,7 @@ def scenes(players, seed=5):
     ).to_json()
     join = asked("join", address=ADDRESS, code=CODE, name="")
     lobby = told("lobby", seats=seats, players=players[: max(1, seats - 2)], deciding=[])
+    offline = {"type": "online", "online": False}
     silent = told("waiting", players=[other], step="play", offline=[other])
     gone = told("out", player=other, how="voted", forfeits=True, cost=0, voters=players[2:])
     debts = [{"from": name, "to": other, "amount": 2} for name in players if name != other]
@@ -111,6 +112,7 @@ def scenes(players, seed=5):
         "wrong-code": Scene([{"type": "error", "code": "wrong-code"}, join]),
         "connecting": Scene([]),
         "lobby": Scene([lobby]),
+        "opener-gone": Scene([lobby, offline, told("notice", code="opener-may-have-gone")]),
         "opening": Scene([told("open", **door), lobby, {"type": "may-start", "offered": True}]),
         "terms": Scene([asked(**offer)]),
         "dealing": Scene(seated),
@@ -125,7 +127,7 @@ def scenes(players, seed=5):
         "stones": Scene([{"type": "hello", "stones": True}, *turn]),
         "invite": Scene(turn, (MENU, ".menu button:nth-of-type(3)")),
         "leave": Scene(turn, (MENU, ".menu button:last-child")),
-        "offline": Scene([*turn[:-1], silent, {"type": "online", "online": False}]),
+        "offline": Scene([*turn[:-1], silent, offline]),
         "vote": Scene([*turn[:-1], silent, asked("silence", player=other, seconds=60, cost=6)]),
         "out": Scene([*turn, gone]),
         "latecomer": Scene([*turn, asked("latecomer", 2, **knock)]),

@@ -4,10 +4,12 @@ import json
 import shutil
 from base64 import b64decode
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import pytest
 
 from spar_node import Lobby, Offer, Opened
+from spar_node.lobby.hosting import Hosting
 from spar_protocol import PRESETS, Dealt, Out, Played, Result, Scored, Seated, TrickWon
 from tests.node.party import BY_LAST_TRICK, Regular, free_address
 from tests.test_released_formats import FIXTURES
@@ -138,6 +140,22 @@ async def test_a_seat_in_the_lobby_is_kept_without_the_code(party, mishap):
     await kofi.play()
     await assert_same_record(await ama.end(), kofi)
     assert [each["about"]["event"] for each in kofi.all("ask")].count("join") == 1
+    assert "opener-may-have-gone" not in [notice["code"] for notice in kofi.all("notice")]
+
+
+async def test_a_guest_who_accepted_is_soon_told_that_the_opener_was_killed(
+    party, quick_clock, monkeypatch
+):
+    monkeypatch.setattr(Hosting, "_close_the_lobby", AsyncMock())  # it has no time to say so
+    ama = party.open(accepts=None)
+    kofi = await party.phone(ama, "Kofi")
+    await ama.expect(Lobby, lambda lobby: lobby.deciding == ("Ama",))
+    await ama.kill()
+    await kofi.expect_code("opener-may-have-gone")
+    assert not kofi.all("error")  # for all that it knows, its seat is still held
+    await kofi.send("leave")
+    await kofi.expect("ended")
+    assert len(kofi.all("notice")) == 1
 
 
 async def test_a_guest_who_misses_the_start_takes_the_seat(party):
@@ -174,7 +192,7 @@ async def test_a_wrong_code_or_a_taken_name_is_asked_for_again(party):
     joining = {"address": opened.address, "code": opened.code.upper(), "name": "AMA"}
     for change, code in [
         ({"address": "nowhere"}, "not-a-host-and-port"),
-        ({"name": "A\u200bB"}, "name-has-unsafe-characters"),
+        ({"name": "A\u202eB"}, "name-has-unsafe-characters"),
         ({"code": f"{number}-acorn-acorn-acorn"}, "wrong-code"),
         ({"code": f"{int(number) % 999 + 1}-acorn-acorn-acorn"}, "wrong-code-number"),
         ({}, "name-is-taken"),

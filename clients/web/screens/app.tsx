@@ -92,6 +92,7 @@ function Bar({ seat }: Props) {
 
 function banner({ seat: { state } }: Props): string {
   const { news, error, table, ended, ask, inPlay, hand, lastHand, tricks } = state;
+  if (!state.online && state.whyOffline) return told(state.whyOffline, table);
   if (!state.online)
     return _("No connection to the table. Trying again: check that you are on the same Wi-Fi.");
   if (error && !ended && ask?.about.event !== "join") return describe(error);

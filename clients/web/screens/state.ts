@@ -66,6 +66,8 @@ export class State {
   ledger?: m.Ledger | null;
   playedForAStake = false;
   online = true;
+  /** What else is known, for as long as we are not online. */
+  whyOffline?: m.Notice;
   error?: m.Problem;
   ended = false;
   story: { id: number; what: Happening }[] = [];
@@ -109,6 +111,7 @@ export class State {
         break;
       case "online":
         this.online = message.online;
+        this.whyOffline = undefined;
         break;
       case "error":
         this.error = message;
@@ -299,6 +302,9 @@ export class State {
     switch (notice.code) {
       case "older-programs-at-the-table":
         this.older = notice.values?.players as string[]; // said with the terms, which follow
+        return;
+      case "opener-may-have-gone":
+        this.whyOffline = notice;
         return;
       case "stalled-table-carries-on":
         this.inPlay = true;

@@ -17,6 +17,8 @@ const HELD_FOR = 600;
 const [PAUSE, CUT_OFF] = [1, 2];
 /** How long the other members are tried once the opener says that it has no such lobby. */
 const LAST_TRIES = 15;
+/** A browser cannot tell an opener that has gone from a lost network, so its player must judge. */
+const PERHAPS_GONE = 10;
 
 /** With `begin` comes a link to one of the table's seats. */
 export type Arrival = Heard & { readonly link?: Link };
@@ -26,6 +28,7 @@ export class Lobby {
   private joiner: Joiner | null = null;
   private nextCallAt = 0;
   private linkedAt: number;
+  private seemsGone = false;
   private refusal: { error: SparError; at: number } | null = null;
   /** A `begin` may be lost with the link, so a table that we are ready for is dialled too. */
   private accepted: { terms: Terms; diallers: Dialler[] } | null = null;
@@ -67,6 +70,9 @@ export class Lobby {
     if (this.joiner?.link.down) this.joiner = null;
     if (this.joiner) this.linkedAt = clock.now;
     player.sayOnline(!this.seated || clock.since(this.linkedAt) < CUT_OFF);
+    const seemsGone = this.seated && clock.since(this.linkedAt) > PERHAPS_GONE;
+    if (seemsGone && !this.seemsGone) player.notice("opener-may-have-gone");
+    this.seemsGone = seemsGone;
     return this.joiner ? this.sit(this.joiner) : this.connect();
   }
 

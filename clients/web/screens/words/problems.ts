@@ -9,6 +9,9 @@ const NOTICES = {
   "looking-for-the-table": N_("Looking for table {number} on this network..."),
   "table-cannot-be-announced": N_("This table cannot be announced: friends need --at."),
   "code-changed-after-wrong-guesses": N_("Too many wrong guesses, so the code has changed."),
+  "opener-may-have-gone": N_(
+    "The opener does not answer. If their Spar has stopped, leave and ask for a new code. If not, check the Wi-Fi: your seat is kept for 10 minutes.",
+  ),
   "first-dealer-is-not-here": N_(
     "Nobody here is called {dealer}, so the first dealer is drawn by lot.",
   ),
