@@ -13,9 +13,9 @@ from playwright.sync_api import sync_playwright
 
 from spar_clients.conformance.offline import answer
 from tests.chaos.lan import Lan
-from tests.chaos.phone import Phone, until
+from tests.chaos.phone import Phone
 from tests.chaos.phones import BOT, open_on
-from tests.chaos.processes import Room
+from tests.chaos.processes import Room, until
 
 # The puppets serve no page, so the guest is sent from the page's address to theirs.
 ELSEWHERE = """{

@@ -3,7 +3,6 @@
 import os
 import shlex
 import signal
-import time
 from contextlib import contextmanager, suppress
 
 from playwright.sync_api import TimeoutError as TooSlow
@@ -117,13 +116,3 @@ class Phone:
 
     def __repr__(self):
         return f"{self.name}: {self.page.inner_text('body')!r} {self.errors}"
-
-
-def until(happened, *actions, watching=(), patience=PATIENCE):
-    """Do each of the `actions`, again and again."""
-    deadline = time.monotonic() + patience
-    while not happened():
-        assert time.monotonic() < deadline, repr(watching)
-        for action in actions:
-            action()
-        time.sleep(0.05)

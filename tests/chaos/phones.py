@@ -9,8 +9,8 @@ from playwright.sync_api import sync_playwright
 
 from spar_node import Home
 from tests.chaos.lan import Lan
-from tests.chaos.phone import Phone, until
-from tests.chaos.processes import Room
+from tests.chaos.phone import Phone
+from tests.chaos.processes import Room, until
 from tests.clients.test_terminal_pty import terminal
 
 BOT = ("--bot", "steady")

@@ -130,3 +130,13 @@ def same_finish(processes):
     assert {result["status"] for result in results} == {"finished"}
     assert len({Path(result["record"]).read_bytes() for result in results}) == 1
     return results[0]
+
+
+def until(happened, *actions, watching=(), patience=180):
+    """Do each of the `actions`, again and again."""
+    deadline = time.monotonic() + patience
+    while not happened():
+        assert time.monotonic() < deadline, repr(watching)
+        for action in actions:
+            action()
+        time.sleep(0.05)

@@ -17,8 +17,8 @@ from spar_protocol.table.seat import Seat
 from spar_protocol.table.voting.log import log_for
 from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.signed import Message
-from tests.chaos.phone import until
 from tests.chaos.phones import BOT, evening, open_on
+from tests.chaos.processes import until
 
 GUEST = 1
 STORED = """async () => {

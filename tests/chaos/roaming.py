@@ -5,18 +5,11 @@ import time
 
 from spar_node import limits
 from tests.chaos.lan import Lan
-from tests.chaos.processes import HELD_BOT, PATIENCE, Room, same_finish
+from tests.chaos.processes import HELD_BOT, Room, same_finish, until
 
 
 def _start(room, host, name, *arguments, **options):
     return room.spar(name, *arguments, "--name", name, *HELD_BOT, inside=host.inside, **options)
-
-
-def _until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
 
 
 def move_to_a_hotspot(folder):
@@ -42,7 +35,7 @@ def move_to_a_hotspot(folder):
             return ama.all("open")[-1]["address"].startswith(f"{host.address}:")
 
         hosts[0].ip("link set wlan0 up")
-        _until(lambda: shows(hosts[0]))
+        until(lambda: shows(hosts[0]))
         listed = [each.rpartition(":")[0] for each in ama.all("open")[-1]["addresses"]]
         assert listed[-2:] == ["10.97.0.1", "10.98.0.1"], listed
         kofi = _start(room, hosts[1], "Kofi", "join", code)
@@ -50,7 +43,7 @@ def move_to_a_hotspot(folder):
         moved = time.monotonic()
         for number, host in enumerate(hosts, 11):
             host.move_to(number)
-        _until(lambda: shows(hosts[0]))
+        until(lambda: shows(hosts[0]))
         figures = {"seconds to the new line": ama.all("open")[-1]["at"] - moved}
         kofi.expect("lobby", times=len(kofi.all("lobby")) + 1)
         figures["seconds until the joiner is back"] = kofi.all("lobby")[-1]["at"] - moved
@@ -86,7 +79,7 @@ def play_on_link_local(folder):
         for process in (kofi, esi):
             process.expect("hand")
         links = [*hosts[1].inside, "ss", "-Htn", "state", "established", "dst", "[fe80::3]"]
-        _until(lambda: subprocess.check_output(links))
+        until(lambda: subprocess.check_output(links))
         room.hold.unlink()
         return {"hands": same_finish([ama, kofi, esi])["hands"]}
 
@@ -106,7 +99,7 @@ def share_a_number(folder):
         def code(opener):
             return opener.all("open")[-1]["code"]
 
-        _until(lambda: not (code(ama).startswith("7-") and code(yaw).startswith("7-")))
+        until(lambda: not (code(ama).startswith("7-") and code(yaw).startswith("7-")))
         time.sleep(limits.SEARCH)  # for so long the other may give way too
         for opener, name in ((ama, "Kofi"), (yaw, "Esi")):
             same_finish([opener, _start(room, joiners, name, "join", code(opener))])

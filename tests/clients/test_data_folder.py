@@ -15,7 +15,7 @@ from spar_node.store.home import journal_path, name_of, new_journal_path, total_
 from spar_node.store.journal import Journal, Options
 from spar_protocol.table.journal import Start
 from spar_protocol.table.successor import Lineage
-from spar_protocol.wire.frames import Address
+from spar_protocol.wire.address import Address
 from tests.clients.evenings import Among
 from tests.test_released_formats import FIXTURES
 

@@ -4,13 +4,15 @@ from types import SimpleNamespace
 
 
 class Airwaves:
-    def __init__(self):
+    def __init__(self, monkeypatch):
         self.services = {}
         self.announced_on = {}
         """The addresses last announced, by the address or index that they were sent from."""
         self.deaf = False
         self.look_ups_lost = 0
         self._listeners = []
+        monkeypatch.setattr("zeroconf.Zeroconf", self.zeroconf)
+        monkeypatch.setattr("zeroconf.ServiceBrowser", self.browser)
 
     def add(self, info):
         self.services[info.name] = info

@@ -8,10 +8,7 @@ from tests.node.stage import Stage
 
 @pytest.fixture
 def airwaves(monkeypatch):
-    fake = Airwaves()
-    monkeypatch.setattr("zeroconf.Zeroconf", fake.zeroconf)
-    monkeypatch.setattr("zeroconf.ServiceBrowser", fake.browser)
-    return fake
+    return Airwaves(monkeypatch)
 
 
 @pytest.fixture

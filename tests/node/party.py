@@ -85,6 +85,10 @@ class Person(Player):
         answer = self._again.pop(0) if self._again else False
         return await self._said.receive() if answer is None else answer
 
+    def play_only_the_first_hand(self):
+        self.playing.set()
+        self.playing, self.free_hands = trio.Event(), 1
+
     def say(self, answer):
         self._saying.send_nowait(answer)
 

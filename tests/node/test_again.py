@@ -1,8 +1,5 @@
 """How tables end, and how those who remain go on to another."""
 
-import io
-import os
-
 import pytest
 import trio
 
@@ -10,11 +7,11 @@ from spar_clients.conformance.forgeries import false_shares
 from spar_node import Notice, PlayAgain, Waiting
 from spar_protocol import Dealt, Result, Scored, Seated, limits
 from spar_protocol.crypto.group import G
-from spar_protocol.table.record import read_record
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.sitting import Sitting
 from spar_protocol.wire.frames import Fork
 from tests.node.party import Person, finish
+from tests.node.stage import journals, verified
 
 
 async def test_a_rematch_needs_no_code_and_starts_from_nothing(party, clock, version):
@@ -26,7 +23,7 @@ async def test_a_rematch_needs_no_code_and_starts_from_nothing(party, clock, ver
         assert person.all(PlayAgain)[0].rematch
         assert set(person.all(Seated)[1].totals.values()) == {0}
         assert len(person.home.history()) == 2
-        assert list((person.home.path / "tables").iterdir()) == []
+        assert journals(person) == []
 
 
 @pytest.mark.parametrize("answer", [False, None], ids=["no", "silence"])
@@ -108,7 +105,7 @@ async def test_a_leaver_waits_only_so_long_to_be_heard_and_can_tell_the_others_l
     assert ama.home.unfinished() == []
     ama, kofi = party.resume(ama, table=result.table[:8]), party.resume(kofi)
     assert (await kofi.end()).left == (await ama.end()).left == ("Ama",)
-    assert list((ama.home.path / "tables").iterdir()) == []
+    assert journals(ama) == []
 
 
 async def test_a_proof_that_comes_after_the_result_reaches_the_record(party, clock, monkeypatch):
@@ -132,5 +129,4 @@ async def test_a_proof_that_comes_after_the_result_reaches_the_record(party, clo
     last = await ama.end()
     assert [result.status for result in ama.all(Result)] == ["finished", "cheated"]
     assert last.winner == ama.all(Result)[0].winner
-    *_, checked = read_record(io.BytesIO(await trio.Path(last.record).read_bytes()), os.urandom)
-    assert checked.cheat["player"] == "Kofi"
+    assert verified(last.record).cheat["player"] == "Kofi"

@@ -19,10 +19,9 @@ async def one_dies(party, *, again=(True, True), **terms):
     dead, *rest = await on_turn(people)
     await dead.kill()
     for person in rest:
-        person.free_cards, person.free_hands = 0, 1
+        person.free_cards = 0
         person.voting.set()
-        person.playing.set()
-        person.playing = trio.Event()
+        person.play_only_the_first_hand()
     for person in rest:
         await person.expect(Dealt, times=2)
         person.voting = trio.Event()
@@ -117,8 +116,7 @@ async def test_one_who_was_only_slow_comes_back_with_no_resume(party, clock, abs
     slow, *rest = people = await on_turn(await party.table(3, again=[True, True], **terms))
     for person in rest:
         person.voting.set()
-        person.playing.set()
-        person.playing, person.free_hands = trio.Event(), 1
+        person.play_only_the_first_hand()
     for person in rest:
         await person.expect(Latecomer)
     await trio.sleep(1)

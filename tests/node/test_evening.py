@@ -49,6 +49,12 @@ async def arrive(party, host, guest, **options):
     return party.type_in(door.code, door.address, guest, **options)
 
 
+async def guess_wrong(party, door):
+    """The code of the error."""
+    wrong = door.code.partition("-")[0] + "-acorn" * 3
+    return (await party.type_in(wrong, door.address, "X").end()).code
+
+
 async def between_tables(party, present=3):
     people = await start_with(party, present, 4, again=[None] * 5, hands=1)
     for person in people:
@@ -150,16 +156,12 @@ async def test_a_latecomer_finds_a_seat_that_is_not_the_openers(party, clock, ai
 
 async def test_wrong_codes_count_across_seats_tables_and_a_crash(party, clock):
     async def guess(host, times):
-        wrong = host.all(Welcome)[0].code.split("-")[0] + "-acorn-acorn-acorn"
-        tries = (party.type_in(wrong, host.all(Welcome)[-1].address, "X") for _ in range(times))
-        return [(await each.end()).code for each in tries]
+        return [await guess_wrong(party, host.all(Welcome)[-1]) for _ in range(times)]
 
     ama, kofi = await start_with(party, 2, 3, hands=1)
     assert await guess(ama, 4) == ["wrong-code"] * 4
     for person in (ama, kofi):
-        person.free_hands = 1
-        person.playing.set()
-        person.playing = trio.Event()
+        person.play_only_the_first_hand()
     for person in (ama, kofi):
         await person.expect(Dealt, times=2)
     assert await guess(kofi, 3) == ["wrong-code"] * 3
@@ -199,7 +201,7 @@ async def test_no_guess_is_tried_before_the_count_is_read_back(party, clock, mon
     ama, _ = await start_with(party, 2, 3)
     door = await ama.expect(Welcome)
     for _ in range(limits.GUESSES_PER_CODE):
-        await party.type_in(door.code.split("-")[0] + "-acorn" * 3, door.address, "X").end()
+        await guess_wrong(party, door)
     await trio.sleep(2)
     await ama.kill()
 
@@ -210,8 +212,7 @@ async def test_no_guess_is_tried_before_the_count_is_read_back(party, clock, mon
     monkeypatch.setattr(Table, "play", slowly)
     party.resume(ama, held=True)
     await trio.sleep(1)
-    guesser = party.type_in(door.code.split("-")[0] + "-acorn" * 3, door.address, "X")
-    assert (await guesser.end()).code != "wrong-code"
+    assert await guess_wrong(party, door) != "wrong-code"
 
 
 async def test_one_who_was_voted_out_types_the_code_hears_the_loss_and_returns(party, clock):
@@ -220,8 +221,7 @@ async def test_one_who_was_voted_out_types_the_code_hears_the_loss_and_returns(p
     await dead.kill()
     for person in rest:
         person.voting.set()
-        person.playing.set()
-        person.playing, person.free_hands = trio.Event(), 1
+        person.play_only_the_first_hand()
     for person in rest:
         await person.expect(Dealt, times=2)
     back = await arrive(party, rest[0], name(dead))

@@ -13,10 +13,9 @@ from spar_node import StorageError
 from spar_node.net.link import Link
 from spar_node.store.journal import Journal, read_start
 from spar_protocol import BadInput, Dealt, Played
-from spar_protocol.wire.address import Address
 from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.signed import Message
-from tests.node.party import ANY_PORT, address_of, finish
+from tests.node.party import ANY_PORT, address_of, finish, free_address
 
 
 @pytest.mark.parametrize("killed", [[0], [2], [0, 1, 2]], ids=["opener", "joiner", "all"])
@@ -43,8 +42,7 @@ async def test_when_every_address_has_changed_one_hint_is_enough(party, clock):
     people = await party.table(3)
     for person in people:
         await person.kill()
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        moved = str(Address(*spare.getsockname()))
+    moved = free_address()
     first = party.resume(people[1], listen=moved)
     await finish(first, *(party.resume(p, listen=ANY_PORT, at=moved) for p in people[::2]))
 
@@ -138,9 +136,7 @@ async def test_an_old_copy_of_a_journal_stops_the_seat_before_it_signs(party, cl
     ama, kofi = await party.table(hands=2)
     old = kofi.journal.read_bytes()
     for person in (ama, kofi):
-        person.free_hands = 1
-        person.playing.set()
-        person.playing = trio.Event()
+        person.play_only_the_first_hand()
     await ama.expect(Dealt, lambda dealt: dealt.number == 2)
     await kofi.kill()
     newest = kofi.journal.read_bytes()

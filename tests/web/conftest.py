@@ -43,9 +43,7 @@ def quick_clock():
 
 @pytest.fixture
 async def party(phone_program, tmp_path, monkeypatch):
-    airwaves = Airwaves()
-    monkeypatch.setattr("zeroconf.Zeroconf", airwaves.zeroconf)
-    monkeypatch.setattr("zeroconf.ServiceBrowser", airwaves.browser)
+    Airwaves(monkeypatch)
     monkeypatch.setattr("tests.node.party.PATIENCE", PATIENCE)
     async with trio.open_nursery() as nursery:
         rate = getattr(trio.lowlevel.current_clock(), "rate", 1)
