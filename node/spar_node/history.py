@@ -37,11 +37,11 @@ def read_history(home: Home, skip: Skip) -> list[Past]:
 
 
 def _with_its_record(path: Path, past: Past) -> Past:
-    """The folder may have moved since. A pipe in the record's place would hold its reader up."""
+    """The folder may have moved since. A pipe would hold its reader up, and a NUL is in no path."""
     record = past.get("record") or ""
     if os.path.isfile(beside := path.with_suffix(".spar")):
         past["record"] = str(beside)
-    elif os.path.exists(record) and not os.path.isfile(record):
+    elif not os.path.isfile(record) and (os.path.exists(record) or not record.isprintable()):
         past["record"] = None
     return past | {"won": None}
 

@@ -105,6 +105,15 @@ def test_any_field_of_a_summary_may_be_odd(value, ama):
         assert all(with_reason(each["cheat"])["reason"] for each in past if each.get("cheat"))
 
 
+@pytest.mark.parametrize("record", ["a\0b", "\ud800"], ids=ascii)
+def test_a_summary_may_name_a_record_that_no_file_could_be(record, ama):
+    [path] = ama.path.glob("records/*.json")
+    path.with_suffix(".spar").unlink()
+    sound = json.loads(path.read_text())
+    path.write_text(json.dumps(sound | {"table": sound["table"] | {"record": record}}))
+    assert [past["record"] for past in read_history(ama, pytest.fail)] == [None]
+
+
 @each_kind_of_junk
 @pytest.mark.parametrize("name", ["key.json", "known.json", "name.json"])
 def test_what_a_table_needs_is_checked_before_it_opens(name, make, ama, command):
