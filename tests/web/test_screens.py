@@ -64,6 +64,14 @@ def test_a_code_typed_in_either_language_reaches_the_node_in_english(page):
     assert page.evaluate("sent.at(-1).answer") == joining
 
 
+def test_the_opener_is_said_to_be_silent_only_until_it_answers(page):
+    gone = scenes(["Ama", "Kofi"])["opener-gone"].messages
+    show(page, Scene(gone))
+    assert "nouveau code" in page.text_content(".banner")
+    show(page, Scene([*gone, {"type": "online", "online": True}]))
+    assert page.locator(".banner").count() == 0
+
+
 def test_the_rules_are_the_terminals_word_for_word(page):
     [ask] = scenes(["Ama", "Kofi"])["terms"].messages
     for number, rules in enumerate(PRESETS.values()):
