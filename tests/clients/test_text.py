@@ -31,12 +31,13 @@ TREES = {
 }
 TEMPLATES = {"_": 1, "N_": 1, "ngettext": 2, "Plural": 2, "pgettext": 2}
 """How many of each call's first arguments are templates."""
-CODE_AT = {"bad_input": 0, "sentence": 0, "Unusable": 0, "failure": 1}
+CODE_AT = {"bad_input": 0, "sentence": 0, "Unusable": 0, "failure": 1, "_worded": 1}
 FOR_PROGRAMMERS = {"ValueError", "RuntimeError", "NotImplementedError", "AttributeError"}
 FOR_IMPLEMENTERS = ("conformance/", "bench/", "decode.py")
 NOT_SENTENCES = re.compile(
     r"reading a line|(?s:\s*(CREATE|INSERT|REPLACE|SELECT|DELETE|DROP|PRAGMA) .*)|"
-    r"(bold|dim) \w+|read line; .*|data folder|a check|<Hand of |\s*spar (join|resume|conform) ?"
+    r"(bold|dim) \w+|read line; .*|data folder|a check|<Hand of |\s*spar (join|resume|conform) ?|"
+    r"<frozen importlib"
 )
 
 

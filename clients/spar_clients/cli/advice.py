@@ -25,7 +25,7 @@ _STATUSES: list[tuple[type[SparError], Exit]] = [
     (SparError, Exit.BAD_INPUT),
 ]
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class Advice(NamedTuple):
@@ -47,7 +47,7 @@ def report(error: BaseException, json: bool) -> int:
             bugs.append(each)
     if interruption.cause:  # libraries that are interrupted raise all manner of things
         for bug in bugs:
-            _log.warning("%s while stopping", type(bug).__name__)
+            logger.warning("%s while stopping", type(bug).__name__)
         return interruption.status
     if bugs:
         raise error
