@@ -43,6 +43,9 @@ class Porch:
             return None  # it has its seat, and is about to hear so
         if (key, knock.nonce) in self._declined:
             return "declined"
+        if self._is_barred(key):
+            self.visitors.pop(key, None)  # we may have held it before it was proved a cheat
+            return "declined"
         known = self.visitors.get(key)
         if known and known.knock.nonce == knock.nonce and known.knock.name == knock.name:
             known.knock, known.heard = knock, now
@@ -54,12 +57,13 @@ class Porch:
         self.visitors[key] = Visitor(key, knock, now)
         return None
 
-    def _refusal(self, key: bytes, knock: Knock, seated: Collection[bytes]) -> str | None:
+    def _is_barred(self, key: bytes) -> bool:
         terms = self._log.terms
         entry = terms.departure(key)
-        cheats = [terms.members[seat].key for seat in self._log.cheats]
-        if key in cheats or (entry and not entry.welcome):
-            return "declined"
+        return key in terms.keys(self._log.cheats) or bool(entry and not entry.welcome)
+
+    def _refusal(self, key: bytes, knock: Knock, seated: Collection[bytes]) -> str | None:
+        terms = self._log.terms
         names = {each.key: each.knock.name for each in self.visitors.values() if each.key != key}
         names |= {each.key: each.name for each in terms.people}
         own_name = names.pop(key, knock.name)

@@ -220,7 +220,8 @@ class VotingLog(Log):
         if any(is_same(fold, held) for held in self.folds.values()):
             return False
         lie = [self.fault.message] if self.fault else []
-        if self._clashes(fold, [*self.history(), *self._early.values(), *lie]):
+        early = (self._early[place] for place in sorted(self._early))
+        if self._clashes(fold, [*self.history(), *lie, *early]):
             return False
         self.folds[fold.seat], self.is_quiet = fold, False
         return True
