@@ -51,20 +51,21 @@ function betweenTables(name = "pot") {
 
   const hear = (seat: number, frame: Value[]) =>
     gossip.received(table.mesh.peers.get(seat)!, frame[0] as string, frame);
-  const question = () => {
+  const question = (event?: string) => {
     gossip.talk.round();
-    return posted.filter((message): message is Ask => message.type === "ask").at(-1)!;
+    const asked = posted.filter((message): message is Ask => message.type === "ask");
+    return asked.filter(({ about }) => !event || about.event === event).at(-1)!;
   };
   return {
-    ...{ terms, table, gossip, hear, question },
+    ...{ terms, table, gossip, evening, player, hear, question },
     wait: (time: number) => range(time).forEach(() => (seconds++, clock.now)),
     say(answer: Answer) {
       player.answered(question().id, answer);
       return gossip.talk.round();
     },
-    answer(seat: number, seats: number[] | null) {
+    answer(seat: number, seats: number[] | null, callers: Value[] = []) {
       const header = { step: log.open.number, seat, prev: log.open.prev };
-      const fields = [seats && randomBytes(32), null, seats ?? [], []];
+      const fields = [seats && randomBytes(32), null, seats ?? [], callers];
       hear(seat, signFrame(at(signers, seat), terms, "onward", header, fields) as Value[]);
     },
   };
@@ -113,6 +114,29 @@ test("one seat's word leaves us out only after a minute, while another still tal
   assert.deepEqual([gossip.answers.goneOn, gossip.talk.believesOneSeat], [[1], false]);
   wait(1);
   assert.ok(gossip.talk.believesOneSeat);
+});
+
+test("a caller whom others have named for a table without us is not ours to name", () => {
+  const { hear, answer, gossip, player, question } = betweenTables();
+  const caller = ["Abena", new Signer(randomBytes(32)).key, randomBytes(32)];
+  hear(1, ["caller", 1, ...caller, []]);
+  gossip.callers.ask();
+  player.answered(question("latecomer").id, true);
+  gossip.callers.ask();
+  answer(1, [0, 1], [caller]);
+  assert.equal(gossip.callers.admitted.length, 1);
+  answer(2, [2], [caller]);
+  assert.equal(gossip.callers.admitted.length, 0);
+});
+
+test("a full evening still holds a caller who only watches", () => {
+  const { hear, gossip, evening } = betweenTables();
+  const { key } = new Signer(randomBytes(32));
+  evening.seats = 3;
+  hear(1, ["caller", 1, "Abena", key, randomBytes(32), []]);
+  assert.ok(!gossip.callers.holds(key));
+  hear(1, ["caller", 1, "Abena", key, null, []]);
+  assert.ok(gossip.callers.holds(key));
 });
 
 test("a flood of motions is cut short, and a seat that said no makes none", () => {

@@ -6,7 +6,7 @@ import { before, test } from "node:test";
 
 import { at, hex } from "../node/bytes.ts";
 import { loadGroup } from "../node/crypto/group.ts";
-import { WORDS } from "../node/lobby/words.ts";
+import { WORDS } from "../node/wire/words.ts";
 import { writeRecord } from "../node/log/record.ts";
 import { Secrets } from "../node/table/secrets.ts";
 import { pack } from "../node/wire/encoding.ts";

@@ -24,8 +24,9 @@ export function answerJoin(request: Request): Promise<object> {
       case "choose":
         return request.folds ? "leave" : about.view.legal[0];
       case "silence":
-        return request.votes === true;
+        return request.impatient ? "leave" : request.votes === true;
       case "again":
+        if (request.same && !about.instead_of) return true;
         return request.again === true || (request.stays === true && undefined);
       case "gathering":
         return (request.again === true || request.stays === true) && undefined;

@@ -1,6 +1,6 @@
 /** Each seat's signed yes or no to another table, and which of them count (specs/lobby.md). */
 
-import { type Bytes, same } from "../bytes.ts";
+import { type Bytes, present } from "../bytes.ts";
 import { readKey } from "../crypto/signing.ts";
 import type { Identity } from "../lobby/proposal.ts";
 import { WINDOW } from "../log/log.ts";
@@ -10,11 +10,11 @@ import { pack, unpack } from "../wire/encoding.ts";
 import { readName } from "../wire/names.ts";
 import { bin32, list, optional, tuple } from "../wire/shape.ts";
 import { type Envelope, readEnvelope, signFrame } from "../wire/signed.ts";
-import { MAX_SEATS, type Terms } from "../wire/terms.ts";
-import { type Plan, readChange, readSeats } from "./plan.ts";
+import { MAX_SEATS, seatWith, type Terms } from "../wire/terms.ts";
+import { type Plan, readChange, readSeats, sameChange } from "./plan.ts";
 
 /** How long a seat that said yes must be out of reach to have gone on without us, in seconds. */
-export const GONE_ON = 10;
+const GONE_ON = 10;
 
 export interface Onward extends Envelope, Plan {
   /** Null for a no. */
@@ -22,7 +22,7 @@ export interface Onward extends Envelope, Plan {
   readonly callers: readonly Identity[];
 }
 
-export function readOnward(frame: unknown, terms: Terms): Onward {
+function readOnward(frame: unknown, terms: Terms): Onward {
   const [envelope, [nonce, change, seats, callers]] = readEnvelope(frame, 4, terms);
   return {
     ...envelope,
@@ -85,6 +85,17 @@ export class Answers {
     return others.flatMap((seat) => this.of(seat) ?? []).filter(({ nonce }) => nonce !== null);
   }
 
+  /** Among the seats of our own yes: who may yet answer, and the yeses that agree with ours. */
+  get toOurs(): { pending: number[]; yeses: Onward[] } {
+    const { mesh } = this.table;
+    const { seats, change, seat: us } = present(this.ours);
+    const pending = seats.filter((seat) => !this.of(seat) && mesh.outOfReachFor(seat) < GONE_ON);
+    const yeses = seats
+      .flatMap((seat) => this.of(seat) ?? [])
+      .filter((yes) => yes.nonce && sameChange(yes.change, change) && yes.seats.includes(us));
+    return { pending, yeses };
+  }
+
   /** The seats that have gone on without us, however few. */
   get goneOn(): number[] {
     const { log, mesh } = this.table;
@@ -114,10 +125,9 @@ export class Answers {
   }
 
   /** Tells each linked seat that has no place at the next table. */
-  dismissAllBut({ members }: Terms): void {
+  dismissAllBut(next: Terms): void {
     for (const { link } of this.table.mesh.peers.values()) {
-      const stays = members.some(({ key }) => same(key, link.key));
-      if (!stays && this.ours) link.send(this.signNo(this.ours));
+      if (seatWith(next, link.key) < 0 && this.ours) link.send(this.signNo(this.ours));
     }
   }
 

@@ -13,8 +13,9 @@ import type { Table } from "../table/table.ts";
 import { pack } from "../wire/encoding.ts";
 import { likeness, readName } from "../wire/names.ts";
 import { bin32, optional, tuple } from "../wire/shape.ts";
-import type { Terms } from "../wire/terms.ts";
+import { entryOf, peopleOf, seatWith, type Terms } from "../wire/terms.ts";
 import { Allowance } from "./allowance.ts";
+import type { Answers } from "./answers.ts";
 import type { Wishes } from "./wishes.ts";
 
 const HELD_FOR = 10;
@@ -52,6 +53,7 @@ export class Callers {
     private readonly evening: Evening,
     private readonly decisions: Decisions,
     private readonly wishes: Wishes,
+    private readonly answers: Answers,
   ) {
     this.newcomers = new Allowance(table.context.clock, 20, 1 / 3);
   }
@@ -86,8 +88,13 @@ export class Callers {
     return this.held.some((caller) => same(caller.key, key));
   }
 
+  /** Less any whom others have named for a table without us: a caller takes the first seat. */
   get admitted(): Identity[] {
-    return this.wanting.filter((caller) => this.decisions.get(label(caller)));
+    const { log, seat } = this.table;
+    const rivals = log.ended ? this.answers.yeses.filter(({ seats }) => !seats.includes(seat)) : [];
+    const taken = rivals.flatMap(({ callers }) => callers.map(label));
+    const free = this.wanting.filter((caller) => !taken.includes(label(caller)));
+    return free.filter((caller) => this.decisions.get(label(caller)));
   }
 
   get undecided(): Identity[] {
@@ -102,7 +109,7 @@ export class Callers {
         event: "latecomer",
         player: caller.name,
         key: hex(caller.key),
-        returning: this.known.some(({ key }) => same(key, caller.key)),
+        returning: peopleOf(terms).some(({ key }) => same(key, caller.key)),
         when: whenSeated(terms, log.ended),
         new_key: context.profile.hasNewKey(caller),
       } as const;
@@ -117,11 +124,6 @@ export class Callers {
     for (const { key } of members) {
       noteAddresses(this.evening.book, key, this.heard.get(hex(key))?.addresses ?? []);
     }
-  }
-
-  private get known() {
-    const { members, parent } = this.table.terms;
-    return [...members, ...(parent?.gone ?? [])];
   }
 
   private get held(): Caller[] {
@@ -150,20 +152,19 @@ export class Callers {
     if (nonce && seatOf(terms, { name, key, nonce }) >= 0) return false;
     if (nonce && this.decisions.get(label({ key, nonce })) === false) return false;
     const isTheirs = (each: { key: Bytes }) => same(each.key, key);
-    const seat = terms.members.findIndex(isTheirs);
-    const unwelcome = terms.parent?.gone.some((entry) => isTheirs(entry) && !entry.welcome);
-    if (unwelcome || log.verdict?.seat === seat) return false;
+    const seat = seatWith(terms, key);
+    if (entryOf(terms, key)?.welcome === false || log.verdict?.seat === seat) return false;
 
     const others = this.held.filter((each) => !isTheirs(each));
-    const misnamed = this.known.some((each) => isTheirs(each) && each.name !== name);
-    const alike = [...this.known, ...others].some(
+    const misnamed = peopleOf(terms).some((each) => isTheirs(each) && each.name !== name);
+    const alike = [...peopleOf(terms), ...others].some(
       (each) => !isTheirs(each) && likeness(each.name) === likeness(name),
     );
     const staying = mesh.seats.filter(
       (s) => s !== seat && !howGone(log, s) && !this.wishes.sitsOut(s),
     );
     const taken = staying.length + this.wanting.filter((each) => !isTheirs(each)).length;
-    const full = taken >= Math.min(this.evening.seats, maxSeats(terms.game));
+    const full = nonce !== null && taken >= Math.min(this.evening.seats, maxSeats(terms.game));
     return !misnamed && !alike && !full && others.length < MAX_CALLERS;
   }
 

@@ -8,7 +8,7 @@ import { seatOf } from "../lobby/proposal.ts";
 import { type Evening, readEvenings, saveEvening, type Stage } from "../store/evening.ts";
 import { journalPrefix } from "../store/journal.ts";
 import { nonceOf } from "../table/secrets.ts";
-import { readTerms, type Terms } from "../wire/terms.ts";
+import { readTerms, seatWith, type Terms } from "../wire/terms.ts";
 import type { Decisions } from "./callers.ts";
 import { Knocking } from "./knocking.ts";
 import { type Entrance, Sitting } from "./sitting.ts";
@@ -85,7 +85,7 @@ export class Course {
       };
       if (earlier.stage.at === "table") return;
     }
-    const isMember = terms.members.some(({ key }) => same(key, profile.signer.key));
+    const isMember = seatWith(terms, profile.signer.key) >= 0;
     if (isMember && !this.evening.accounts.some(({ table }) => table === hex(terms.id))) {
       player.post({ type: "error", code: "seat-is-lost" });
     }

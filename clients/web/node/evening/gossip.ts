@@ -31,7 +31,7 @@ export class Gossip implements MeshListener {
   ) {
     this.answers = new Answers(table);
     this.wishes = new Wishes(table, this.answers);
-    this.callers = new Callers(table, evening, decisions, this.wishes);
+    this.callers = new Callers(table, evening, decisions, this.wishes, this.answers);
     this.talk = new Talk(table, this.answers, this.wishes, this.callers);
   }
 

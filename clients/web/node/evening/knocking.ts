@@ -1,6 +1,6 @@
 /** A guest with the link key and no seat, who waits for one or just watches (specs/evening.md). */
 
-import { at, type Bytes, hex, present, range, same } from "../bytes.ts";
+import { at, type Bytes, hex, present, same } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { digest } from "../crypto/hashing.ts";
 import { Malformed, SparError } from "../errors.ts";
@@ -10,11 +10,10 @@ import { Dialler } from "../net/dialler.ts";
 import type { Link } from "../net/link.ts";
 import { yesOrNo } from "../player.ts";
 import { type Evening, saveEvening, type Seating } from "../store/evening.ts";
-import { namesOf } from "../table/events.ts";
 import { nonceOf } from "../table/secrets.ts";
 import { pack, type Value } from "../wire/encoding.ts";
 import { bin, must, text, tuple } from "../wire/shape.ts";
-import { readTerms, type Terms } from "../wire/terms.ts";
+import { entryOf, peopleOf, readTerms, seatWith, type Terms } from "../wire/terms.ts";
 import { whenSeated } from "./callers.ts";
 import { conditionsOf } from "./plan.ts";
 
@@ -61,8 +60,7 @@ export class Knocking {
 
   private get us() {
     const { key } = this.context.profile.signer;
-    const known = [...this.terms.members, ...(this.terms.parent?.gone ?? [])];
-    const name = known.find((each) => same(each.key, key))?.name ?? this.evening.name;
+    const name = peopleOf(this.terms).find((each) => same(each.key, key))?.name ?? this.evening.name;
     return { name, key, nonce: this.secret && nonceOf(this.secret) };
   }
 
@@ -141,7 +139,7 @@ export class Knocking {
   private hear(frame: Value, from: Bytes): void {
     const [tag, written, addresses, word] = tuple(frame, 4);
     const terms = readTerms(bin(written));
-    must(tag === "elsewhere" && terms.members.some(({ key }) => same(key, from)));
+    must(tag === "elsewhere" && seatWith(terms, from) >= 0);
     noteTable(this.evening.book, terms, readAddressesBySeat(addresses, terms));
     [this.terms, this.word, this.heardAt] = [terms, text(word), this.context.clock.now];
   }
@@ -153,7 +151,7 @@ export class Knocking {
     if (seatOf(terms, us) < 0) return undefined;
     try {
       const { opening } = at(terms.members, checkOurSeat(terms, us));
-      const entry = terms.parent?.gone.find(({ key }) => same(key, us.key));
+      const entry = entryOf(terms, us.key);
       const account = this.evening.accounts.find(
         ({ table }) => entry && table === hex(entry.table),
       );
@@ -170,8 +168,7 @@ export class Knocking {
   }
 
   private get players(): string[] {
-    const { terms, us } = this;
-    return namesOf(terms, range(terms.members.length)).filter((name) => name !== us.name);
+    return this.terms.members.map(({ name }) => name).filter((name) => name !== this.us.name);
   }
 
   private tellUnderway(): void {

@@ -8,31 +8,10 @@ import { at, hex, present, range, utf8 } from "../bytes.ts";
 import type { Log } from "../log/log.ts";
 import { outcomeOf } from "../log/outcome.ts";
 import { mostCost } from "../rules/scoring.ts";
+import type { Account } from "../store/evening.ts";
 import { likeness } from "../wire/names.ts";
+import { entryOf } from "../wire/terms.ts";
 import { payments } from "./payments.ts";
-
-/** All that the ledger needs of one table, so that its record need not be checked again. */
-export interface Account {
-  readonly table: string;
-  readonly parent: string | null;
-  readonly agreed: boolean;
-  readonly stake: number;
-  readonly hands: number;
-  readonly unsettled: boolean;
-  /** Whether the table had ended, so that these totals are the last. */
-  readonly final: boolean;
-  readonly members: readonly {
-    readonly name: string;
-    readonly key: string;
-    readonly opening: number;
-    readonly total: number;
-    /** What it paid for being voted out of the last hand. */
-    readonly forfeit: number;
-    readonly lostLastHand: boolean;
-    /** Its entry in `gone`, which it has signed. */
-    readonly acknowledges: { readonly table: string; readonly total: number } | null;
-  }[];
-}
 
 export function accountOf(log: Log): Account {
   const { terms, position } = log;
@@ -42,7 +21,7 @@ export function accountOf(log: Log): Account {
   const members = terms.members.map(({ name, key, opening }, seat) => {
     const total = at(outcome.totals, seat);
     const forfeited = paid && hand.forfeiters.includes(seat) && outcome.out[seat] === "voted";
-    const entry = terms.parent?.gone.find((each) => hex(each.key) === hex(key));
+    const entry = entryOf(terms, key);
     return {
       name,
       key: hex(key),
@@ -55,8 +34,7 @@ export function accountOf(log: Log): Account {
   });
   const { hands, unsettled } = outcome;
   const parent = terms.parent && hex(terms.parent.table);
-  const agreed = log.open.number > 0;
-  const [table, final] = [hex(terms.id), log.ended];
+  const [table, agreed, final] = [hex(terms.id), log.agreed, log.ended];
   return { table, parent, agreed, stake: terms.stake, hands, unsettled, final, members };
 }
 

@@ -9,7 +9,7 @@ interface Balance {
   amount: number;
 }
 
-export interface Payment {
+interface Payment {
   readonly from: string;
   readonly to: string;
   readonly amount: number;

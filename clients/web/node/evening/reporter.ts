@@ -60,7 +60,7 @@ export class Reporter {
     const { evening } = this;
     const { log, terms, seat, context } = this.table;
     const { stage } = evening;
-    if (!this.begun && log.open.number > 0 && stage.at === "table") {
+    if (!this.begun && log.agreed && stage.at === "table") {
       this.begun = true;
       await context.profile.meet(terms.members.filter((_, other) => other !== seat));
       const erase = stage.before && [journalPrefix(evening.id, readTerms(stage.before.terms).id)];

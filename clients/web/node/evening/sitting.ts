@@ -25,11 +25,10 @@ import { nonceOf } from "../table/secrets.ts";
 import { Speaker } from "../table/speaker.ts";
 import { Table } from "../table/table.ts";
 import { DECIDING, Vigil } from "../table/vigil.ts";
-import { readTerms, type Terms } from "../wire/terms.ts";
-import { GONE_ON } from "./answers.ts";
+import { readTerms } from "../wire/terms.ts";
 import type { Decisions } from "./callers.ts";
 import { Gossip } from "./gossip.ts";
-import { type Plan, sameChange } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 import { Reporter } from "./reporter.ts";
 import { successorOf } from "./successor.ts";
 
@@ -49,7 +48,7 @@ export interface Entrance {
   readonly toAccept: { readonly after?: PlayAgain; readonly returning?: boolean } | null;
 }
 
-export type Exit =
+type Exit =
   | { readonly to: "table"; readonly seat: Seating; readonly entrance: Entrance }
   | { readonly to: "door" }
   | { readonly to: "home"; readonly resumable: boolean };
@@ -248,39 +247,30 @@ export class Sitting {
 
   /** Waits for the answers of the seats that we asked among, and makes the new terms of them. */
   private gather(): Exit | undefined {
-    const { log, mesh } = this.table;
     const { player, clock } = this.context;
     const { answers, callers, talk } = this.gossip;
-    const { seats, change, seat: us } = present(answers.ours);
-    const pending = seats.filter((seat) => !answers.of(seat) && mesh.outOfReachFor(seat) < GONE_ON);
+    const ours = present(answers.ours);
+    const { pending, yeses } = answers.toOurs;
     if (pending.length > 0 && clock.since(this.answeredAt) < DECIDING) {
       this.vigil.tellWaiting(pending, "again");
       return player.leaving ? this.goHome() : undefined;
     }
-    const yeses = seats
-      .flatMap((seat) => answers.of(seat) ?? [])
-      .filter((answer) => answer.nonce !== null && sameChange(answer.change, change))
-      .filter((answer) => answer.seats.includes(us));
+    const { log, mesh } = this.table;
     // At a stall the others may be playing on without us, so callers do not make up a table.
-    const terms = this.stall && yeses.length < 2 ? null : successorOf(log, change, yeses);
+    const terms = this.stall && yeses.length < 2 ? null : successorOf(log, ours.change, yeses);
     if (terms) callers.noteAddressesFor(terms);
     // We cannot answer twice, so those who still talk can seat us only as a caller.
     if (terms === null && pending.some((seat) => mesh.inReach(seat))) return { to: "door" };
-    if (terms === null || !this.hasAPort(terms)) {
+    if (terms === null || !terms.members.some(({ key }) => this.evening.book[hex(key)])) {
       player.notice(terms ? "only-guests-are-staying" : "nobody-else-is-staying");
       return this.goHome();
     }
     answers.dismissAllBut(terms);
-    const asPlanned = yeses.length === seats.length;
-    const meant = this.stall ? this.stall.asked !== undefined : talk.isStillFor({ seats, change });
-    const asAgreed = asPlanned && meant && this.hasAccepted;
+    const meant = this.stall ? this.stall.asked !== undefined : talk.isStillFor(ours);
+    const asAgreed = yeses.length === ours.seats.length && meant && this.hasAccepted;
     const toAccept = asAgreed ? null : { after: this.stall?.asked?.about ?? talk.agreedTo };
     const seat = { terms: terms.bytes, secret: present(this.seating.answer).secret };
     return { to: "table", seat, entrance: { resumed: false, toAccept } };
-  }
-
-  private hasAPort({ members }: Terms): boolean {
-    return members.some(({ key }) => this.evening.book[hex(key)] !== undefined);
   }
 
   private async leftOut(goneOn: readonly number[]): Promise<Exit> {

@@ -62,7 +62,7 @@ export function successorOf(log: Log, change: Change | null, yeses: readonly Onw
 
 /** At a table that never began these are the openings, though its result shows 0. */
 function finalTotals(log: Log): readonly number[] {
-  return log.open.number === 0 ? log.position.standing.totals : outcomeOf(log).totals;
+  return log.agreed ? outcomeOf(log).totals : log.position.standing.totals;
 }
 
 function namedByAll(answers: readonly Onward[]): Identity[] {

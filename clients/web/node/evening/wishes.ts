@@ -13,7 +13,7 @@ import { withTheirRunners } from "./successor.ts";
 const MAX_ROUND = 2 ** 32;
 const REPEAT_EVERY = 2;
 
-export interface Motion {
+interface Motion {
   readonly round: number;
   readonly mover: number;
   readonly change: Change | null;

@@ -1,7 +1,7 @@
 /** Table codes (specs/lobby.md, Codes). */
 
 import { SparError } from "../errors.ts";
-import { WORDS } from "./words.ts";
+import { WORDS } from "../wire/words.ts";
 
 const MAX_TYPED = 200;
 const MAX_PASTED = 2000;

@@ -11,7 +11,7 @@ import { advance } from "./advance.ts";
 import { check, type Verifying } from "./checks.ts";
 import { firstPosition, goesOnWithout, type Position } from "./position.ts";
 import { Step } from "./step.ts";
-import { conflict, disowns, fork, type Item, lie, outranks, type Verdict } from "./verdict.ts";
+import { disowns, firstConflict, fork, type Item, lie, outranks, type Verdict } from "./verdict.ts";
 
 /** How many steps before the open one a log still judges. */
 export const WINDOW = 80;
@@ -36,6 +36,11 @@ export class Log {
 
   get position(): Position {
     return this.open.position;
+  }
+
+  /** Whether every seat has signed the terms. */
+  get agreed(): boolean {
+    return this.open.number > 0;
   }
 
   get window(): readonly Step[] {
@@ -83,6 +88,12 @@ export class Log {
     return candidates.find((each) => each !== undefined && same(each.id, id));
   }
 
+  /** The folds, the window step by step, and a lie: all that a fold can conflict with. */
+  get holdings(): Signed[] {
+    const steps = this.window.flatMap((step) => [...step.ordered, ...step.ballots]);
+    return [...this.folds.values(), ...steps, ...(this.verdict?.lie ? [this.verdict.lie] : [])];
+  }
+
   take(item: Item, verifying: Verifying): Taken {
     if (item.tag === "verdict") return this.prove(item);
     if (this.held(item)) return "ignored";
@@ -117,13 +128,8 @@ export class Log {
   }
 
   private takeFold(fold: Fold): Taken {
-    const { seat } = fold;
-    const signed = this.steps
-      .slice(Math.min(this.windowStart, fold.step))
-      .flatMap((step) => [step.messages.get(seat), ...step.ballots]);
-    if (this.findConflict([this.folds.get(seat), ...signed], fold)) return "ignored";
-    if (this.verdict?.lie) this.prove(conflict(this.verdict.lie, fold));
-    this.folds.set(seat, fold);
+    if (this.findConflict(this.holdings, fold)) return "ignored";
+    this.folds.set(fold.seat, fold);
     this.closeSteps();
     return "joined";
   }
@@ -148,14 +154,9 @@ export class Log {
 
   /** Whether `second` makes a conflict with one of these. If so, the proof is taken. */
   private findConflict(held: readonly (Signed | undefined)[], second: Signed): boolean {
-    for (const first of held) {
-      const proof = first && conflict(first, second);
-      if (proof) {
-        this.prove(proof);
-        return true;
-      }
-    }
-    return false;
+    const proof = firstConflict(held, second);
+    this.prove(proof);
+    return proof !== null;
   }
 
   private prove(proof: Verdict | null): Taken {

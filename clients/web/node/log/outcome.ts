@@ -36,7 +36,7 @@ export function outcomeOf(log: Log): Outcome {
   if (settled.decided && (complete || gone)) status = "finished";
   if (verdict) status = "cheated";
   // Until `agree` closes, the openings bind nobody.
-  const totals = open.number === 0 ? seats.map(() => 0) : settled.totals;
+  const totals = log.agreed ? settled.totals : seats.map(() => 0);
   return { ...settled, totals, status, out, left, unsettled: !verdict && hand?.fate === "anted" };
 }
 

@@ -51,12 +51,20 @@ export function fork(a: Signed, b: Signed): Verdict | null {
 }
 
 /** The proof that two signed things make, if they are a pair in the table of OUT-21. */
-export function conflict(first: Signed, second: Signed): Verdict | null {
+function conflict(first: Signed, second: Signed): Verdict | null {
   const fault =
     first.seat === second.seat && (pairFault(first, second) ?? pairFault(second, first));
   if (!fault) return null;
   const frame = pack(["conflict", first.frame, second.frame]);
   return { tag: "verdict", fault, seat: first.seat, step: first.step, frame, lie: null };
+}
+
+export function firstConflict(held: readonly (Signed | undefined)[], second: Signed) {
+  for (const first of held) {
+    const proof = first && conflict(first, second);
+    if (proof) return proof;
+  }
+  return null;
 }
 
 function pairFault(a: Signed, b: Signed): Fault | null {

@@ -9,7 +9,7 @@ import { type Bytes, hex } from "../bytes.ts";
 import type { Signed } from "../wire/signed.ts";
 import type { Store } from "../world.ts";
 
-export interface Entry {
+interface Entry {
   readonly frame: Bytes;
   /** False for a proof of cheating, which is checked afresh when it is read. */
   readonly valid: boolean;

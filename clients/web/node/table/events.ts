@@ -1,9 +1,8 @@
 /** The events and views that a player is shown, with players by name (docs/json.md). */
 
 import type { ByName, Offer, Result, Seated, View } from "../../messages.ts";
-import { at, hex, present, range, same } from "../bytes.ts";
+import { at, hex, present, range } from "../bytes.ts";
 import { pick } from "../crypto/hashing.ts";
-import { WORDS } from "../lobby/words.ts";
 import type { Log } from "../log/log.ts";
 import { outcomeOf } from "../log/outcome.ts";
 import type { Position } from "../log/position.ts";
@@ -11,7 +10,8 @@ import { writeCard } from "../rules/cards.ts";
 import { gameToJson } from "../rules/json.ts";
 import { mostCost } from "../rules/scoring.ts";
 import type { Profile } from "../store/profile.ts";
-import { type Terms, VERSION } from "../wire/terms.ts";
+import { entryOf, seatWith, type Terms, VERSION } from "../wire/terms.ts";
+import { WORDS } from "../wire/words.ts";
 import type { Secrets } from "./secrets.ts";
 
 export function nameOf(terms: Terms, seat: number): string {
@@ -23,7 +23,7 @@ export function namesOf(terms: Terms, seats: readonly number[]): string[] {
 }
 
 /** A value for each of these seats, or for all. */
-export function byName<T>(terms: Terms, value: (seat: number) => T, seats?: readonly number[]) {
+function byName<T>(terms: Terms, value: (seat: number) => T, seats?: readonly number[]) {
   const chosen = seats ?? range(terms.members.length);
   return Object.fromEntries(chosen.map((seat) => [nameOf(terms, seat), value(seat)])) as ByName<T>;
 }
@@ -52,7 +52,7 @@ export function offerOf(terms: Terms, seat: number, profile: Profile): Offer {
     run_by: byName(terms, (bot) => nameOf(terms, present(at(members, bot).runner)), bots),
     new_keys: namesOf(terms, strangers),
     most_cost: mostCost(terms),
-    left_with: terms.parent?.gone.find(({ key }) => same(key, profile.signer.key))?.total ?? null,
+    left_with: entryOf(terms, profile.signer.key)?.total ?? null,
   };
 }
 
@@ -92,15 +92,14 @@ export function votersOn(log: Log, seat: number): string[] {
 
 /** `awaited` is given at a stall. */
 export function resultOf(log: Log, awaited: readonly number[] | null): Result {
-  const { terms, verdict, position } = log;
+  const { terms, verdict, position, agreed } = log;
   const { members, parent } = terms;
   const outcome = outcomeOf(log);
-  const agreed = log.open.number > 0;
   const those = (test: (seat: number) => unknown) => range(members.length).filter(test);
   const keyOf = (seat: number) => hex(at(members, seat).key);
   const openingOf = (seat: number) => at(members, seat).opening;
   const departed = (parent?.gone ?? []).filter(
-    (entry) => entry.carried && !members.some(({ key }) => same(key, entry.key)),
+    (entry) => entry.carried && seatWith(terms, entry.key) < 0,
   );
   const forfeiters = verdict && outcome.void ? [] : (position.hand?.forfeiters ?? []);
   return {

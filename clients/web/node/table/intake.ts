@@ -7,12 +7,12 @@ import { hex, type Random, same } from "../bytes.ts";
 import { SparError } from "../errors.ts";
 import { check } from "../log/checks.ts";
 import { type Log, WINDOW } from "../log/log.ts";
-import { fork, type Item, readItem } from "../log/verdict.ts";
+import { firstConflict, fork, type Item, readItem } from "../log/verdict.ts";
 import type { Journal } from "../store/journal.ts";
 import { unpack } from "../wire/encoding.ts";
 import type { Ballot, Envelope, Message, Signed } from "../wire/signed.ts";
 
-export interface Listener {
+interface Listener {
   joined(signed: Signed): void;
   /** A complete drop has undone what followed a message (OUT-19). */
   wentBack(): void;
@@ -64,7 +64,7 @@ export class Intake {
     if (item.seat === this.seat && !this.remembers(item)) {
       throw new SparError("journal-is-an-old-copy");
     }
-    this.admit(item);
+    this.admit((item.tag === "fold" && firstConflict(this.holdings, item)) || item);
     this.retry();
   }
 
@@ -75,6 +75,12 @@ export class Intake {
     this.log.take(signed, "already verified");
     this.listener.joined(signed);
     this.retry();
+  }
+
+  /** The log's, and then the messages that wait to join it, earliest first (OUT-21). */
+  private get holdings(): (Signed | undefined)[] {
+    const early = [...this.early.values()].sort((a, b) => a.step - b.step);
+    return [...this.log.holdings, this.heldBack ?? undefined, ...early];
   }
 
   private remembers(item: Item): boolean {

@@ -20,7 +20,7 @@ export function nonceOf(secret: Bytes): Bytes {
 }
 
 /** What the player adds to a message: a card for `play`, and a call for a hand's last `ack`. */
-export interface Choices {
+interface Choices {
   readonly card: Card | null;
   readonly call: number;
 }

@@ -1,6 +1,6 @@
 /** Our seat at one table: its log, its links, and the one way in which it signs anything. */
 
-import { type Bytes, same } from "../bytes.ts";
+import type { Bytes } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Log } from "../log/log.ts";
 import type { Step } from "../log/step.ts";
@@ -8,7 +8,7 @@ import type { AddressBook } from "../net/addresses.ts";
 import type { Journal } from "../store/journal.ts";
 import type { Value } from "../wire/encoding.ts";
 import { type Message, readSigned, type Signed, SIGNED_TAGS, signFrame } from "../wire/signed.ts";
-import type { Terms } from "../wire/terms.ts";
+import { seatWith, type Terms } from "../wire/terms.ts";
 import { Intake } from "./intake.ts";
 import { Mesh, type MeshListener } from "./mesh.ts";
 import { Narrator } from "./narrator.ts";
@@ -17,7 +17,7 @@ import { Secrets } from "./secrets.ts";
 
 const LOG_TAGS: readonly string[] = [...SIGNED_TAGS, "fork", "conflict"];
 
-export interface TableSetup {
+interface TableSetup {
   readonly terms: Terms;
   readonly secret: Bytes;
   readonly linkKey: Bytes;
@@ -50,7 +50,7 @@ export class Table {
   ) {
     const { clock, player, profile, world } = context;
     this.log = new Log(terms);
-    this.seat = terms.members.findIndex(({ key }) => same(key, profile.signer.key));
+    this.seat = seatWith(terms, profile.signer.key);
     this.secrets = new Secrets(terms, this.seat, secret);
     this.narrator = new Narrator(this.log, this.seat, this.secrets, player);
     this.intake = new Intake(this.log, this.seat, journal, world.random, {

@@ -1,6 +1,5 @@
 /** Waiting for other seats: saying who is awaited, offering a vote, and giving up (FAULT-9). */
 
-import { present } from "../bytes.ts";
 import type { Step } from "../log/step.ts";
 import { yesOrNo } from "../player.ts";
 import { mostCost } from "../rules/scoring.ts";
@@ -99,7 +98,7 @@ export class Vigil {
     let limit = terms.timeout;
     if (othersGoOn) limit = Math.max(limit, DECIDING);
     if (this.voteIsOpen) limit = Math.max(limit, terms.patience + DECIDING);
-    if (log.open.number === 0 && terms.parent) limit = SIGNING_A_SUCCESSOR;
+    if (!log.agreed && terms.parent) limit = SIGNING_A_SUCCESSOR;
     return this.awaited.length > 0 && this.waited >= limit;
   }
 
@@ -126,7 +125,7 @@ export class Vigil {
   private get voteIsOpen(): boolean {
     const { log, mesh, intake } = this.table;
     if (intake.binding === undefined) return this.voteIsOffered;
-    const { target } = present(intake.binding);
+    const { target } = intake.binding;
     const cast = log.open.cast("drop", target).map(({ seat }) => seat);
     return log.open.voters(target).some((voter) => !cast.includes(voter) && mesh.inReach(voter));
   }

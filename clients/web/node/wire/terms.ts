@@ -1,6 +1,6 @@
 /** A table's terms (specs/messages.md, Terms). */
 
-import { type Bytes, hex } from "../bytes.ts";
+import { type Bytes, hex, same } from "../bytes.ts";
 import { digest } from "../crypto/hashing.ts";
 import { readKey } from "../crypto/signing.ts";
 import { Malformed } from "../errors.ts";
@@ -58,6 +58,21 @@ export interface TermsFields {
 export interface Terms extends TermsFields {
   readonly bytes: Bytes;
   readonly id: Bytes;
+}
+
+/** The seat that has this key, or -1. */
+export function seatWith({ members }: Terms, key: Bytes): number {
+  return members.findIndex((member) => same(member.key, key));
+}
+
+/** This key's entry in `gone`, if it has one. */
+export function entryOf({ parent }: Terms, key: Bytes): Gone | undefined {
+  return parent?.gone.find((entry) => same(entry.key, key));
+}
+
+/** The members, and then all who have gone from earlier tables. */
+export function peopleOf({ members, parent }: Terms): (Member | Gone)[] {
+  return [...members, ...(parent?.gone ?? [])];
 }
 
 export function readTerms(bytes: Bytes): Terms {
