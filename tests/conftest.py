@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import tempfile
 from typing import NamedTuple
 
@@ -45,17 +44,11 @@ def conform(command, monkeypatch):
     if os.access("/dev/shm", os.W_OK):  # a live case would otherwise wait on the disk
         monkeypatch.setattr(tempfile, "tempdir", "/dev/shm")
 
-    def not_passed(*options):
-        *cases, _ = command("conform", "--json", "--timeout=90", *options).lines
-        assert cases
-        return {case["id"]: case for case in cases if case["status"] != "passed"}
-
     def check(*options, adapter=(), jobs=8):
-        failed = not_passed(*options, f"--jobs={jobs}", "--", *adapter)
-        # Where the patience is 1 s, a busy machine can make the node vote on a puppet too early.
-        for timed in [case for case in failed if re.search("/vote-in-|/released-by-", case)]:
-            del failed[timed]
-            failed |= not_passed(f"--case={timed}", "--", *adapter)
+        options = "--json", "--timeout=90", *options, f"--jobs={jobs}"
+        *cases, _ = command("conform", *options, "--", *adapter).lines
+        assert cases
+        failed = [case for case in cases if case["status"] != "passed"]
         assert not failed, json.dumps(failed, indent=2)
 
     return check

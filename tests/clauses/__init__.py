@@ -7,7 +7,7 @@ instead. A table must not import our own packages at its top, since they load an
 from importlib import import_module
 
 PAGES = ("rules", "encoding", "cryptography", "messages", "faults", "records")
-PAGES += ("handshake", "links", "mesh", "lobby", "leaving", "evening")
+PAGES += ("handshake", "links", "mesh", "lobby", "leaving", "votes", "verdicts", "evening")
 
 
 def clauses():

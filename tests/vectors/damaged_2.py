@@ -69,6 +69,7 @@ def _flaws():
                 forged(Message, ama, header._replace(version=1), *word.rest)
             )
         },
+        "OUT-2": {"message-of-a-dropped-seat": then(Story().until("cut").drops(2, 0, 1), 2)},
         "OUT-11": {
             "fold-unsigned": with_(unsigned(goodbye)),
             "fold-at-another-table": with_(fold(ama, log, table=bytes(32))),
@@ -82,6 +83,10 @@ def _flaws():
             "drop-unsigned": with_(unsigned(vote)),
             "drop-at-another-table": with_(drop(ama, log, 2, table=bytes(32))),
             "drop-target-as-text": with_(forged(DropBallot, ama, header, "2")),
+            "drop-on-an-eighth-seat": with_(
+                pack(["conflict", goodbye.frame, forged(DropBallot, ama, header, 7)])
+            ),
+            "keep-unsigned": conflict(vote, unsigned(keep(ama, log, 2))),
             "keep-passed-off-as-a-drop": with_(
                 pack(["drop", vote.body, keep(ama, log, 2).signature])
             ),

@@ -7,6 +7,7 @@ from spar_clients.conformance.cheats_2 import CHEATS_2
 from spar_clients.conformance.leaving import drop, fold, keep
 from spar_clients.conformance.offline import outcome
 from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
+from spar_protocol.crypto.hashing import digest
 from spar_protocol.table.result import result_of
 from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.frames import Fork
@@ -21,7 +22,7 @@ SAMPLE = ("two-cards", "out-of-turn", "rogue-key", "other-cut", "false-share", "
 
 
 def records():
-    for group in (match, out, void, unsettled, ballot, call, cheat, conflict, damaged):
+    for group in (match, out, void, unsettled, complete, ballot, call, cheat, conflict, damaged):
         for slug, requirement, record, *rest in group():
             record = record if isinstance(record, bytes) else record.record()
             yield f"{group.__name__}/{slug}", requirement, "record", {"record": record}, *rest
@@ -72,6 +73,12 @@ def out():
     yield "fold-out-of-turn", "OUT-2", story, story.comes_to("left", out={2: "folded"})
     story.advance()
     yield "shuffle-after-a-fold", "OUT-2", story, story.comes_to("left", out={2: "folded"})
+    story = Story().until("ack")
+    story.take(fold(story.seats[1], story.log, [[n, 6] for n in range(17)], prev=bytes(32)))
+    yield "fold-at-its-limits", "OUT-11", *paid(story, {1: "folded"})
+    story = Story().until("play")
+    leader = story.advance().seat
+    yield "fold-some-steps-ahead", "OUT-12", *paid(story.folds(leader), {leader: "folded"})
     story = Story().until("deal")
     story.advance(0)
     yield "fold-having-spoken", "OUT-12", *paid(story.folds(0), {0: "folded"})
@@ -95,6 +102,18 @@ def out():
     totals = [a + b for a, b in zip((100, 0, 0), story.balances(), strict=True)]
     expect = story.comes_to("finished", 1, totals, {0: "folded"}, winner=highest(totals, [0]))
     yield "leader-cannot-win", "OUT-8", story, expect
+    story = Story(hands=0, openings=(100, 0, 0)).calls(0, 1, 0).until("play").goes(0, "voted").on()
+    totals = [a + b for a, b in zip((100, 0, 0), story.balances(), strict=True)]
+    ending = {"winner": highest(totals, [0]), "left": [0, 1]}
+    expect = story.comes_to("finished", 1, totals, {0: "voted"}, **ending)
+    yield "leader-cannot-win-at-a-call", "OUT-8", story, expect
+    story = Story(hands=1, openings=(100, 0, 0)).until("deal").goes(0, "folded")
+    expect = story.comes_to("finished", 1, [95, 3, 2], {0: "folded"}, void=True, winner=1)
+    yield "leader-cannot-win-a-void-hand", "OUT-8", story, expect
+    story = Story(hands=1, openings=(100, 0, 0)).until("ack", 2).goes(0, "folded").on()
+    totals = [a + b for a, b in zip((100, 0, 0), story.balances(), strict=True)]
+    expect = story.comes_to("finished", 1, totals, {0: "folded"}, winner=0)
+    yield "leader-wins-after-its-last-card", "OUT-8", story, expect
     story = Story(stake=0, hands=0, openings=(3, 3, 3)).until("play").goes(0, "voted").on()
     [(winner, card)] = story.last_tricks()
     totals = [3 + {6: 3, 7: 2}[card.rank] * (seat == winner) for seat in range(3)]
@@ -128,10 +147,41 @@ def unsettled():
     anted = story.comes_to("unfinished", unsettled=STAKE)
     yield "after-the-ante", "OUT-3", story, anted
     yield "last-ack-withheld", "OUT-6", story.until("ack", 2).all_but(2), anted
-    for kind, requirement in (("deal", "OUT-4"), ("play", "OUT-5")):
+    story.advance()
+    yield "last-ack-closed", "OUT-6", story, story.comes_to("unfinished", 1, story.balances())
+    for kind, requirement in (("deal", "OUT-4"), ("play", "OUT-5"), ("ack", "OUT-5")):
         story = Story(2).until(kind).folds(0, 1)
         expect = story.comes_to("left", out={0: "folded", 1: "folded"}, unsettled=STAKE)
         yield f"all-fold-in-{kind}", requirement, story, expect
+
+
+def complete():
+    """The step that is open in a complete log has no speaker, so any message is out of turn."""
+
+    def speaks_on(story, seat, *standing, **rest):
+        word = story.seats[seat].sign(story.log, "commit", [])
+        return story.record(word.frame), _verdict(story, "out-of-turn", word, *standing, **rest)
+
+    story = Story().until("deal").goes(0, "folded")
+    yield "after-a-void-deal", "OUT-4", *speaks_on(story, 1, 1, [10, -20, 10], void=True)
+    story = Story().until("ack").goes(0, "folded").on()
+    yield "after-open", "OUT-7", *speaks_on(story, 1, 1, story.balances())
+    story = Story().until("open").goes(0, "folded")
+    yield "after-a-fold-in-open", "OUT-1", *speaks_on(story, 1, 1, story.balances())
+    story = Story(rules=replace(TINY, discards="down")).until("ack", 2).goes(0, "folded")
+    record, expect = speaks_on(story, 1, 1)
+    del expect["totals"]
+    yield "with-no-open", "OUT-7", record, expect
+    # An `open` with no speakers would close at once, and the step after it would then have opened.
+    story = Story().until("ack").goes(0, "voted").until("ack", 2).folds(1, 2)
+    log, seat = story.log, story.seats[0]
+    beyond = seat.header(log)._replace(step=log.step + 1, prev=digest("step", log.prev, []))
+    record = story.record(Message.sign(seat.signer, beyond, "commit", []).frame)
+    yield "with-no-seat-for-open", "OUT-7", record, {"status": "damaged"}
+    story = Story().until("ack", 2).goes(0, "voted")
+    seed = story.seats[0].speak(story.log)
+    expect = _verdict(story, "out-of-turn", seed, 1, story.balances())
+    yield "seed-of-a-seat-that-is-out", "OUT-7", story.record(seed.frame), expect
 
 
 def ballot():
@@ -143,6 +193,9 @@ def ballot():
     story = Story(4, runners=(None, 0, None, None)).until("lot").drops(3, 0, 2)
     yield "without-the-bot", "OUT-15", story, story.comes_to("unfinished")
     yield "with-the-bot", "OUT-15", story.drops(3, 1), story.comes_to("left", out={3: "voted"})
+    story = Story(4).until("deal").folds(0).all_but(3).drops(3, 1, 2)
+    expect = story.comes_to("left", out={0: "folded"}, unsettled=STAKE)
+    yield "without-a-seat-that-has-folded", "OUT-15", story, expect
     story = Story(hands=1).until("deal").drops(2, 0).on()
     expect = story.comes_to("finished", 1, story.balances(), winner=highest(story.balances()))
     yield "overtaken-by-the-message", "OUT-15", story, expect
@@ -157,6 +210,8 @@ def call():
     winner = highest(story.balances())
     yield "open-ended", "OUT-10", *after_a_hand(story, "finished", left=[0], winner=winner)
     yield "all-let-someone-in", "OUT-10", *after_a_hand(Story().calls(2, 2, 2).on(), "continued")
+    story = Story(hands=0).calls(2, 2, 2).on()
+    yield "open-ended-lets-someone-in", "OUT-10", *after_a_hand(story, "continued")
     story = Story().calls(2, 2, 0).until("shuffle", hand=2)
     yield "some-let-someone-in", "OUT-10", *after_a_hand(story, "unfinished")
     story = Story(hands=0).until("play").goes(1, "folded").on()
@@ -198,6 +253,18 @@ def cheat():
     yield "spares-a-seat-that-is-out", "OUT-23", *lies(story, 1, 1, [10, -20, 10], void=True)
     story = Story(2, hands=1, openings=(0, 100)).until("deal")
     yield "cannot-win", "OUT-23", *lies(story, 1, 1, [5, 95], void=True, winner=0)
+    story = Story(hands=1, openings=(100, 0, 0)).until("ack").goes(0, "folded").until("ack", 2)
+    expect = lies(story, 1, 1, [110, -20, 10], void=True, winner=0)
+    yield "seat-that-is-out-can-win", "OUT-23", *expect
+    story = Story(2, hands=1, openings=(0, 100)).until("ack", 2).all_but(1)
+    totals = [a + b for a, b in zip((0, 100), story.balances(), strict=True)]
+    yield "wins-by-a-hand-that-stands", "OUT-23", *lies(story, 1, 1, totals, winner=1)
+    story = Story(2).until("play", 1)
+    seat = 1 - story.advance().seat
+    totals = [-5 if each == seat else 5 for each in (0, 1)]
+    yield "in-place-of-the-last-card", "OUT-23", *lies(story, seat, 1, totals, void=True)
+    story = Story().until("ack", 2).folds(0).all_but(1)
+    yield "hand-stands-on-a-fold", "OUT-23", *lies(story, 1, 1, story.balances())
     story = Story().until("ack", 2)
     story.advance(0)
     yield "one-ack-short", "OUT-23", *lies(story, 1, 1, [10, -20, 10], void=True)
@@ -247,6 +314,23 @@ def conflict():
     ]:
         record = story.record(*(item.frame for item in pair))
         yield slug, "OUT-21", record, _verdict(story, fault, pair[0])
+
+    story = Story().until("cut").all_but(1)
+    goodbye, cut = fold(story.seats[1], story.log), story.seats[1].speak(story.log)
+    expect = _verdict(story, "after-goodbye", goodbye, 1, [10, -20, 10], void=True)
+    record = story.record(goodbye.frame, cut.frame)
+    yield "message-takes-the-place-of-the-fold", "OUT-21", record, expect
+    story = Story().until("lot")
+    goodbye = fold(story.seats[1], story.log)
+    expect = _verdict(story.until("cut"), "after-goodbye", goodbye)
+    yield "earliest-of-several-messages", "OUT-21", story.record(goodbye.frame), expect
+
+    # The fold is for step 1, and the window starts at step 2.
+    story = Story(2, hands=9).until("lot")
+    goodbye = fold(story.seats[1], story.log)
+    story.play(lambda log: log.step == 82)
+    expect = {"status": "cheated", "fault": "after-goodbye", "seat": 1, "step": 2}
+    yield "earliest-in-the-window", "OUT-21", story.record(goodbye.frame), expect
 
     # A seat that has seen its cards says that it left before the ante.
     story = Story().until("cut")

@@ -52,7 +52,9 @@ class Story(Rehearsal):
 
     def folds(self, *seats):
         for seat in seats:
-            self.take(fold(self.seats[seat], self.log))
+            named = [[vote.step, vote.target] for vote in self.log.drops() if vote.seat == seat]
+            self.take(fold(self.seats[seat], self.log, named))
+        assert not self.log.fault
         return self
 
     def drops(self, target, *voters):

@@ -23,10 +23,10 @@ _CONDITIONS = ("players", "stake", "hands", "timeout", "payout", "absence", "pat
 def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObject:
     import trio
 
-    from spar_node import Home, Latecomer, Opened, Player, join_table, open_table
+    from spar_node import Home, Latecomer, Opened, PlayAgain, Player, join_table, open_table
     from spar_node.testing import without_a_port
 
-    on_turn = trio.Event()
+    leaving = trio.Event()
 
     class FirstLegal(Player):
         understands = ("points", "open-ended")
@@ -35,21 +35,25 @@ def _play(request: JsonObject, reply: Callable[[JsonObject], None]) -> JsonObjec
 
         async def choose(self, view: View) -> Card:
             if request.get("folds"):
-                on_turn.set()
+                leaving.set()
                 await trio.sleep_forever()
             return view.legal[0]
 
         async def until_leaving(self) -> None:
-            await on_turn.wait()
+            await leaving.wait()
 
         async def until_last_hand(self) -> None:
             if not request.get("calls"):
                 await trio.sleep_forever()
 
         async def vote_out(self, silence: object) -> bool:
+            if request.get("impatient"):
+                leaving.set()
             return bool(request.get("votes"))
 
-        async def play_again(self, proposal: object) -> bool:
+        async def play_again(self, proposal: PlayAgain) -> bool:
+            if request.get("same") and not proposal.instead_of:
+                return True
             if self.stays and not request.get("again"):
                 await trio.sleep_forever()
             return bool(request.get("again"))

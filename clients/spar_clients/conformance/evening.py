@@ -1,32 +1,37 @@
-"""What the cases about an evening share: callers, wishes, and the table that should follow."""
+"""What the cases about an evening share: callers, wishes and answers."""
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
 
-import trio
-
+from spar_clients.conformance import absence
 from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.stage import CALL_WITHIN, Stage
-from spar_node.testing import Call, Link
+from spar_clients.conformance.stage import Stage
+from spar_node.testing import Link
 from spar_protocol.crypto.signing import Signer
-from spar_protocol.match.terms import Member, Terms
-from spar_protocol.wire.evening import Called, Knock, Lineup, Motion, Onward, Wish
+from spar_protocol.wire.address import Address
+from spar_protocol.wire.evening import Called, Guessed, Knock, Lineup, Motion, Onward, Wish
 from spar_protocol.wire.signed import Newcomer
 
 F = TypeVar("F")
-A_WHILE = 0.5
-"""Seconds for which a node is watched, to see that it does not do something."""
+STAYING = {"stays": True, "again": True, "declines": ["Unwelcome"]}
 
 
-async def begin(stage: Stage, seats: int = 2, room: int = 4, **terms: Any) -> None:
+async def begin(stage: Stage, seats: int = 2, room: int = 4, hands: int = 1, **terms: Any) -> None:
     """A table at an evening for `room`, if a puppet opens it. The node stays, and will play on."""
-    stage.asked = {"stays": True, "again": True, "declines": ["Unwelcome"]} | stage.asked
+    stage.asked = STAYING | stage.asked
     stage.cast[0].room = room
-    await stage.invite(seats, **terms)
-    await stage.seat()
+    await absence.begin(stage, seats, hands, **terms)
     await stage.play(lambda log: log.referee.kind == "commit")
+
+
+async def end(stage: Stage) -> None:
+    await stage.play()
+    stage.end()
+    link = stage.links[stage.first]
+    await stage.until(
+        "a head at the end", lambda: any(h.endings[stage.subject] for h in stage.heads_on(link))
+    )
 
 
 async def heard(
@@ -39,6 +44,24 @@ async def heard(
     return found()[0]
 
 
+async def has_counted(stage: Stage, guesses: int) -> Guessed:
+    link, what = stage.links[stage.first], f"{guesses} in `guessed`"
+    return await heard(stage, link, Guessed, what, lambda each: len(each.names) >= guesses)
+
+
+async def others_counted(stage: Stage, guesses: int, seat: int | None = None) -> tuple[bytes, ...]:
+    """The node's echo also shows that it has read all that came before on that seat's link."""
+    names = tuple(os.urandom(8) for _ in range(guesses))
+    stage.links[stage.first if seat is None else seat].send(Guessed(names).frame)
+    link, what = stage.links[stage.first], "our wrong guesses in `guessed`"
+    await heard(stage, link, Guessed, what, lambda each: set(each.names) >= set(names))
+    return names
+
+
+def door_of(stage: Stage) -> Address:
+    return stage.puppets[stage.first].addresses(stage.subject)[0]
+
+
 def stranger(name: str) -> Newcomer:
     return Newcomer(name, Signer(os.urandom(32)).key, os.urandom(32))
 
@@ -49,63 +72,27 @@ def tell_of(stage: Stage, *callers: Newcomer) -> None:
         stage.links[stage.first].send(Called(stage.first, key, Knock(name, nonce, ())).frame)
 
 
+def _link_of(stage: Stage, seat: int) -> Link:
+    return stage.links.get(seat, stage.links[stage.first])
+
+
 def wish(stage: Stage, seat: int, plan: Lineup) -> None:
     motion = Motion(1, stage.first, plan.change) if plan.change else Motion()
-    stage.links[seat].send(Wish(seat, motion, plan.seats).frame)
+    _link_of(stage, seat).send(Wish(seat, motion, plan.seats).frame)
 
 
-def answer(stage: Stage, seat: int, plan: Lineup, callers: Sequence[Newcomer] = ()) -> Onward:
-    ours = stage.seats[seat]
-    said = Onward.sign(ours.signer, ours.header(stage.log), os.urandom(32), *plan, callers)
-    stage.links[seat].send(said.frame)
+def answer(
+    stage: Stage, seat: int, plan: Lineup, callers: Sequence[Newcomer] = (), nonce: bytes = b""
+) -> Onward:
+    ours, nonce = stage.seats[seat], nonce or os.urandom(32)
+    said = Onward.sign(ours.signer, ours.header(stage.log), nonce, *plan, callers)
+    _link_of(stage, seat).send(said.frame)
     return said
-
-
-def answers_of_the_node(stage: Stage) -> list[Onward]:
-    frames = stage.heard[stage.links[stage.first]]
-    return [each for each in frames if isinstance(each, Onward) and each.seat == stage.subject]
 
 
 async def its_yes(stage: Stage, plan: Lineup) -> Onward:
-    await stage.until("the node's `onward`", lambda: answers_of_the_node(stage))
-    said = answers_of_the_node(stage)[0]
+    await stage.until("the node's `onward`", lambda: absence.signed(stage, Onward))
+    said = absence.signed(stage, Onward)[0]
     if not said.nonce or said.lineup != plan:
         raise Failure(f"a yes for {plan}", repr(said.rest))
     return said
-
-
-def staying(stage: Stage, *answers: Onward, afresh: bool) -> tuple[Member, ...]:
-    members, totals = stage.log.terms.members, stage.log.tally.totals
-    return tuple(
-        members[said.seat]._replace(
-            nonce=said.nonce or b"", opening=0 if afresh else totals[said.seat]
-        )
-        for said in sorted(answers, key=lambda said: said.seat)
-    )
-
-
-async def goes_on_to(stage: Stage, **changes: Any) -> None:
-    """A table's id is the hash of its terms, so a node that uses that id has written them so."""
-    terms: Terms = replace(stage.log.terms, **changes)
-    puppet = stage.puppets[stage.first]
-    called: list[object] = []
-
-    async def ask() -> None:
-        while not called:
-            call = Call(stage.version.hello("rejoin", terms.table))
-            await call.try_all(puppet.addresses(stage.subject))
-            if call.greeted:
-                call.greeted.wire.close()
-                called.append(terms.table)
-                nursery.cancel_scope.cancel()
-            await trio.sleep(0.2)
-
-    with trio.move_on_after(CALL_WITHIN):
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(ask)
-            called.append(await puppet.next_table())
-            nursery.cancel_scope.cancel()
-    if terms.table not in called:
-        wanted = f"a seat at the table with the terms {terms.encoded.hex()}"
-        raise Failure(wanted, "a call for another table" if called else "no such table")
-    await stage.abandon()

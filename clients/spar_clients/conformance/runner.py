@@ -19,12 +19,17 @@ from spar_clients.conformance.live_frames import FRAMES
 from spar_clients.conformance.live_greeting import GREETING
 from spar_clients.conformance.live_handshake import JOINING, REJOINING
 from spar_clients.conformance.live_joiner import JOINER
+from spar_clients.conformance.live_knocks import KNOCKS
 from spar_clients.conformance.live_leaving import LEAVING
 from spar_clients.conformance.live_links import LINKS
 from spar_clients.conformance.live_opener import OPENER
+from spar_clients.conformance.live_proofs import PROOFS
 from spar_clients.conformance.live_relaying import RELAYING
+from spar_clients.conformance.live_successors import RETURNS, SUCCESSORS
 from spar_clients.conformance.live_table import CHEATING, TABLE
+from spar_clients.conformance.live_undoing import UNDOING
 from spar_clients.conformance.live_versions import VERSION_CHOICE
+from spar_clients.conformance.live_votes import VOTES
 from spar_clients.conformance.live_websocket import WEBSOCKET
 from spar_clients.conformance.rehearsal import NAMES
 from spar_clients.conformance.scenario import Scenario
@@ -87,7 +92,8 @@ def select(
     if live or not offline:
         scenarios = [*TABLE, *GREETING, *JOINING, *OPENER, *VERSION_CHOICE, *JOINER]
         scenarios += [*REJOINING, *FRAMES, *LINKS, *RELAYING, *ENDING, *WEBSOCKET]
-        scenarios += [*CHEATING, *LEAVING, *DOOR, *EVENING]
+        scenarios += [*CHEATING, *LEAVING, *VOTES, *UNDOING, *PROOFS, *SUCCESSORS]
+        scenarios += [*DOOR, *KNOCKS, *EVENING, *RETURNS]
         suited = [each for each in scenarios if portless in (None, *each.portless)]
         cases += sorted(suited, key=lambda each: max(each.needs))
     cases = [case for case in cases if all(number in versions for number in case.needs)]

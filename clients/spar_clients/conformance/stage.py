@@ -168,13 +168,14 @@ class Stage:
 
     async def move(self, puppet: Puppet, subject: int, seats: dict[int, Seat]) -> None:
         """To the table that `puppet` has booked. Its one link carries all that `seats` say."""
+        self.subject = subject
         link, old = await self._first_call(puppet), set(self.links.values())
         self.links = {}
         for each in old:
             each.close()
         while not old <= self.closed:
             await self._news.wait()
-        self.log, self.subject = log_for(puppet.start.terms, os.urandom), subject
+        self.log = log_for(puppet.start.terms, os.urandom)
         self.seats, self.puppets, self._logged = seats, dict.fromkeys(seats, puppet), []
         self._ending, self.post = Ending.NONE, lambda item: link.send(item.frame)
         self.adopt(puppet.start.seat, link)
