@@ -15,7 +15,8 @@ DOWNLOAD = 600
 DOWNLOAD_PAUSE = 30
 
 HANDSHAKE = 10
-KEEPALIVE = 2
+KEEPALIVE = 1.5
+"""LINK-7 allows 2, and a timer is always a little late."""
 SILENCE = 15
 CLOSING = 2
 REDIAL_FIRST = 0.05

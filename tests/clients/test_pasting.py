@@ -86,6 +86,7 @@ def test_a_doubtful_paste_is_refused(line, said, joining):
         ("play --name « Ama Serwaa » —json", ["play", "--name", "Ama Serwaa", "--json"]),
         ("resume spar resume 5d0c", ["resume", "5d0c"]),
         ("rules spar", ["rules", "spar"]),
+        ("play --name —ama", ["play", "--name", "—ama"]),
         ("play --name ‘Ama", ["play", "--name", "‘Ama"]),
         ("conform -- node “a b” —at", ["conform", "--", "node", "“a", "b”", "—at"]),
     ],

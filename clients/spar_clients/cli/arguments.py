@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, get_args, get_type_hints
 
 _DASHES = "\u2010-\u2015\u2212\uff0d"
@@ -13,7 +14,8 @@ _OPENING, _CLOSING = "“„‘«", "”“’»"
 def as_typed(arguments: Sequence[str]) -> list[str]:
     """Undo pasting: a command that is there twice, and a chat's dashes and quotes."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
-    words = [_with_plain_dashes(word) for word in _requoted(arguments[:end])]
+    pairs = pairwise(["", *_requoted(arguments[:end])])
+    words = [word if before == "--name" else _with_plain_dashes(word) for before, word in pairs]
     if words[:1] == ["spar"]:
         del words[0]
     if words[1:3] == ["spar", *words[:1]]:

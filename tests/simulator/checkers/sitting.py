@@ -139,7 +139,8 @@ class Consent(Checker):
         elif isinstance(about, Latecomer) and answer:
             self._admitted[actor].add(about.player)
         elif isinstance(about, PlayAgain | Gathering) and answer and answer is not Intent.SIT_OUT:
-            self._offered[actor].append(self._described(actor, about, answer))
+            old = set(actor.table.terms.names())
+            self._offered[actor].append((old, *self._described(actor, about, answer)))
 
     def _described(self, actor, question, answer):
         """What a player takes the answer to mean: the game, each total, and who plays if told."""
@@ -169,8 +170,7 @@ class Consent(Checker):
             return actor.table.terms.parent.hands
         return actor.tables[0].terms.hands
 
-    def _is_described(self, actor, terms, game, totals, players):
-        old = {member.name for member in actor.tables[-2].terms.members}
+    def _is_described(self, actor, terms, old, game, totals, players):
         new, admitted = set(terms.names()), self._admitted[actor]
         same_people = players is None or players <= new <= players | admitted
         same_totals = totals is None or all(
