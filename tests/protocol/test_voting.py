@@ -5,9 +5,12 @@ import io
 import os
 from random import Random
 
+import pytest
+
 from spar_clients.conformance.rehearsal import Rehearsal, any_card
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.effects import Ask, Leaving, Send
+from spar_protocol.match.state import Tally
 from spar_protocol.notices import Silence
 from spar_protocol.table import comparison
 from spar_protocol.table.evening.sitting import sitting_for
@@ -21,6 +24,7 @@ from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import Conflict, DropBallot, Fold, KeepBallot
+from tests.vectors.stories import Story
 
 
 def table_at(kind, seats=3, hands=3):
@@ -207,3 +211,11 @@ def test_a_seat_that_has_gone_cannot_move_the_tally_once_we_have_answered():
     assert replica.log.tally == tally
     replica.heed([0, 1, 2])
     assert replica.log.tally != tally
+
+
+@pytest.mark.parametrize(("before", "decided"), [(998, False), (999, True)])
+def test_a_table_with_no_number_of_hands_is_decided_by_its_1000th(before, decided):
+    match = Story(hands=0).log.match
+    match.tally_before = Tally((0, 0, 0), before)
+    tally = match.tally_after((1, 2, -3))
+    assert (tally.decided, tally.winner) == (decided, 1 if decided else None)

@@ -5,6 +5,7 @@ from functools import partial
 import trio
 
 from spar_clients.conformance.absence import (
+    A_WHILE,
     begin,
     begin_voting,
     hear,
@@ -70,7 +71,7 @@ async def fold_after_its_cut(stage: Stage) -> None:
     say(stage, goodbye := fold(stage.seats[stage.first], stage.log))
     await passed_on(stage, goodbye, stage.last)
     stage.end()
-    await trio.sleep(0.5)
+    await trio.sleep(A_WHILE)
     await voided(stage, stage.first, "folded")
 
 

@@ -10,6 +10,7 @@ import trio
 from spar_clients.conformance.absence import LAST_TRICK, LONGEST_WAIT
 from spar_clients.conformance.evening import STAYING, answer, its_yes, wish
 from spar_clients.conformance.implementation import Failure
+from spar_clients.conformance.moves import within
 from spar_clients.conformance.rehearsal import NAMES
 from spar_clients.conformance.stage import CALL_WITHIN, STAKE, SUBJECT, Stage
 from spar_node.testing import Call, Greeted, Link, Puppet, Reply
@@ -158,10 +159,8 @@ async def _sit(
     if puppet.node.journal:
         puppet.node.journal.close()
     await puppet.node.book(booking)
-    with trio.move_on_after(CALL_WITHIN - 1) as waiting:
+    with within(stage, _a_seat_at(terms), CALL_WITHIN - 1):
         await stage.move(puppet, subject, {seat.index: seat for seat in seats})
-    if waiting.cancelled_caught:
-        raise Failure(_a_seat_at(terms), "no such table")
     if stage.portless and puppet.greeting.target != terms.table:
         raise Failure(_a_seat_at(terms), "a call for another table")
     await stage.play(lambda log: log.referee.kind == "commit")

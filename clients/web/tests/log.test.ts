@@ -6,6 +6,7 @@ import { before, test } from "node:test";
 
 import { at } from "../node/bytes.ts";
 import { G, loadGroup, type Pair } from "../node/crypto/group.ts";
+import { afterStakeHand } from "../node/log/advance.ts";
 import { passesAudit } from "../node/log/audit.ts";
 import { check } from "../node/log/checks.ts";
 import { Log } from "../node/log/log.ts";
@@ -123,4 +124,11 @@ test("a step is written once, and what cannot be written does not join the log",
   const another = signed(0, "message", step, ["agree", [new Uint8Array(32)]]);
   await assert.rejects(intake.offerOwn(another), { code: "another-tab-has-the-seat" });
   assert.equal(log.open.messages.size, 0);
+});
+
+test("a table with no number of hands is decided by its 1,000th", () => {
+  const terms = { ...played.log.terms, hands: 0 };
+  const after = (hands: number) =>
+    afterStakeHand(terms, { ...played.log.position.standing, hands }, [1, 2, -3], [], false);
+  assert.deepEqual([after(998).decided, after(999).decided, after(999).winner], [false, true, 1]);
 });

@@ -60,7 +60,8 @@ export class Knocking {
 
   private get us() {
     const { key } = this.context.profile.signer;
-    const name = peopleOf(this.terms).find((each) => same(each.key, key))?.name ?? this.evening.name;
+    const known = peopleOf(this.terms).find((each) => same(each.key, key));
+    const name = known?.name ?? this.evening.name;
     return { name, key, nonce: this.secret && nonceOf(this.secret) };
   }
 
