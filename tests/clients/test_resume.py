@@ -8,8 +8,9 @@ import trio
 from spar_clients.conformance.forgeries import false_shares
 from spar_node import Home, join_table
 from spar_protocol.crypto.group import G
+from spar_protocol.effects import Send
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Send, Sitting
+from spar_protocol.table.sitting import Sitting
 from spar_protocol.wire.frames import read_frame
 from spar_protocol.wire.signed import Message
 from tests.chaos.processes import HELD_BOT, LOOPBACK, Room, same_finish

@@ -13,7 +13,8 @@ from spar_protocol.notices import Latecomer, PlayAgain
 from spar_protocol.table.evening.sitting import sitting_for
 from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.log import Log
-from spar_protocol.table.sitting import Over, Sitting
+from spar_protocol.table.play import Over
+from spar_protocol.table.sitting import Sitting
 from spar_protocol.table.successor import Lineage
 from spar_protocol.versions import read_terms
 from spar_protocol.versions.v2.terms import write_change

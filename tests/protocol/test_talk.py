@@ -13,7 +13,7 @@ from spar_protocol.notices import Conditions, Intent, Latecomer, Notice, PlayAga
 from spar_protocol.table.evening.sitting import sitting_for
 from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.journal import Logged
-from spar_protocol.table.sitting import Over
+from spar_protocol.table.play import Over
 from spar_protocol.table.successor import Lineage
 from spar_protocol.versions.v2 import V2
 from spar_protocol.wire.evening import Called, Decline, Knock, Motion, Onward, Wish

@@ -14,8 +14,9 @@ from spar_protocol.notices import Notice
 from spar_protocol.table.evening.sitting import sitting_for
 from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.journal import Entry, Logged
+from spar_protocol.table.play import Began, Over, Report
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Began, Keep, Over, Report
+from spar_protocol.table.sitting import Keep
 from spar_protocol.wire.address import Address
 from tests.simulator import player
 from tests.simulator.calling import Visits

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 from spar_protocol.crypto import group, shuffle, sigma, signing
 from spar_protocol.match import audit, terms
-from spar_protocol.table import sitting
+from spar_protocol.table import play
 from tests.simulator import liar
 from tests.simulator.actor import Actor
 from tests.simulator.calling import try_a_wrong_code
@@ -70,7 +70,7 @@ def _checking_each_proof_once():
             stack.enter_context(patch.object(module, "all_vanish", all_vanish))
         stack.enter_context(patch.object(audit, "all_vanish", with_weights_of_its_own))
         stack.enter_context(patch.object(terms, "check_signature", cache(signing.check_signature)))
-        read_frame = cache(sitting.read_frame)
-        stack.enter_context(patch.object(sitting, "read_frame", read_frame))
+        read_frame = cache(play.read_frame)
+        stack.enter_context(patch.object(play, "read_frame", read_frame))
         stack.enter_context(patch.object(liar, "read_frame", read_frame))
         yield

@@ -23,8 +23,9 @@ from spar_protocol.limits import KNOCK_AGAIN
 from spar_protocol.lobby.booking import Booking, Lead
 from spar_protocol.table.evening.sitting import sitting_for
 from spar_protocol.table.journal import Entry, Logged
+from spar_protocol.table.play import Began, Over, Report
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Began, Keep, Over, Report
+from spar_protocol.table.sitting import Keep
 from spar_protocol.table.successor import Successor
 from spar_protocol.wire.address import Address
 from spar_protocol.wire.evening import Elsewhere, Knock

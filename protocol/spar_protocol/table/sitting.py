@@ -6,54 +6,29 @@
 
 While *deciding*, the result has been reported and the players are asked about a new table. A
 stalled table goes back to *playing* if the silent seat has returned and no new table comes of it.
+
+`SeatInPlay` has the first two phases, and this module adds the rest.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
 from spar_protocol import limits
 from spar_protocol.crypto.hashing import Entropy
-from spar_protocol.effects import Ask, Drop, Leaving, Outbox, Send, Sync, Withdraw
-from spar_protocol.errors import Malformed
-from spar_protocol.events import Event, Result
+from spar_protocol.effects import Send
 from spar_protocol.match.secrets import nonce_of
 from spar_protocol.match.terms import Terms
-from spar_protocol.notices import Conditions, Intent, Notice, PlayAgain, Waiting, notice
-from spar_protocol.rules.view import View
-from spar_protocol.table.addresses import AddressBook
+from spar_protocol.notices import Conditions, Intent, Notice, PlayAgain, notice
 from spar_protocol.table.answers import Answers
-from spar_protocol.table.clocks import AwakeTime, StallClock
-from spar_protocol.table.journal import Entry, Evidence, Logged, Moved, Wrong
+from spar_protocol.table.play import Over, Phase, SeatInPlay
 from spar_protocol.table.poll import NOBODY, Poll
-from spar_protocol.table.record import write_record
-from spar_protocol.table.replica import Replica
-from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.successor import Lineage, Successor, company, is_rematch, successor
 from spar_protocol.wire.address import Address
-from spar_protocol.wire.evening import Elsewhere, Guessed, Knock
-from spar_protocol.wire.frames import Addresses, Frame, Head, Item, read_frame
+from spar_protocol.wire.evening import Elsewhere, Knock
+from spar_protocol.wire.frames import Frame
 from spar_protocol.wire.signed import Again, Header, Signed
-
-
-class Report(NamedTuple):
-    """Save the table's `record`, and tell the player the result."""
-
-    result: Result
-
-
-class Began(NamedTuple):
-    """Every seat has signed the terms."""
-
-
-class Over(NamedTuple):
-    """Hang up, and take a seat at the successor if there is one."""
-
-    successor: Successor | None
-    calls: bool = False
-    """With none: whether to go on as a `Caller`, since we did not choose to go."""
 
 
 class Keep(Enum):
@@ -65,120 +40,40 @@ class Keep(Enum):
     NOTHING = auto()
 
 
-class Phase(Enum):
-    PLAYING = auto()
-    LINGERING = auto()
-    DECIDING = auto()
-    OVER = auto()
-
-
-SittingEffect = Entry | Sync | Send | Drop | Event | View | Report | Began | Over
-"""An `Entry` is to be appended to the journal. Events and views are for the player."""
-
-
-class Sitting:
+class Sitting(SeatInPlay):
     """A `Machine` that takes a seat from the terms to the result, and on to the next table.
 
     Get one from `sitting_for`, which knows the versions that extend it.
     """
 
-    _replica_kind = Replica
-
     def __init__(self, seat: Seat, lineage: Lineage, entropy: Entropy) -> None:
-        self._seat, self._lineage, self._entropy = seat, lineage, entropy
-        self._out = Outbox[SittingEffect]()
-        self._replica = self._replica_kind(seat, entropy, self._out.add)
-        self.log, self._peers = self._replica.log, self._replica.peers
+        super().__init__(seat, lineage, entropy)
         self._answers = Answers(self.log, seat.index, self._peers)
-        self.addresses = AddressBook()
         self.fallback = Successor(seat.terms, seat.secret, lineage).fallback()
-        self._time, self._stall_clock = AwakeTime(), StallClock()
-        self._phase = Phase.PLAYING
-        self._accepted = lineage.accepted
-        self._began = self._left_out = False
-        self._told: Waiting | None = None
-        self._stalled_on: list[int] = []
+        self._left_out = False
         self._heard_at_stop: list[Signed] = []
-        self._reported: Result | None = None
         self._poll: Poll | None = None
         self._members_next: list[int] = []
 
-    def restore(self, entries: Iterable[Entry]) -> None:
-        """Call first, with the journal. Raises `Malformed` if it cannot be played on from."""
-
-        def signed() -> Iterator[Logged | Evidence]:
-            for entry in entries:
-                if isinstance(entry, Moved):
-                    self.addresses[entry.seat] = entry.addresses
-                elif isinstance(entry, Wrong):
-                    self._take_guesses(entry.guesses)
-                else:
-                    yield entry
-
-        self._replica.restore(signed())
-        self._accepted |= self.log.agreed or self._seat.index not in self.log.referee.owing
-        self._advance()
-
-    def effects(self) -> list[SittingEffect | Ask | Withdraw]:
-        return self._out.take()
-
     # What happens
-
-    def tick(self, now: float) -> None:
-        self._time.tick(now)
-        self._peers.beat()
-        self._advance()
 
     def link_up(self, peer: int) -> None:
         self.addresses.link_up(peer)
         self._answers.link_up(peer)
         self._peers.link_up(peer, *self._answers.latest.values())
 
-    def link_down(self, peer: int) -> None:
-        self._peers.link_down(peer)
-        self._advance()
-
-    def receive(self, peer: int, data: bytes) -> None:
-        """Raises `RolledBack` if the frame shows that our journal is an old copy."""
-        if peer not in self._peers:
-            return
-        try:
-            self._receive(peer, read_frame(data, self.log.terms.version.frames))
-        except Malformed as error:
-            self._out.add(Drop(peer, error.code))
-            self._peers.link_down(peer)
-        self._advance()
-
     def _receive(self, peer: int, frame: Frame) -> None:
-        match frame:
-            case Head():
-                self._peers.take_head(peer, frame)
-            case Again():
-                self.log.terms.authenticate(frame)
-                self._answers.take(peer, frame)
-            case Addresses(addresses):
-                self._out.add(*self.addresses.take(peer, addresses))
-            case _ if isinstance(frame, Item):
-                self._replica.receive(peer, frame)
-
-    def reply(self, question: Ask, answer: Any) -> None:
-        if self._out.answered(question):
-            self._take_answer(question.about, answer)
-            self._advance()
+        if isinstance(frame, Again):
+            self.log.terms.authenticate(frame)
+            self._answers.take(peer, frame)
+        else:
+            super()._receive(peer, frame)
 
     def _take_answer(self, about: object, answer: Any) -> None:
-        match about:
-            case View():
-                self._replica.speak(answer)
-            case PlayAgain():
-                self._answer(bool(answer) and not isinstance(answer, Intent | Conditions))
-            case Terms() if answer:
-                self._accepted = True
-            case Terms() | Leaving():
-                self._replica.leave()
-
-    def _take_guesses(self, guessed: Guessed) -> None:
-        """Not every version keeps its code once the table has begun."""
+        if isinstance(about, PlayAgain):
+            self._answer(bool(answer) and not isinstance(answer, Intent | Conditions))
+        else:
+            super()._take_answer(about, answer)
 
     def knock(self, key: bytes, knock: Knock, own: tuple[Address, ...]) -> Elsewhere | None:
         """Someone with no seat calls. `own` is where we listen. Not every version answers."""
@@ -190,33 +85,13 @@ class Sitting:
             self._close(self.fallback)
 
     @property
-    def owes_message(self) -> bool:
-        """If so, call `speak`. It is a call of its own so that earlier effects need not wait."""
-        if self._phase is Phase.DECIDING:
-            # A late last card has its hand certified, unless we have answered on the old tally.
-            willing = self.log.match.hand_is_over and not (self._poll and self._poll.answered)
-        else:
-            willing = self._phase is Phase.PLAYING and self._accepted
-        return willing and not self.log.referee.needs_card and self._replica.owes
+    def _is_willing(self) -> bool:
+        if self._phase is not Phase.DECIDING:
+            return super()._is_willing
+        # A late last card has its hand certified, unless we have answered on the old tally.
+        return self.log.match.hand_is_over and not (self._poll and self._poll.answered)
 
-    def speak(self) -> None:
-        self._replica.speak()
-        self._advance()
-
-    def judges_one_at_most(self) -> bool:
-        """A frame can set off a run of early messages, or after a verdict a whole last trick."""
-        return not self.log.has_early and not self.log.ended
-
-    # What a node stores
-
-    def record(self, journal: Iterable[Entry]) -> Iterator[bytes]:
-        return write_record(self.log, journal)
-
-    @property
-    def never_began(self) -> bool:
-        """Whether this is a table that followed another, and that we gave up before all signed."""
-        given_up = self._phase is not Phase.PLAYING
-        return given_up and bool(self._lineage.parent) and not self.log.agreed
+    # What a node takes to the next table
 
     @property
     def keep(self) -> Keep:
@@ -225,10 +100,6 @@ class Sitting:
         if self._reported and self.log.ended:
             return Keep.OTHERS if self._replica.unconfirmed else Keep.NOTHING
         return Keep.OTHERS if self._members_next else Keep.RESUMING
-
-    def whereabouts(self, own: tuple[Address, ...]) -> list[tuple[Address, ...]]:
-        known = {**self.addresses, self._seat.index: own}
-        return [known.get(seat, ()) for seat in self.log.terms.seats]
 
     def addresses_by_key(self) -> dict[bytes, tuple[Address, ...]]:
         """Of all who may sit at the next table."""
@@ -255,19 +126,15 @@ class Sitting:
     # What follows from it
 
     def _advance(self) -> None:
-        if self.log.agreed and not self._began:
-            self._began = True
-            self._out.add(Began())
+        super()._advance()
+        if self._phase is Phase.DECIDING:
+            self._decide()
+
+    def _heed_the_answers(self) -> None:
         if self._answers.latest and self._phase is not Phase.OVER:
             self._answers.note_absences(self._time.now, bool(self._poll and self._poll.secret))
             if gone := self._answers.gone_on(self._time.now, self._fewest_to_go_on):
                 self._be_left_out(gone)
-        if self._phase is Phase.PLAYING:
-            self._play()
-        if self._phase is Phase.LINGERING:
-            self._linger()
-        if self._phase is Phase.DECIDING:
-            self._decide()
 
     @property
     def _fewest_to_go_on(self) -> int:
@@ -277,86 +144,17 @@ class Sitting:
     def _parting_notice(self, players: tuple[str, ...]) -> Notice:
         return notice("others-played-on-without-you", players=players)
 
-    def _play(self) -> None:
-        log, me = self.log, self._seat.index
-        if log.ended:
-            return self._enter(Phase.LINGERING)
-        self._ask_the_player()
-        awaited = sorted(log.awaited - {me})
-        # When the word is ours but no peer has let us catch up, we are waiting for them all.
-        if not awaited and not self._replica.owes:
-            awaited = [seat for seat in log.terms.seats if seat != me]
-        waited = self._wait_for(awaited, log.referee.kind or "")
-        if self._has_stalled(awaited, waited):
-            self._stalled_on = awaited
-            self._stop()
-        return None
-
-    def _ask_the_player(self) -> None:
-        out, log = self._out, self.log
-        if not self._accepted:
-            if self._time.now >= limits.ANSWER:
-                self._replica.leave()
-            elif not out.is_asking(Terms):
-                out.ask(log.terms)
-            return
-        if not out.is_asking(Leaving):
-            out.ask(Leaving())
-        if log.referee.needs_card and self._replica.owes and not out.is_asking(View):
-            out.ask(self._seat.view(log.match))
-
-    def _has_stalled(self, awaited: list[int], waited: float) -> bool:
-        return bool(awaited) and waited >= self._time_limit(awaited)
-
     def _time_limit(self, awaited: list[int]) -> float:
-        if self._lineage.parent and not self.log.agreed:
-            return limits.NEW_TABLE
-        if self._answers.latest and self._answers.willing() & set(awaited):
+        is_new = self._lineage.parent and not self.log.agreed
+        if not is_new and self._answers.latest and self._answers.willing() & set(awaited):
             # They are not silent: they gave up on us, and are deciding whether to play on.
             return max(self.log.terms.timeout, limits.ALL_ANSWERS)
-        return self.log.terms.timeout
-
-    def _wait_for(self, seats: list[int], step: str) -> float:
-        waited = self._stall_clock.waited((self.log.step, step, seats), self._time.now)
-        if not seats or waited < limits.TICK:
-            self._told = None
-            return waited
-        names = self.log.terms.names
-        offline = names(seat for seat in seats if not self._peers.reaches(seat))
-        if (waiting := Waiting(names(seats), step, offline)) != self._told:
-            self._told = waiting
-            self._out.add(waiting)
-        return waited
-
-    def _linger(self) -> None:
-        unconfirmed = self._replica.unconfirmed
-        if not unconfirmed or self._wait_for(unconfirmed, "end") >= limits.LINGER - limits.TICK:
-            self._stop()
+        return super()._time_limit(awaited)
 
     def _stop(self) -> None:
-        self._enter(Phase.DECIDING)
+        super()._stop()
         self._heard_at_stop = list(self.log.history())
-        if self.never_began:
-            missing = sorted(self.log.forfeited) or self._stalled_on
-            self._out.add(notice("new-table-never-began", players=self.log.terms.names(missing)))
-        self._report()
         self._open_poll()
-
-    def _result(self) -> Result:
-        result = result_of(self.log)
-        if not self.log.terms.parent:
-            result = replace(result, parent=self._lineage.parent, departed=self._lineage.departed)
-        if self.log.ended:
-            return result
-        return replace(result, status="stalled", awaited=self.log.terms.names(self._stalled_on))
-
-    def _report(self) -> None:
-        """Unless there is nothing new to tell."""
-        result = self._result()
-        before = self._reported and replace(self._reported, unaudited=result.unaudited)
-        if result != before and not self.never_began:
-            self._reported = result
-            self._out.add(Sync(), Report(result))
 
     def _open_poll(self) -> None:
         log, me, self._poll = self.log, self._seat.index, None
@@ -473,8 +271,3 @@ class Sitting:
         yes = self._answers.latest[self._seat.index]
         header = self._seat.header(self.log)._replace(step=yes.step, prev=yes.prev)
         return self._sign_answer(header, None)
-
-    def _enter(self, phase: Phase) -> None:
-        self._phase, self._stall_clock = phase, StallClock()
-        self._replica.in_play = phase is Phase.PLAYING
-        self._out.withdraw(View, Leaving, Terms, PlayAgain)

@@ -12,8 +12,8 @@ from spar_protocol.table.clocks import Allowance
 from spar_protocol.table.evening.porch import Porch, Visitor
 from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.journal import Wrong
+from spar_protocol.table.play import Phase
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Phase
 from spar_protocol.table.successor import Lineage
 from spar_protocol.table.voting.sitting import VotingSitting
 from spar_protocol.wire.address import Address

@@ -22,9 +22,10 @@ from spar_protocol.table.evening.door import DoorSitting
 from spar_protocol.table.evening.interlude import Interlude, is_under_way
 from spar_protocol.table.evening.state import Evening
 from spar_protocol.table.evening.talk import Talk
+from spar_protocol.table.play import Phase
 from spar_protocol.table.poll import Poll
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Phase, Sitting
+from spar_protocol.table.sitting import Sitting
 from spar_protocol.table.successor import Lineage
 from spar_protocol.wire.evening import Lineup, Onward, Wish
 from spar_protocol.wire.frames import Frame

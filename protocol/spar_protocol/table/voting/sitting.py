@@ -9,9 +9,10 @@ from spar_protocol.events import Result
 from spar_protocol.match.state import AckCall
 from spar_protocol.notices import Silence
 from spar_protocol.rules.view import View
+from spar_protocol.table.play import Phase
 from spar_protocol.table.result import result_of
 from spar_protocol.table.seat import Seat
-from spar_protocol.table.sitting import Keep, Phase, Sitting
+from spar_protocol.table.sitting import Keep, Sitting
 from spar_protocol.table.successor import Lineage
 from spar_protocol.table.voting.log import VotingLog
 from spar_protocol.table.voting.replica import VotingReplica
