@@ -125,7 +125,7 @@ CLAUSES = [
     Clause("FAULT-8", "and no winner otherwise", "records/ending/between-hands",
         Replacing("Match.tally_after", "winner is not None, winner)", "False, leader(totals, ()))"), Edit("log/advance", "winner: decided ?", "winner: true ?")),
     Clause("FAULT-9", "reports a stall", "live/table/stall/joiner",
-        Wrapped("Sitting._has_stalled", lambda *_: False), Edit("table/vigil", "this.waited >= limit", "false")),
+        Wrapped("SeatInPlay._has_stalled", lambda *_: False), Edit("table/vigil", "this.waited >= limit", "false")),
     Clause("FAULT-9", "blames no one", "live/table/stall/joiner",
-        Replacing("Sitting._result", "status='stalled'", "status='left'"), Edit("table/events", ': "stalled"', ': "left"')),
+        Replacing("SeatInPlay._result", "status='stalled'", "status='left'"), Edit("table/events", ': "stalled"', ': "left"')),
 ]

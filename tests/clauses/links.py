@@ -24,7 +24,7 @@ def at_the_door(requirement, says, case, python):
 def passing_over(code):
     """A table that ignores the frames which are malformed in this way."""
     return Replacing(
-        "Sitting.receive",
+        "SeatInPlay.receive",
         "self._out.add(Drop(peer, error.code))",
         f"if error.code == {code!r}: return\n        self._out.add(Drop(peer, error.code))",
     )
@@ -259,7 +259,7 @@ FRAMES = [
         "closes on a lobby frame at a table",
         "live/links/lobby-frame/joiner",
         Replacing(
-            "Sitting.receive",
+            "SeatInPlay.receive",
             "peer not in self._peers",
             "peer not in self._peers or data[2:] == b'begin'",
         ),
@@ -338,7 +338,7 @@ FRAMES = [
         "loses only the link to a malformed frame",
         "live/links/unknown-frame/joiner",
         Replacing(
-            "Sitting.receive",
+            "SeatInPlay.receive",
             "self._peers.link_down(peer)",
             "self._peers.link_down(peer); self._replica.leave()",
         ),

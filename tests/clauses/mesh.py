@@ -69,7 +69,7 @@ def guest_ignoring(tag):
 
 def ignoring(tag):
     return Replacing(
-        "Sitting.receive",
+        "SeatInPlay.receive",
         "peer not in self._peers",
         f"peer not in self._peers or {tag!r} in data[:9]",
     )
@@ -226,7 +226,7 @@ HEADS = [
         "LINK-10",
         "sends a head every 2 seconds",
         "live/links/heartbeat/joiner",
-        Replacing("Sitting.tick", "self._peers.beat()", "int(now) % 5 or self._peers.beat()"),
+        Replacing("SeatInPlay.tick", "self._peers.beat()", "int(now) % 5 or self._peers.beat()"),
         Edit("table/mesh", "HEAD_EVERY = 1.5", "HEAD_EVERY = 5"),
     ),
     *(

@@ -189,7 +189,7 @@ VOTES = [
         "OUT-16",
         "counts that from when the place alone is empty",
         live("waits-out-its-patience"),
-        Replacing("Sitting._wait_for", "step, seats)", "step)"),
+        Replacing("SeatInPlay._wait_for", "step, seats)", "step)"),
         Edit(
             VIGIL,
             "      this.silence = null;",

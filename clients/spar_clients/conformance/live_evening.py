@@ -22,7 +22,7 @@ from spar_clients.conformance.rehearsal import SMALL_DOWN
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import STAKE, Stage
 from spar_clients.conformance.successors import (
-    Person,
+    Participant,
     agree,
     arrive_late,
     entry_of,
@@ -143,7 +143,7 @@ EVENING.add("newcomer-not-named-by-all", "EVE-6", partial(_newcomers, 1), "joine
 
 
 async def _one_newcomer(stage: Stage, opening: int, **terms: int) -> None:
-    await arrive_late(stage, [Person("Kofi")], [], opening, **terms)
+    await arrive_late(stage, [Participant("Kofi")], [], opening, **terms)
     folds(stage, 1)
     await end(stage)
     tell_of(stage, caller := stranger("Abena"))
@@ -173,7 +173,7 @@ async def balance_carried_back(stage: Stage) -> None:
 @EVENING.case("EVE-6", "joiner")
 async def callers_passed_over(stage: Stage) -> None:
     """A bot that has just gone, and a member. Someone whose total is not carried sits down."""
-    member, bot, earlier = Person("Kofi"), Person("Robot", runner=0), Person("Afia")
+    member, bot, earlier = Participant("Kofi"), Participant("Robot", runner=0), Participant("Afia")
     await arrive_late(stage, [member, bot], [entry := earlier.entry(7, carried=0)])
     folds(stage, 2)
     await end(stage)
@@ -187,13 +187,15 @@ async def callers_passed_over(stage: Stage) -> None:
 @EVENING.case("EVE-6", "joiner")
 async def callers_at_a_match_under_way(stage: Stage) -> None:
     """Only one has an entry that is carried, once a seat's going has pushed the oldest out."""
-    oldest, before_a_rematch, carried = (Person(name) for name in ("Afia", "Akua", "Kwaku"))
+    oldest, before_a_rematch, carried = (Participant(name) for name in ("Afia", "Akua", "Kwaku"))
     gone = [oldest.entry(1), before_a_rematch.entry(1, carried=0), carried.entry(1)]
-    gone += [Person(f"Guest {n}").entry() for n in range(MAX_DEPARTURES - len(gone))]
-    await arrive_late(stage, [Person("Kofi")], gone, opening=2, stake=0, hands=0)
+    gone += [Participant(f"Guest {n}").entry() for n in range(MAX_DEPARTURES - len(gone))]
+    await arrive_late(stage, [Participant("Kofi")], gone, opening=2, stake=0, hands=0)
     folds(stage, 1)
     await end(stage)
-    tell_of(stage, *(each.newcomer for each in (oldest, before_a_rematch, carried, Person("Yaw"))))
+    tell_of(
+        stage, *(each.newcomer for each in (oldest, before_a_rematch, carried, Participant("Yaw")))
+    )
     members = (await agree(stage, totals_without(stage, 1))).seating((carried.newcomer, 1))
     parent = same_parent(stage, *gone[1:], entry_of(stage, 1, 0))
     await goes_on_to(stage, members=members, parent=parent)

@@ -18,14 +18,14 @@ from spar_clients.conformance.implementation import Failure, expect
 from spar_clients.conformance.live_door import WITH_A_PORT
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import SUBJECT, Stage
-from spar_clients.conformance.successors import Person, agree, arrive_late, follow, to_the_deal
+from spar_clients.conformance.successors import Participant, agree, arrive_late, follow, to_the_deal
 from spar_node.testing import Call
 from spar_protocol.wire.evening import Called, Decline, Elsewhere, Knock, Lineup, evening_id
 
 KNOCKS = Scenarios("door", ONLY_2)
 
 
-async def _knock(stage: Stage, caller: Person, word: str, watches: bool = False) -> Elsewhere:
+async def _knock(stage: Stage, caller: Participant, word: str, watches: bool = False) -> Elsewhere:
     """A caller who is not turned away must be told of, on every link."""
     link_key, terms = stage.puppets[stage.first].start.link_key, stage.log.terms
     nonce = None if watches else caller.newcomer.nonce
@@ -51,14 +51,14 @@ async def _knock(stage: Stage, caller: Person, word: str, watches: bool = False)
     return said
 
 
-def _member(stage: Stage, seat: int) -> Person:
-    return Person(stage.log.terms.members[seat].name, signer=stage.seats[seat].signer)
+def _member(stage: Stage, seat: int) -> Participant:
+    return Participant(stage.log.terms.members[seat].name, signer=stage.seats[seat].signer)
 
 
 @KNOCKS.case("EVE-3", "listener")
 async def knock(stage: Stage) -> None:
     await begin(stage, 3)
-    said = await _knock(stage, Person("Abena"), "playing")
+    said = await _knock(stage, Participant("Abena"), "playing")
     ours = {seat: puppet.node.door.addresses()[0] for seat, puppet in stage.puppets.items()}
     for seat, address in (ours | {stage.subject: door_of(stage)}).items():
         if address not in said.addresses[seat]:
@@ -70,7 +70,7 @@ async def knock(stage: Stage) -> None:
 async def knock_between_tables(stage: Stage) -> None:
     await begin(stage)
     await end(stage)
-    await _knock(stage, Person("Abena"), "between")
+    await _knock(stage, Participant("Abena"), "between")
     await stage.abandon()
 
 
@@ -80,15 +80,15 @@ async def knock_at_the_next_table(stage: Stage) -> None:
     parent = await to_the_deal(stage)
     await end(stage)
     await follow(stage, await agree(stage, {0: 0, 1: 0}), parent=parent)
-    await _knock(stage, Person("Abena"), "playing")
+    await _knock(stage, Participant("Abena"), "playing")
     await stage.abandon()
 
 
 @KNOCKS.case("EVE-3", WITH_A_PORT)
 async def knock_at_a_full_table(stage: Stage) -> None:
     await begin(stage, room=2)
-    await _knock(stage, Person(SUBJECT), "name")
-    await _knock(stage, caller := Person("Abena"), "full")
+    await _knock(stage, Participant(SUBJECT), "name")
+    await _knock(stage, caller := Participant("Abena"), "full")
     await _knock(stage, caller, "playing", watches=True)
     await stage.abandon()
 
@@ -98,7 +98,7 @@ async def knock_behind_other_callers(stage: Stage) -> None:
     await begin(stage, room=3)
     tell_of(stage, stranger("Kojo"))
     await others_counted(stage, 1)
-    await _knock(stage, Person("Abena"), "full")
+    await _knock(stage, Participant("Abena"), "full")
     await stage.abandon()
 
 
@@ -107,11 +107,11 @@ async def knock_at_a_full_game(stage: Stage) -> None:
     """The evening has room for seven, and the game for four. Those who watch take none of it."""
     await begin(stage, room=7)
     for number in range(4):
-        await _knock(stage, Person(f"Watcher {number}"), "playing", watches=True)
+        await _knock(stage, Participant(f"Watcher {number}"), "playing", watches=True)
     for name, word in (("Abena", "playing"), ("Kojo", "playing"), ("Akua", "full")):
-        await _knock(stage, Person(name), word)
-    await _knock(stage, Person("Seventh"), "playing", watches=True)
-    await _knock(stage, Person("Eighth"), "full", watches=True)
+        await _knock(stage, Participant(name), word)
+    await _knock(stage, Participant("Seventh"), "playing", watches=True)
+    await _knock(stage, Participant("Eighth"), "full", watches=True)
     await stage.abandon()
 
 
@@ -123,34 +123,34 @@ async def knock_for_a_free_seat(stage: Stage) -> None:
     await wait_on_the_last(stage, "ack")
     folds(stage, stage.first)
     await others_counted(stage, 1)
-    await _knock(stage, caller := Person("Abena"), "playing")
+    await _knock(stage, caller := Participant("Abena"), "playing")
     await end(stage)
     await _knock(stage, caller, "between")
-    await _knock(stage, Person("Kojo"), "full")
+    await _knock(stage, Participant("Kojo"), "full")
     wish(stage, stage.last, Lineup(None, ()))
     await others_counted(stage, 1, stage.last)
-    await _knock(stage, Person("Kojo"), "between")
+    await _knock(stage, Participant("Kojo"), "between")
     await stage.abandon()
 
 
 @KNOCKS.case("EVE-3", "listener")
 async def knock_with_a_taken_name(stage: Stage) -> None:
     await begin(stage)
-    await _knock(stage, Person(SUBJECT.upper()), "name")
-    await _knock(stage, Person("Abena"), "playing")
-    await _knock(stage, Person("ABENA"), "name")
+    await _knock(stage, Participant(SUBJECT.upper()), "name")
+    await _knock(stage, Participant("Abena"), "playing")
+    await _knock(stage, Participant("ABENA"), "name")
     await _knock(stage, replace(_member(stage, stage.first), name="Kojo"), "name")
     await stage.abandon()
 
 
 @KNOCKS.case("EVE-3", "listener")
 async def knock_by_those_who_have_gone(stage: Stage) -> None:
-    welcome, barred = Person("Afia"), Person("Kwaku")
-    await arrive_late(stage, [Person("Kofi")], [welcome.entry(), barred.entry(welcome=0)])
+    welcome, barred = Participant("Afia"), Participant("Kwaku")
+    await arrive_late(stage, [Participant("Kofi")], [welcome.entry(), barred.entry(welcome=0)])
     await _knock(stage, barred, "declined")
     await _knock(stage, replace(barred, name="Kofi"), "declined")
     await _knock(stage, replace(welcome, name="Akua"), "name")
-    await _knock(stage, Person("AFIA"), "name")
+    await _knock(stage, Participant("AFIA"), "name")
     await _knock(stage, welcome, "playing")
     await stage.abandon()
 
@@ -159,12 +159,12 @@ async def knock_by_those_who_have_gone(stage: Stage) -> None:
 async def knock_after_a_no(stage: Stage) -> None:
     """Another seat's no, and then that of the node's own player. Each is for one nonce."""
     await begin(stage)
-    await _knock(stage, caller := Person("Abena"), "playing")
+    await _knock(stage, caller := Participant("Abena"), "playing")
     stage.links[stage.first].send(Decline(stage.first, *caller.newcomer[1:]).frame)
     await others_counted(stage, 1)
     await _knock(stage, caller, "declined")
     await _knock(stage, replace(caller, secret=os.urandom(32)), "playing")
-    await _knock(stage, caller := Person("Unwelcome"), "playing")
+    await _knock(stage, caller := Participant("Unwelcome"), "playing")
     await heard(stage, stage.links[stage.first], Decline, "the node's `decline`")
     await _knock(stage, caller, "declined")
     await stage.abandon()

@@ -10,7 +10,7 @@ from spar_clients.conformance.evening import end
 from spar_clients.conformance.scenario import ONLY_2, Scenarios
 from spar_clients.conformance.stage import STAKE, Stage
 from spar_clients.conformance.successors import (
-    Person,
+    Participant,
     agree,
     arrive_late,
     entry_of,
@@ -94,8 +94,12 @@ async def fourth_table(stage: Stage) -> None:
 @RETURNS.case("OUT-24", "joiner")
 async def gone_again(stage: Stage) -> None:
     """Of two who came back, one stays and one goes again; and so does a bot."""
-    stays, goes, bot = Person("Kofi", 3), Person("Yaw", -3), Person("Robot", runner=0)
-    absent = Person("Afia").entry(1)
+    stays, goes, bot = (
+        Participant("Kofi", 3),
+        Participant("Yaw", -3),
+        Participant("Robot", runner=0),
+    )
+    absent = Participant("Afia").entry(1)
     await arrive_late(stage, [stays, goes, bot], [stays.entry(3), goes.entry(-3), absent])
     parent = await to_the_deal(stage)
     folds(stage, 2, 3)
@@ -108,8 +112,8 @@ async def gone_again(stage: Stage) -> None:
 @RETURNS.case("OUT-24", "joiner")
 async def gone_again_with_no_hand(stage: Stage) -> None:
     """That entry stays as it is. A new one for another seat is the 33rd."""
-    back, new = Person("Kofi", 3), Person("Yaw")
-    gone = [*(Person(f"Guest {n}").entry(n) for n in range(MAX_DEPARTURES - 1)), back.entry(3)]
+    back, new = Participant("Kofi", 3), Participant("Yaw")
+    gone = [*(Participant(f"Guest {n}").entry(n) for n in range(MAX_DEPARTURES - 1)), back.entry(3)]
     await arrive_late(stage, [back, new], gone)
     folds(stage, 1, 2)
     await end(stage)

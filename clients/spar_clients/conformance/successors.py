@@ -29,7 +29,7 @@ SIX_SEATS = replace(LAST_TRICK, cards=2)
 
 
 @dataclass
-class Person:
+class Participant:
     """Someone whose key the runner holds, with a secret for one table."""
 
     name: str
@@ -81,7 +81,7 @@ class Agreed:
     """What the answers come to."""
 
     members: tuple[Member, ...]
-    ours: list[Person]
+    ours: list[Participant]
     named: list[Newcomer]
 
     def seating(self, *callers: tuple[Newcomer, int]) -> tuple[Member, ...]:
@@ -101,7 +101,7 @@ async def agree(
     """The seats in `openings` all say yes. We name `callers`, or else whomever the node names."""
     old, plan = stage.log.terms.members, Lineup(change, tuple(sorted(openings)))
     ours = {
-        seat: Person(old[seat].name, openings[seat], signer=stage.seats[seat].signer)
+        seat: Participant(old[seat].name, openings[seat], signer=stage.seats[seat].signer)
         for seat in plan.seats
         if seat != stage.subject
     }
@@ -152,7 +152,7 @@ async def goes_on_to(stage: Stage, **changes: Any) -> None:
 
 
 async def _sit(
-    stage: Stage, puppet: Puppet, booking: Booking, subject: int, ours: Sequence[Person]
+    stage: Stage, puppet: Puppet, booking: Booking, subject: int, ours: Sequence[Participant]
 ) -> None:
     terms = booking.terms
     seats = [Seat(terms, person.signer, person.secret) for person in ours]
@@ -178,7 +178,7 @@ async def follow(stage: Stage, agreed: Agreed, **changes: Any) -> None:
 
 async def arrive_late(
     stage: Stage,
-    others: Sequence[Person],
+    others: Sequence[Participant],
     gone: Sequence[Departure],
     opening: int = 0,
     **terms: Any,
@@ -189,7 +189,7 @@ async def arrive_late(
     """
     puppet, link_key = stage.cast[0], os.urandom(32)
     node, code = puppet.node, Code.draw(7, os.urandom)
-    ours = [Person(NAMES[0], opening, signer=node.signer), *others]
+    ours = [Participant(NAMES[0], opening, signer=node.signer), *others]
     terms = {"stake": STAKE, "hands": 2, "absence": "vote", "patience": 60, **terms}
     parent = Parent(os.urandom(32), 7, os.urandom(32), terms["hands"] and 3, tuple(gone))
     members = tuple(person.member for person in ours)
