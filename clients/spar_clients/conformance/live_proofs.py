@@ -29,16 +29,16 @@ from spar_protocol.wire.signed import Signed
 from spar_protocol.wire.voting import Conflict
 
 PROOFS = Scenarios("leaving", ONLY_2)
-SavedProof = Sequence[Signed | Fork | Conflict]
+SignedLies = Sequence[Signed | Fork | Conflict]
 _LOT = 1
 
 
 def _in_the_lot(
     requirement: str, fault: str, step: int, by_the_lower: bool = False
-) -> Callable[[Callable[[Stage, Seat, Seat], SavedProof]], None]:
+) -> Callable[[Callable[[Stage, Seat, Seat], SignedLies]], None]:
     """Adds a case: a witness brings what the function has a lower and a higher seat sign."""
 
-    async def script(make: Callable[[Stage, Seat, Seat], SavedProof], stage: Stage) -> None:
+    async def script(make: Callable[[Stage, Seat, Seat], SignedLies], stage: Stage) -> None:
         await begin(stage, 4)
         await stage.play(lambda log: log.step == _LOT)
         lower, witness, higher = (stage.seats[seat] for seat in sorted(stage.seats))
@@ -57,42 +57,42 @@ def _lie(stage: Stage, seat: Seat) -> Signed:
 
 
 @_in_the_lot("OUT-21", "equivocation", _LOT)
-def keep_and_then_drop(stage: Stage, lower: Seat, higher: Seat) -> SavedProof:
+def keep_and_then_drop(stage: Stage, lower: Seat, higher: Seat) -> SignedLies:
     return [vote(higher, stage.log, lower.index) for vote in (keep, drop)]
 
 
 @_in_the_lot("OUT-21", "after-goodbye", 40)
-def fold_after_early_messages(stage: Stage, lower: Seat, higher: Seat) -> SavedProof:
+def fold_after_early_messages(stage: Stage, lower: Seat, higher: Seat) -> SignedLies:
     return [*(far_ahead(stage, higher, step) for step in (41, 40, 42)), fold(higher, stage.log)]
 
 
 @_in_the_lot("OUT-22", "equivocation", 40)
-def fork_outranks_lie(stage: Stage, lower: Seat, higher: Seat) -> SavedProof:
+def fork_outranks_lie(stage: Stage, lower: Seat, higher: Seat) -> SignedLies:
     return [_lie(stage, lower), fork_by(stage, higher)]
 
 
 @_in_the_lot("OUT-22", "equivocation", 40)
-def lie_does_not_outrank_fork(stage: Stage, lower: Seat, higher: Seat) -> SavedProof:
+def lie_does_not_outrank_fork(stage: Stage, lower: Seat, higher: Seat) -> SignedLies:
     return [fork_by(stage, higher), _lie(stage, lower)]
 
 
 @_in_the_lot("OUT-22", "after-goodbye", 40)
-def conflict_outranks_lie(stage: Stage, lower: Seat, higher: Seat) -> SavedProof:
+def conflict_outranks_lie(stage: Stage, lower: Seat, higher: Seat) -> SignedLies:
     return [_lie(stage, lower), Conflict(far_ahead(stage, higher, 40), fold(higher, stage.log))]
 
 
 @_in_the_lot("OUT-22", "equivocation", 40, by_the_lower=True)
-def lower_seat_outranks(stage: Stage, lower: Seat, higher: Seat) -> SavedProof:
+def lower_seat_outranks(stage: Stage, lower: Seat, higher: Seat) -> SignedLies:
     return [fork_by(stage, higher), fork_by(stage, lower)]
 
 
 @_in_the_lot("OUT-22", "equivocation", 40)
-def first_proof_stays(stage: Stage, lower: Seat, higher: Seat) -> SavedProof:
+def first_proof_stays(stage: Stage, lower: Seat, higher: Seat) -> SignedLies:
     return [fork_by(stage, higher, step) for step in (40, 30, 50)]
 
 
 @_in_the_lot("OUT-22", "equivocation", _LOT)
-def lie_and_then_the_truth(stage: Stage, lower: Seat, higher: Seat) -> SavedProof:
+def lie_and_then_the_truth(stage: Stage, lower: Seat, higher: Seat) -> SignedLies:
     return [_lie(stage, higher), higher.speak(stage.log)]
 
 

@@ -106,7 +106,8 @@ class EachHandOnce(Checker):
         alone = len(table.keys) == len(own.keys) - 1 and not self.plan.liars
         for holder, copy in copies.items():
             left_out = alone and "others-played-on-without-you" in copy.notices
-            if (holder.key in table.keys or left_out) and copy.result.agreed:
+            knows = copy.result.agreed and not _may_not_know(copy)
+            if (holder.key in table.keys or left_out) and knows:
                 carried = {m.name: m.opening for m in table.terms.members if m.key in copy.keys}
                 self.require(
                     carried.items() <= copy.result.totals.items()
