@@ -16,7 +16,7 @@ from tests.clauses.trials import escape, run, trials
 
 def count(words):
     table = [c for c in clauses() if all(re.search(word, f"{c} ({c.case})") for word in words)]
-    names = {Unbound: "not bound", Covered: "covered by another check", type(None): "missing"}
+    names = {Unbound: "not bound", Covered: "covered by another check"}
     print(len(table), "clauses")
     for node in ("python", "guest"):
         kinds = Counter(names.get(type(getattr(each, node)), "mutants") for each in table)

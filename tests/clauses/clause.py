@@ -30,15 +30,15 @@ class Clause:
     says: str
     case: str
     """The id of a case that cites the requirement, and that the mutants must fail."""
-    python: object = None
+    python: object
     """One of `mutating`'s mutants, a list of them to plant together, or why there is none."""
-    guest: Edit | list[Edit] | Unbound | Covered | None = None
+    guest: Edit | list[Edit] | Unbound | Covered
     guest_case: str | None = None
     """If the guest meets neither `case` nor its twin for version 2."""
 
     def changes(self, node):
         mutant = getattr(self, node)
-        if isinstance(mutant, Unbound | Covered | None):
+        if isinstance(mutant, Unbound | Covered):
             return []
         return mutant if isinstance(mutant, list) else [mutant]
 

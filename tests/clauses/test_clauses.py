@@ -5,9 +5,8 @@ import re
 
 import pytest
 
-from spar_clients.conformance.runner import select
 from spar_clients.conformance.specification import FOLDER, requirements
-from tests.clauses import mutating
+from tests.clauses import clauses, mutating
 from tests.clauses.trials import escape, run, trials
 
 forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="mutants are forked")
@@ -33,7 +32,7 @@ def test_each_mutant_fits_one_place_and_names_a_case_that_cites_its_requirement(
 def test_every_requirement_has_its_clauses_or_is_listed_as_not_observable():
     text = (FOLDER / "conformance.md").read_text("utf-8")
     excused = set(re.findall(r"^\| ([A-Z]+-\d+) \| all \|", text, re.MULTILINE))
-    held = {name for case in select() for name in case.requirements}
+    held = {clause.requirement for clause in clauses()}
     assert not held & excused
     assert held | excused == {name for name in requirements() if not name.startswith("BOT-")}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.cheats import CHEATS, rehearse
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol.encoding import pack
 
@@ -148,7 +148,7 @@ def test_a_record_that_stops_early_is_unfinished(tmp_path, command):
 
 
 def test_a_proof_of_cheating_names_key_step_and_rule(tmp_path, command):
-    table, [lie] = stage(CHEATS["revoke-down-free"])
+    table, [lie] = rehearse(CHEATS["revoke-down-free"])
     (tmp_path / "proof").write_bytes(table.record(lie.frame))
     ran = command("verify", tmp_path / "proof")
     assert ran.status == 4

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.cheats import CHEATS, rehearse
 from spar_clients.conformance.diagnosis import bad_message
 from spar_clients.conformance.specification import requirements
 from tests.clients.test_conformance import answering, script
@@ -87,7 +87,7 @@ def test_a_record_holds_the_steps_that_the_log_has_forgotten(command):
     ],
 )
 def test_a_lie_is_explained(cheat, said):
-    table, sent = stage(CHEATS[cheat])
+    table, sent = rehearse(CHEATS[cheat])
     for message in sent:
         table.log.add(message)
     failure = bad_message(table.log, table.log.fault)

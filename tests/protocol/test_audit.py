@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.cheats import CHEATS, rehearse
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol.crypto.cards import Pair
 from spar_protocol.crypto.group import G, add
@@ -48,7 +48,7 @@ def test_each_part_of_a_hand_is_checked(spoil):
 
 
 def test_a_revoke_that_slipped_past_its_proof_is_found():
-    table, [revoke] = stage(CHEATS["revoke-up-free"])
+    table, [revoke] = rehearse(CHEATS["revoke-up-free"])
     assert table.log.add(revoke, checked=True)
     table.play(lambda log: log.referee.kind == "open")
     for seat in table.seats:

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.cheats import CHEATS, rehearse
 from spar_clients.conformance.cheats_2 import CHEATS_2
 from spar_protocol.table.record import read_record
 from spar_protocol.table.result import result_of
@@ -25,7 +25,7 @@ TRIALS = [
     ids=[f"{cheat.name}-{seats}-v{version.number}" for cheat, seats, version in TRIALS],
 )
 def test_a_cheat_is_refused_as_it_is_tried(cheat, seats, version):
-    table, sent = stage(cheat, seats, version)
+    table, sent = rehearse(cheat, seats, version)
     log = log_for(table.terms, os.urandom)
     for message in (*table.messages, *sent[:-1]):
         assert log.take(message)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.cheats import CHEATS, rehearse
 from spar_clients.conformance.rehearsal import Rehearsal
 from spar_protocol import Malformed
 from spar_protocol.effects import Drop, Send, Sync
@@ -102,7 +102,7 @@ def test_a_peer_cannot_fill_the_journal_with_addresses():
 
 
 def test_a_cheat_cannot_claim_that_another_seat_already_has_the_proof():
-    table, [lie] = stage(CHEATS["false-share"], 3)
+    table, [lie] = rehearse(CHEATS["false-share"], 3)
     ama = seated(table, 0, table.messages, peers=[2])
     ama.receive(2, head(table, endings=[2, 2, 2]))
     ama.receive(2, lie.frame)
@@ -111,7 +111,7 @@ def test_a_cheat_cannot_claim_that_another_seat_already_has_the_proof():
 
 
 def test_a_decoy_cannot_keep_the_proof_from_a_seat():
-    table, [lie] = stage(CHEATS["other-cut"], 3)
+    table, [lie] = rehearse(CHEATS["other-cut"], 3)
     # Kofi lacks Ama's shuffle and so cannot yet place the cheat's, which Ama passes on.
     shuffles = [message for message in table.messages if message.kind == "shuffle"]
     ama = seated(table, 0, table.messages[: table.messages.index(shuffles[2])], peers=[1, 2])

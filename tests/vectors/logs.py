@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count, groupby
 
 from spar_clients.conformance import forgeries as f
-from spar_clients.conformance.cheats import CHEATS, Cheat, lie, stage
+from spar_clients.conformance.cheats import CHEATS, Cheat, lie, rehearse
 from spar_clients.conformance.leaving import fold, forged
 from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
 from spar_protocol import Rules
@@ -80,7 +80,7 @@ class Canceller(Seat):
 def cheats(version):
     """Version 1 has its own vectors for `CHEATS`, which also say how the table stands."""
     for cheat in (*LIES, *(CHEATS.values() if version.goes_on else ())):
-        table, sent = stage(cheat, 2, version)
+        table, sent = rehearse(cheat, 2, version)
         record = table.record(*(message.frame for message in sent))
         yield f"cheat/{cheat.name}", cheat.requirement, record, verdict(cheat.fault, sent[-1])
     table = Rehearsal(version=version)

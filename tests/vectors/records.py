@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.cheats import CHEATS, rehearse
 from spar_clients.conformance.offline import outcome
 from spar_clients.conformance.rehearsal import SMALL, SMALL_DOWN, Rehearsal
 from spar_protocol import PRESETS
@@ -80,7 +80,7 @@ def _matches():
 
 def _cheats():
     for cheat in CHEATS.values():
-        table, sent = stage(cheat)
+        table, sent = rehearse(cheat)
         verdict = {"fault": cheat.fault, "seat": 1, "step": sent[-1].step}
         record = table.record(*(message.frame for message in sent))
         yield (

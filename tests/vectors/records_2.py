@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from spar_clients.conformance.cheats import CHEATS, stage
+from spar_clients.conformance.cheats import CHEATS, rehearse
 from spar_clients.conformance.cheats_2 import CHEATS_2
 from spar_clients.conformance.leaving import drop, fold, keep
 from spar_clients.conformance.offline import outcome
@@ -228,7 +228,7 @@ def _verdict(story, fault, item, hands=0, totals=None, **rest):
 
 def cheat():
     for each in (*(CHEATS[name] for name in SAMPLE), *CHEATS_2.values()):
-        table, sent = stage(each, 3 if each.requirement == "OUT-21" else 2, V2)
+        table, sent = rehearse(each, 3 if each.requirement == "OUT-21" else 2, V2)
         frames = [item.frame for item in sent]
         if each.requirement == "OUT-21":
             frames = [Conflict(*sent).frame]

@@ -214,7 +214,7 @@ def _cheats() -> list[Cheat]:
 CHEATS = {cheat.name: cheat for cheat in _cheats()}
 
 
-def stage(
+def rehearse(
     cheat: Cheat, seats: int = 2, version: Version = V1
 ) -> tuple[Rehearsal, Sequence[Signed]]:
     """A table played honestly up to where its last seat can cheat, and what that seat sends."""
