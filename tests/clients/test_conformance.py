@@ -192,12 +192,11 @@ def test_a_hang_fails_its_case_and_the_run_goes_on(command):
     assert "flush" in ran.lines[0]["actual"]
 
 
-def test_unsupported_cases_are_no_passes(command):
-    ran = command("conform", "--json", *A_FEW, *answering({"unsupported": True}))
-    assert (ran.status, ran.lines[-1]) == (
-        1,
-        {"event": "result", "passed": 0, "failed": 0, "unsupported": 5},
-    )
+def test_every_live_case_hears_unsupported_and_that_is_no_pass(command):
+    options = "--json", "--live", "--protocol=1", "--protocol=2", "--jobs=4"
+    ran = command("conform", *options, *answering({"unsupported": True}))
+    assert ran.status == 1
+    assert {line["status"] for line in ran.lines[:-1]} == {"unsupported"}
 
 
 @pytest.mark.parametrize(

@@ -193,11 +193,28 @@ def take_calls(stage: Stage, puppet: Puppet, purpose: str, listing: Listing | No
 
 
 async def summon(stage: Stage, listing: Listing | None = None) -> Calls:
-    """Tell the node to join at our first puppet's door."""
-    calls = take_calls(stage, stage.cast[0], "join", listing)
+    """Tell the node to join at our first puppet's door, and wait until it calls."""
+    calls, called = take_calls(stage, stage.cast[0], "join", listing), trio.Event()
+    handlers = stage.cast[0].node.door.handlers
+    reply = handlers["join"]
+
+    def note_the_call(hello: Hello) -> Reply:
+        called.set()
+        return reply(hello)
+
+    async def unless_it_gives_up() -> None:
+        await stage.node.has_answered()
+        if not called.is_set():
+            raise Failure(stage.waiting_for, await stage.node.answer())
+
+    handlers["join"] = note_the_call
     where = {"name": SUBJECT, "code": str(CODE), "at": str(stage.cast[0].node.door.bound)}
     await stage.node.ask("join", where | stage.asked)
     stage.waiting_for = "the node to call"
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(unless_it_gives_up)
+        await called.wait()
+        nursery.cancel_scope.cancel()
     return calls
 
 

@@ -119,20 +119,26 @@ class Implementation:
         self._buffer += chunk
         return bool(chunk)
 
-    async def answer(self) -> dict[str, Any]:
+    async def has_answered(self) -> None:
+        """Wait for the next line, and leave it to be read."""
         assert self._process
-        wanted = f'a line of JSON with "id": {self._id}'
         while b"\n" not in self._buffer:
             if len(self._buffer) > MAX_LINE:
-                raise Failure(wanted, f"a line of over {MAX_LINE} bytes")
+                raise Failure(self._wanted, f"a line of over {MAX_LINE} bytes")
             if not await self._read():
-                raise Failure(
-                    wanted, f"the program ended, with status {await self._process.wait()}"
-                )
+                status = await self._process.wait()
+                raise Failure(self._wanted, f"the program ended, with status {status}")
+
+    @property
+    def _wanted(self) -> str:
+        return f'a line of JSON with "id": {self._id}'
+
+    async def answer(self) -> dict[str, Any]:
+        await self.has_answered()
         line, _, self._buffer = self._buffer.partition(b"\n")
         answer = _parsed(line)
         if not isinstance(answer, dict) or answer.pop("id", None) != self._id:
-            raise Failure(wanted, line[:200].decode(errors="replace"))
+            raise Failure(self._wanted, line[:200].decode(errors="replace"))
         if answer.get("unsupported") is True:
             raise Unsupported
         return answer
