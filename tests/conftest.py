@@ -39,10 +39,15 @@ def command(capfd):
 
 
 @pytest.fixture
-def conform(command, monkeypatch):
-    """Asserts that an adapter passes all the cases chosen."""
-    if os.access("/dev/shm", os.W_OK):  # a live case would otherwise wait on the disk
+def files_in_memory(monkeypatch):
+    """Each live case makes its puppets' folders, and would otherwise wait on the disk."""
+    if os.access("/dev/shm", os.W_OK):
         monkeypatch.setattr(tempfile, "tempdir", "/dev/shm")
+
+
+@pytest.fixture
+def conform(command, files_in_memory):
+    """Asserts that an adapter passes all the cases chosen."""
 
     def check(*options, adapter=(), jobs=8):
         options = "--json", "--timeout=90", *options, f"--jobs={jobs}"

@@ -192,7 +192,7 @@ def test_a_hang_fails_its_case_and_the_run_goes_on(command):
     assert "flush" in ran.lines[0]["actual"]
 
 
-def test_every_live_case_hears_unsupported_and_that_is_no_pass(command):
+def test_every_live_case_hears_unsupported_and_that_is_no_pass(command, files_in_memory):
     options = "--json", "--live", "--protocol=1", "--protocol=2", "--jobs=4"
     ran = command("conform", *options, *answering({"unsupported": True}))
     assert ran.status == 1
