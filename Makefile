@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 # Where an optional library has no build for this Python, its tests are skipped.
 OPTIONAL := dask pettingzoo openspiel train
+# Many tests wait for other processes, so more run at once than there are cores.
+JOBS ?= $(shell $(PYTHON) -c "import os; print(min(2 * os.cpu_count(), 12))")
 SEEDS ?= 1000
 SECONDS_EACH ?= 60
 WEB := clients/web
@@ -19,7 +21,7 @@ test: $(VENV)/.test $(if $(HAS_NODE),check-web)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n $(JOBS) --dist worksteal
 
 web: $(WEB)/node_modules/.package-lock.json
 	cd $(WEB) && npm run --silent build

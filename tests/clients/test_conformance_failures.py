@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import pytest
 
 from spar_clients.conformance.cheats import CHEATS, rehearse
-from spar_clients.conformance.diagnosis import bad_message
+from spar_clients.conformance.live.diagnosis import bad_message
 from spar_clients.conformance.specification import requirements
 from tests.clients.test_conformance import answering, script
 

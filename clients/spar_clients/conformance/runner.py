@@ -12,29 +12,29 @@ from typing import Any, NamedTuple
 import trio
 
 from spar_clients.conformance.implementation import Failure, Implementation, Unsupported, expect
-from spar_clients.conformance.live_door import DOOR
-from spar_clients.conformance.live_ending import ENDING
-from spar_clients.conformance.live_evening import EVENING
-from spar_clients.conformance.live_frames import FRAMES
-from spar_clients.conformance.live_greeting import GREETING
-from spar_clients.conformance.live_handshake import JOINING, REJOINING
-from spar_clients.conformance.live_joiner import JOINER
-from spar_clients.conformance.live_knocks import KNOCKS
-from spar_clients.conformance.live_leaving import LEAVING
-from spar_clients.conformance.live_links import LINKS
-from spar_clients.conformance.live_opener import OPENER
-from spar_clients.conformance.live_proofs import PROOFS
-from spar_clients.conformance.live_relaying import RELAYING
-from spar_clients.conformance.live_successors import RETURNS, SUCCESSORS
-from spar_clients.conformance.live_table import CHEATING, TABLE
-from spar_clients.conformance.live_undoing import UNDOING
-from spar_clients.conformance.live_versions import VERSION_CHOICE
-from spar_clients.conformance.live_votes import VOTES
-from spar_clients.conformance.live_websocket import WEBSOCKET
+from spar_clients.conformance.live.cases.door import DOOR
+from spar_clients.conformance.live.cases.ending import ENDING
+from spar_clients.conformance.live.cases.evening import EVENING
+from spar_clients.conformance.live.cases.frames import FRAMES
+from spar_clients.conformance.live.cases.greeting import GREETING
+from spar_clients.conformance.live.cases.handshake import JOINING, REJOINING
+from spar_clients.conformance.live.cases.joiner import JOINER
+from spar_clients.conformance.live.cases.knocks import KNOCKS
+from spar_clients.conformance.live.cases.leaving import LEAVING
+from spar_clients.conformance.live.cases.links import LINKS
+from spar_clients.conformance.live.cases.opener import OPENER
+from spar_clients.conformance.live.cases.proofs import PROOFS
+from spar_clients.conformance.live.cases.relaying import RELAYING
+from spar_clients.conformance.live.cases.successors import RETURNS, SUCCESSORS
+from spar_clients.conformance.live.cases.table import CHEATING, TABLE
+from spar_clients.conformance.live.cases.undoing import UNDOING
+from spar_clients.conformance.live.cases.versions import VERSION_CHOICE
+from spar_clients.conformance.live.cases.votes import VOTES
+from spar_clients.conformance.live.cases.websocket import WEBSOCKET
+from spar_clients.conformance.live.scenario import Scenario
+from spar_clients.conformance.live.stage import Stage
 from spar_clients.conformance.rehearsal import NAMES
-from spar_clients.conformance.scenario import Scenario
 from spar_clients.conformance.specification import OPTIONAL_OPS, Vector, vectors
-from spar_clients.conformance.stage import Stage
 from spar_clients.text.errors import bad_input
 from spar_node import errors_in
 from spar_node.testing import LINK_ERRORS, puppet

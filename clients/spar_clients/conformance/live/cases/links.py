@@ -8,9 +8,9 @@ from math import inf
 
 import trio
 
-from spar_clients.conformance.by_hand import take_calls
 from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.moves import (
+from spar_clients.conformance.live.by_hand import take_calls
+from spar_clients.conformance.live.moves import (
     SLACK,
     addresses_on,
     keeping_links,
@@ -20,8 +20,8 @@ from spar_clients.conformance.moves import (
     turned_away,
     within,
 )
-from spar_clients.conformance.scenario import BOTH, Scenarios
-from spar_clients.conformance.stage import CALL_WITHIN, Stage
+from spar_clients.conformance.live.scenario import BOTH, Scenarios
+from spar_clients.conformance.live.stage import CALL_WITHIN, Stage
 from spar_node.testing import Greeted, Link, Reply
 from spar_protocol.wire.address import MAX_ADDRESSES, Address
 from spar_protocol.wire.frames import Addresses, Ending, Head

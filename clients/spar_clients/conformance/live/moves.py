@@ -7,7 +7,7 @@ from dataclasses import replace
 import trio
 
 from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.stage import SOON, Stage
+from spar_clients.conformance.live.stage import SOON, Stage
 from spar_node.testing import LINK_ERRORS, Link
 from spar_protocol.versions.v1 import V1
 from spar_protocol.wire.frames import Addresses, Head

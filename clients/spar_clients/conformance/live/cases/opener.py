@@ -4,7 +4,8 @@ from contextlib import suppress
 
 import trio
 
-from spar_clients.conformance.by_hand import (
+from spar_clients.conformance.implementation import Failure, expect
+from spar_clients.conformance.live.by_hand import (
     comes,
     enter,
     hear,
@@ -16,10 +17,9 @@ from spar_clients.conformance.by_hand import (
     terms_on,
     until_empty,
 )
-from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.moves import within
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import SUBJECT, Stage
+from spar_clients.conformance.live.moves import within
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import SUBJECT, Stage
 from spar_node import Unreachable
 from spar_node.testing import Link, without_a_port
 from spar_protocol.encoding import pack

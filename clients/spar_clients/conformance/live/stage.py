@@ -12,9 +12,9 @@ from typing import Any
 
 import trio
 
-from spar_clients.conformance.diagnosis import bad_handshake, bad_message
 from spar_clients.conformance.implementation import Failure, Implementation, expect
 from spar_clients.conformance.leaving import fold
+from spar_clients.conformance.live.diagnosis import bad_handshake, bad_message
 from spar_clients.conformance.offline import outcome
 from spar_clients.conformance.rehearsal import SMALL, any_card
 from spar_node import Unreachable

@@ -5,7 +5,9 @@ The message is the node's own, since any other drop would need the node's vote.
 
 from functools import partial
 
-from spar_clients.conformance.absence import (
+from spar_clients.conformance.implementation import Failure
+from spar_clients.conformance.leaving import drop, fold
+from spar_clients.conformance.live.absence import (
     begin,
     begin_voting,
     cheated,
@@ -20,10 +22,8 @@ from spar_clients.conformance.absence import (
     vote_out_the_last,
     wait_on_the_last,
 )
-from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.leaving import drop, fold
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import Stage
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import KeepBallot
 

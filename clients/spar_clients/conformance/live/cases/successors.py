@@ -5,11 +5,17 @@ Those in which someone has come back, or is a bot, need a node that takes part i
 
 from dataclasses import replace
 
-from spar_clients.conformance.absence import LAST_TRICK, begin, folds, fork_by, wait_on_the_last
-from spar_clients.conformance.evening import end
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import STAKE, Stage
-from spar_clients.conformance.successors import (
+from spar_clients.conformance.live.absence import (
+    LAST_TRICK,
+    begin,
+    folds,
+    fork_by,
+    wait_on_the_last,
+)
+from spar_clients.conformance.live.evening import end
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import STAKE, Stage
+from spar_clients.conformance.live.successors import (
     Participant,
     agree,
     arrive_late,

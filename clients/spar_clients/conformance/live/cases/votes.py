@@ -4,7 +4,9 @@ from functools import partial
 
 import trio
 
-from spar_clients.conformance.absence import (
+from spar_clients.conformance.implementation import Failure
+from spar_clients.conformance.leaving import drop, fold, keep
+from spar_clients.conformance.live.absence import (
     A_WHILE,
     all_but_the_last,
     begin,
@@ -19,10 +21,8 @@ from spar_clients.conformance.absence import (
     voided,
     wait_on_the_last,
 )
-from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.leaving import drop, fold, keep
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import STAKE, Stage
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import STAKE, Stage
 from spar_protocol.wire.frames import Head
 from spar_protocol.wire.signed import Message
 from spar_protocol.wire.voting import Ballot, DropBallot, Fold, KeepBallot

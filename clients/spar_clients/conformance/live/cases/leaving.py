@@ -4,7 +4,9 @@ from functools import partial
 
 import trio
 
-from spar_clients.conformance.absence import (
+from spar_clients.conformance.implementation import Failure, Unsupported, expect
+from spar_clients.conformance.leaving import drop, fold
+from spar_clients.conformance.live.absence import (
     A_WHILE,
     begin,
     begin_voting,
@@ -18,10 +20,8 @@ from spar_clients.conformance.absence import (
     vote_out_the_last,
     wait_on_the_last,
 )
-from spar_clients.conformance.implementation import Failure, Unsupported, expect
-from spar_clients.conformance.leaving import drop, fold
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import STAKE, Stage
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import STAKE, Stage
 from spar_protocol.match.state import AckCall
 from spar_protocol.wire.signed import Message, Signed
 from spar_protocol.wire.voting import NAMED_STEPS, DropBallot, Fold

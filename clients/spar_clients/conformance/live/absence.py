@@ -12,8 +12,8 @@ import trio
 
 from spar_clients.conformance.implementation import Failure, expect
 from spar_clients.conformance.leaving import drop, fold, keep
+from spar_clients.conformance.live.stage import STAKE, Stage
 from spar_clients.conformance.rehearsal import SMALL
-from spar_clients.conformance.stage import STAKE, Stage
 from spar_node.testing import Link
 from spar_protocol.table.seat import Seat
 from spar_protocol.table.voting.log import VotingLog

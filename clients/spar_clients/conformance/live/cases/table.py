@@ -8,9 +8,9 @@ from functools import partial
 from spar_clients.conformance.cheats import CHEATS, Cheat
 from spar_clients.conformance.cheats_2 import CHEATS_2
 from spar_clients.conformance.implementation import Failure
+from spar_clients.conformance.live.scenario import ONLY_1, ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import STAKE, Stage
 from spar_clients.conformance.rehearsal import SMALL_DOWN
-from spar_clients.conformance.scenario import ONLY_1, ONLY_2, Scenarios
-from spar_clients.conformance.stage import STAKE, Stage
 from spar_protocol import PRESETS
 from spar_protocol.table.log import Log
 from spar_protocol.wire.frames import Fork, Head

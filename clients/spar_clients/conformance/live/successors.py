@@ -7,12 +7,12 @@ from typing import Any
 
 import trio
 
-from spar_clients.conformance.absence import LAST_TRICK, LONGEST_WAIT
-from spar_clients.conformance.evening import STAYING, answer, its_yes, wish
 from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.moves import within
+from spar_clients.conformance.live.absence import LAST_TRICK, LONGEST_WAIT
+from spar_clients.conformance.live.evening import STAYING, answer, its_yes, wish
+from spar_clients.conformance.live.moves import within
+from spar_clients.conformance.live.stage import CALL_WITHIN, STAKE, SUBJECT, Stage
 from spar_clients.conformance.rehearsal import NAMES
-from spar_clients.conformance.stage import CALL_WITHIN, STAKE, SUBJECT, Stage
 from spar_node.testing import Call, Greeted, Link, Puppet, Reply
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.lobby.booking import Booking

@@ -8,9 +8,9 @@ from functools import partial
 import trio
 from wsproto.events import BytesMessage, Event, Ping, TextMessage
 
-from spar_clients.conformance.by_hand import answer_to, door_of
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.moves import (
+from spar_clients.conformance.live.by_hand import answer_to, door_of
+from spar_clients.conformance.live.moves import (
     addresses_on,
     next_step,
     pause_at,
@@ -18,8 +18,8 @@ from spar_clients.conformance.moves import (
     sit_down,
     within,
 )
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import Stage
 from spar_node.testing import Link, WebSocket, without_a_port
 from spar_protocol import PRESETS
 from spar_protocol.wire.frames import Addresses, Ending, Head

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from spar_clients.conformance import absence
 from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live import absence
+from spar_clients.conformance.live.stage import Stage
 from spar_node.testing import Link
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.wire.address import Address

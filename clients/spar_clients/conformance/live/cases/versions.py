@@ -4,18 +4,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from spar_clients.conformance.by_hand import (
+from spar_clients.conformance.implementation import expect
+from spar_clients.conformance.live.by_hand import (
     hear,
     leave_the_lobby,
     roster_of,
     sit,
     terms_on,
 )
-from spar_clients.conformance.implementation import expect
-from spar_clients.conformance.live_greeting import answered
-from spar_clients.conformance.moves import within
-from spar_clients.conformance.scenario import BOTH, ONLY_2, Scenarios
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live.cases.greeting import answered
+from spar_clients.conformance.live.moves import within
+from spar_clients.conformance.live.scenario import BOTH, ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import Stage
 from spar_node.testing import LINK_ERRORS, Link, without_a_port
 from spar_protocol import PRESETS
 from spar_protocol.encoding import pack

@@ -10,9 +10,9 @@ from typing import TypeVar
 import trio
 
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.moves import SLACK, within
+from spar_clients.conformance.live.moves import SLACK, within
+from spar_clients.conformance.live.stage import SOON, STAKE, SUBJECT, Stage
 from spar_clients.conformance.rehearsal import SMALL
-from spar_clients.conformance.stage import SOON, STAKE, SUBJECT, Stage
 from spar_node.testing import LINK_ERRORS, Call, Greeted, Link, Puppet, Reply, Wire
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.lobby.codes import Code

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from spar_clients.conformance.implementation import Failure
-from spar_clients.conformance.moves import (
+from spar_clients.conformance.live.moves import (
     ahead,
     keeping_links,
     next_step,
@@ -14,9 +14,9 @@ from spar_clients.conformance.moves import (
     sit_down,
     to_the_cut,
 )
+from spar_clients.conformance.live.scenario import Scenarios
+from spar_clients.conformance.live.stage import Stage
 from spar_clients.conformance.rehearsal import SMALL
-from spar_clients.conformance.scenario import Scenarios
-from spar_clients.conformance.stage import Stage
 from spar_node.testing import Link
 from spar_protocol.table.log import Log
 from spar_protocol.wire.frames import Head

@@ -9,9 +9,9 @@ import trio
 
 from spar_clients.conformance.implementation import Failure
 from spar_clients.conformance.leaving import drop, fold
-from spar_clients.conformance.moves import ahead, next_step, sit_down
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import CALL_WITHIN, Stage
+from spar_clients.conformance.live.moves import ahead, next_step, sit_down
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import CALL_WITHIN, Stage
 from spar_node import Unreachable
 from spar_node.testing import LINK_ERRORS, Link
 from spar_protocol.wire.frames import Ending, Fork, Frame, Head

@@ -9,7 +9,8 @@ from typing import Any
 
 import trio
 
-from spar_clients.conformance.by_hand import (
+from spar_clients.conformance.implementation import Failure, expect
+from spar_clients.conformance.live.by_hand import (
     CODE,
     SECRET,
     close_the_lobby,
@@ -21,10 +22,9 @@ from spar_clients.conformance.by_hand import (
     propose,
     take_calls,
 )
-from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.moves import meet_in_version_1, within
-from spar_clients.conformance.scenario import BOTH, ONLY_1, ONLY_2, Scenarios
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live.moves import meet_in_version_1, within
+from spar_clients.conformance.live.scenario import BOTH, ONLY_1, ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import Stage
 from spar_node.testing import Link
 from spar_protocol.crypto.signing import Signer
 from spar_protocol.encoding import pack

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live.stage import Stage
 
 Script = Callable[[Stage], Awaitable[None]]
 Needs = Sequence[tuple[int, ...]]

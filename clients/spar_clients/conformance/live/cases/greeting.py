@@ -7,12 +7,12 @@ from functools import partial
 
 import trio
 
-from spar_clients.conformance import by_hand
-from spar_clients.conformance.by_hand import answer_to, connect, hangs_up, hear
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.moves import sit_down, within
-from spar_clients.conformance.scenario import BOTH, Scenarios
-from spar_clients.conformance.stage import STAKE, Stage
+from spar_clients.conformance.live import by_hand
+from spar_clients.conformance.live.by_hand import answer_to, connect, hangs_up, hear
+from spar_clients.conformance.live.moves import sit_down, within
+from spar_clients.conformance.live.scenario import BOTH, Scenarios
+from spar_clients.conformance.live.stage import STAKE, Stage
 from spar_node.testing import LINK_ERRORS, Wire
 from spar_protocol.encoding import pack, unpack
 from spar_protocol.versions import read_terms

@@ -6,9 +6,10 @@ from functools import partial
 
 import trio
 
-from spar_clients.conformance.absence import A_WHILE
-from spar_clients.conformance.by_hand import wrong
-from spar_clients.conformance.evening import (
+from spar_clients.conformance.implementation import Failure, expect
+from spar_clients.conformance.live.absence import A_WHILE
+from spar_clients.conformance.live.by_hand import wrong
+from spar_clients.conformance.live.evening import (
     STAYING,
     begin,
     door_of,
@@ -16,10 +17,9 @@ from spar_clients.conformance.evening import (
     has_counted,
     others_counted,
 )
-from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import Stage
-from spar_clients.conformance.successors import agree, follow, to_the_deal
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import Stage
+from spar_clients.conformance.live.successors import agree, follow, to_the_deal
 from spar_node import Unreachable
 from spar_node.testing import LINK_ERRORS, Call, Spake, Wire
 from spar_protocol.wire.evening import Guessed

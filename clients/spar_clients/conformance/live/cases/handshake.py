@@ -7,13 +7,13 @@ from functools import partial
 
 import trio
 
-from spar_clients.conformance import by_hand
-from spar_clients.conformance.by_hand import CODE, Calls, greet, hangs_up, wrong
 from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.live_greeting import open_the_door
-from spar_clients.conformance.moves import next_step, sit_down, turned_away, within
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live import by_hand
+from spar_clients.conformance.live.by_hand import CODE, Calls, greet, hangs_up, wrong
+from spar_clients.conformance.live.cases.greeting import open_the_door
+from spar_clients.conformance.live.moves import next_step, sit_down, turned_away, within
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import Stage
 from spar_node import Unreachable
 from spar_node.testing import LINK_ERRORS, Greeted, Link, Spake, start_noise
 from spar_protocol.crypto.signing import Signer

@@ -6,8 +6,9 @@ from functools import partial
 
 import trio
 
-from spar_clients.conformance.absence import A_WHILE, folds, signed, wait_on_the_last
-from spar_clients.conformance.evening import (
+from spar_clients.conformance.implementation import Failure, Unsupported, expect
+from spar_clients.conformance.live.absence import A_WHILE, folds, signed, wait_on_the_last
+from spar_clients.conformance.live.evening import (
     answer,
     begin,
     end,
@@ -17,11 +18,9 @@ from spar_clients.conformance.evening import (
     tell_of,
     wish,
 )
-from spar_clients.conformance.implementation import Failure, Unsupported, expect
-from spar_clients.conformance.rehearsal import SMALL_DOWN
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import STAKE, Stage
-from spar_clients.conformance.successors import (
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import STAKE, Stage
+from spar_clients.conformance.live.successors import (
     Participant,
     agree,
     arrive_late,
@@ -31,6 +30,7 @@ from spar_clients.conformance.successors import (
     to_the_deal,
     totals_without,
 )
+from spar_clients.conformance.rehearsal import SMALL_DOWN
 from spar_protocol.match.terms import MAX_DEPARTURES, Parent
 from spar_protocol.wire.evening import Decline, Lineup, Onward, Wish
 from spar_protocol.wire.signed import Newcomer

@@ -6,7 +6,8 @@ No record shows these, since a record holds nothing back and ends at its verdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from spar_clients.conformance.absence import (
+from spar_clients.conformance.leaving import drop, fold, keep
+from spar_clients.conformance.live.absence import (
     begin,
     begin_voting,
     cheated,
@@ -19,10 +20,9 @@ from spar_clients.conformance.absence import (
     vote_out_the_last,
     wait_on_the_last,
 )
-from spar_clients.conformance.leaving import drop, fold, keep
-from spar_clients.conformance.live_votes import bound
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live.cases.votes import bound
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import Stage
 from spar_protocol.table.seat import Seat
 from spar_protocol.wire.frames import Fork
 from spar_protocol.wire.signed import Signed

@@ -3,8 +3,10 @@
 import os
 from dataclasses import replace
 
-from spar_clients.conformance.absence import folds, fork_by, wait_on_the_last
-from spar_clients.conformance.evening import (
+from spar_clients.conformance.implementation import Failure, expect
+from spar_clients.conformance.live.absence import folds, fork_by, wait_on_the_last
+from spar_clients.conformance.live.cases.door import WITH_A_PORT
+from spar_clients.conformance.live.evening import (
     begin,
     door_of,
     end,
@@ -14,11 +16,15 @@ from spar_clients.conformance.evening import (
     tell_of,
     wish,
 )
-from spar_clients.conformance.implementation import Failure, expect
-from spar_clients.conformance.live_door import WITH_A_PORT
-from spar_clients.conformance.scenario import ONLY_2, Scenarios
-from spar_clients.conformance.stage import SUBJECT, Stage
-from spar_clients.conformance.successors import Participant, agree, arrive_late, follow, to_the_deal
+from spar_clients.conformance.live.scenario import ONLY_2, Scenarios
+from spar_clients.conformance.live.stage import SUBJECT, Stage
+from spar_clients.conformance.live.successors import (
+    Participant,
+    agree,
+    arrive_late,
+    follow,
+    to_the_deal,
+)
 from spar_node.testing import Call
 from spar_protocol.wire.evening import Called, Decline, Elsewhere, Knock, Lineup, evening_id
 

@@ -9,9 +9,9 @@ from typing import Any
 import trio
 
 from spar_clients.conformance.leaving import forged
-from spar_clients.conformance.moves import next_step, play_on, sit_down, within
-from spar_clients.conformance.scenario import EITHER, ONLY_1, ONLY_2, Needs, Scenarios
-from spar_clients.conformance.stage import Stage
+from spar_clients.conformance.live.moves import next_step, play_on, sit_down, within
+from spar_clients.conformance.live.scenario import EITHER, ONLY_1, ONLY_2, Needs, Scenarios
+from spar_clients.conformance.live.stage import Stage
 from spar_protocol.encoding import pack
 from spar_protocol.wire.evening import Onward
 from spar_protocol.wire.frames import Fork
