@@ -227,3 +227,15 @@ def test_a_seat_that_was_not_waited_for_stays_in_once_it_has_said_yes():
     assert ama.sent(Wish)[-1].players == ALL
     ama.hear(1, Wish(1, motion._replace(round=2), (1,)))
     assert ama.asked(PlayAgain)[-1].about.players == ("Ama", "Kofi")
+
+
+def test_a_yes_is_for_the_players_that_the_question_named():
+    ama = Ama(Evening(stays=False))
+    ama.sitting.link_down(2)
+    assert len(ama.asked(PlayAgain)[-1].about.players) == 3
+    ama.sitting.link_up(1)  # until its head comes, nothing shows that it reaches seat 2
+    ama.say(True)
+    log = ama.sitting.log
+    ama.hear(1, Head(log.step, log.prev, [None] * 3, [1, 0, 0], [Ending.OVER] * 3))
+    ama.hear_answer(1, [0, 1])
+    assert not ama.all(Over)[0].successor.lineage.accepted

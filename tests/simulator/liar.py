@@ -17,6 +17,9 @@ from tests.simulator.actor import Actor
 from tests.simulator.false_ballots import BallotTricks, fold
 from tests.simulator.plan import is_last_card
 
+MOST_ROUNDS = 100
+"""Two liars would outbid each other for ever, against which nothing is promised."""
+
 
 class OtherDeck(Seat):
     def mix(self, deck):
@@ -26,6 +29,12 @@ class OtherDeck(Seat):
 class OtherSeed(Seat):
     def value(self, purpose, hand):
         return super().value(purpose + " again" * (purpose == "seed"), hand)
+
+    def dealt(self, deck):
+        try:
+            return super().dealt(deck)
+        except KeyError:  # it has been brought over to the side on which its twin's key was used
+            return Seat(self.terms, self.signer, self.secret).dealt(deck)
 
 
 class Liar(Actor):
@@ -173,7 +182,8 @@ class Liar(Actor):
         signed = isinstance(item, Signed)
         if self._ballots and self._ballots.holds_back(item):
             return None
-        if isinstance(item, Wish) and self._has("two-wishes") and outsider:
+        is_wish = isinstance(item, Wish) and item.motion.round < MOST_ROUNDS
+        if is_wish and self._has("two-wishes") and outsider:
             motion = item.motion._replace(round=item.motion.round + self.rng.randrange(2))
             seats = self.rng.choice((None, (), tuple(log.terms.seats), (item.seat,)))
             frame = replace(item, motion=motion, players=seats).frame

@@ -106,7 +106,9 @@ class EachHandOnce(Checker):
         alone = len(table.keys) == len(own.keys) - 1 and not self.plan.liars
         for holder, copy in copies.items():
             left_out = alone and "others-played-on-without-you" in copy.notices
-            knows = copy.result.agreed and not _may_not_know(copy)
+            # The seat that they gave up on can sign the last `ack` when none of them listens.
+            too_late = left_out and own.result.unsettled and holder.name in own.result.awaited
+            knows = copy.result.agreed and not (_may_not_know(copy) or too_late)
             if (holder.key in table.keys or left_out) and knows:
                 carried = {m.name: m.opening for m in table.terms.members if m.key in copy.keys}
                 self.require(

@@ -53,6 +53,8 @@ class EveningSitting(DoorSitting):
         self._promised: list[Newcomer] = []
         """The newcomers that our player was told of in saying yes."""
         self._said_yes_to: tuple[int, ...] = ()
+        self._shown = Lineup(None, ())
+        """What the open question is about. A new link can change the lineup before the answer."""
 
     # What happens
 
@@ -93,7 +95,7 @@ class EveningSitting(DoorSitting):
                 talk.move(self._written(answer))
             except BadInput as error:
                 return self._out.add(notice("cannot-propose-that", cause=error))
-        lineup = interlude.lineup()
+        lineup = self._shown if answer is True else interlude.lineup()
         talk.choice = self._said_yes_to = lineup.seats
         self._promised = interlude.newcomers(lineup)
         return None
@@ -138,6 +140,7 @@ class EveningSitting(DoorSitting):
     def _confer(self, interlude: Interlude) -> None:
         talk = self._talk
         proposed, lineup = self._proposed(interlude), interlude.lineup()
+        self._shown = lineup
         if talk.choice:
             self._review_our_yes(interlude, lineup)
         talk.publish(bool(self._unanswered), self._time.now)
