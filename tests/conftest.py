@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import tempfile
 from typing import NamedTuple
 
@@ -9,6 +10,9 @@ from spar_clients.cli import run
 
 os.environ["SPAR_LANG"] = "en"  # whatever this machine speaks, and in child processes too
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of them compiles all our code again
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    # So it is in a shell's background job, and no child of ours would hear Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Ran(NamedTuple):
