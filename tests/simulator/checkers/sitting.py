@@ -8,6 +8,7 @@ from spar_protocol import Result
 from spar_protocol.match.terms import Terms
 from spar_protocol.notices import Conditions, Gathering, Intent, Latecomer, Notice, PlayAgain
 from spar_protocol.wire.frames import Fork
+from spar_protocol.wire.voting import Conflict
 from tests.simulator.checkers.base import Checker
 from tests.simulator.plan import reach
 
@@ -58,7 +59,7 @@ class OneResult(Checker):
 def _may_not_know(table):
     """A seat that is out need not stay to see who is paid, and signs nothing that shows a fork."""
     log = table.sitting.log
-    forked = log.fault and isinstance(log.fault.evidence, Fork) and table.result.void
+    forked = log.fault and isinstance(log.fault.evidence, Fork | Conflict) and table.result.void
     return table.seat in log.forfeited and (table.result.unsettled or forked)
 
 
