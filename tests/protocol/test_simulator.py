@@ -29,6 +29,14 @@ def test_a_seat_that_begins_alone_with_a_caller_is_shown_that_its_score_is_gone(
     assert simulate(draw_plan(986, 2))
 
 
+def test_a_yes_that_named_a_caller_who_has_just_gone_is_not_taken_for_a_table_without():
+    assert simulate(draw_plan(5945, 2))
+
+
+def test_an_answer_that_is_being_sent_again_is_awaited_past_the_time_limit():
+    assert simulate(draw_plan(8148, 2))
+
+
 def test_a_seed_replays_exactly():
     def history():
         actors = simulate(draw_plan(3, 2))

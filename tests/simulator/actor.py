@@ -47,7 +47,7 @@ class Actor:
         self.tables, self._past = [], []
         self.life = self.crashes = 0
         """`life` changes with each crash and each new machine."""
-        self.gone = False
+        self.gone = self.was_declined = False
         self.refusal = None
         self.links, self._questions = {}, set()
         self._wakes, self._backlog = 0.0, []
@@ -280,7 +280,8 @@ class Actor:
             case SitDown():
                 table, self.booked = self.booked, None
                 self.sit(table)
-            case Fail() if isinstance(self.machine, Caller):
+            case Fail(error) if isinstance(self.machine, Caller):
+                self.was_declined |= error.code == "table-declined-you"
                 self.go_home()
             case Fail():
                 self._hang_up(losing=False)

@@ -49,8 +49,11 @@ class Poll:
         willing = {s for s in others & heard.keys() if heard[s].nonce}
         willing = {seat for seat in willing if heard[seat].is_for(self.me, self.change)}
         undecided = {seat for seat in others - heard.keys() if self.peers.reaches(seat)}
-        if now - self.began >= limits.ALL_ANSWERS:
-            undecided = set()
+        if (late := now - self.began - limits.ALL_ANSWERS) >= 0:
+            # A seat that has gone on with us gives its answer again on each new link.
+            undecided = {
+                s for s in undecided if self.peers.awaits_head(s) and late < limits.ABSENCE
+            }
         members = company(self.log.terms, {self.me, *willing, *undecided})
         # At a stall the others may be playing on without us, so callers do not make up a table.
         if self.me not in members or len(members) + len(self.newcomers) * self.log.ended < 2:

@@ -255,7 +255,10 @@ class NobodyStranded(Checker):
                     and not log.agreed
                     and not any(each.sitting.log.goodbyes for each in seated.values())
                 ):
-                    self.require(len(seated) == len(table.keys), f"{actor.name} waited in vain")
+                    # One seat's no sends a caller home, and another may not have heard that no.
+                    sent_home = {each.key for each in self.honest if each.was_declined}
+                    missing = set(table.keys) - {each.key for each in seated} - sent_home
+                    self.require(not missing, f"{actor.name} waited in vain")
 
 
 CHECKERS = OneResult, EachHandOnce, Consent, NobodyStranded

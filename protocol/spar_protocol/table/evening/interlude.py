@@ -75,6 +75,10 @@ class Interlude:
         admitted = self._porch.admitted(self._log.terms.keys(lineup.seats), under_way)
         return [each for each in admitted if not self._sits_elsewhere(each)]
 
+    def everyone(self) -> tuple[Lineup, list[Newcomer]]:
+        lineup = self.lineup()
+        return lineup, self.newcomers(lineup)
+
     def _sits_elsewhere(self, caller: Newcomer) -> bool:
         """A caller takes the first seat that it hears of, and we hold it for a while after."""
         answers = self.poll.heard().values()

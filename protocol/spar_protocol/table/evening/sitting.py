@@ -53,8 +53,8 @@ class EveningSitting(DoorSitting):
         self._promised: list[Newcomer] = []
         """The newcomers that our player was told of in saying yes."""
         self._said_yes_to: tuple[int, ...] = ()
-        self._shown = Lineup(None, ())
-        """What the open question is about. A new link can change the lineup before the answer."""
+        self._shown: tuple[Lineup, list[Newcomer]] = Lineup(None, ()), []
+        """Whom the open question is about. That can have changed by the time of the answer."""
 
     # What happens
 
@@ -95,9 +95,8 @@ class EveningSitting(DoorSitting):
                 talk.move(self._written(answer))
             except BadInput as error:
                 return self._out.add(notice("cannot-propose-that", cause=error))
-        lineup = self._shown if answer is True else interlude.lineup()
+        lineup, self._promised = self._shown if answer is True else interlude.everyone()
         talk.choice = self._said_yes_to = lineup.seats
-        self._promised = interlude.newcomers(lineup)
         return None
 
     def _written(self, wanted: Conditions) -> bytes:
@@ -139,8 +138,8 @@ class EveningSitting(DoorSitting):
 
     def _confer(self, interlude: Interlude) -> None:
         talk = self._talk
-        proposed, lineup = self._proposed(interlude), interlude.lineup()
-        self._shown = lineup
+        proposed = self._proposed(interlude)
+        lineup, _ = self._shown = interlude.everyone()
         if talk.choice:
             self._review_our_yes(interlude, lineup)
         talk.publish(bool(self._unanswered), self._time.now)
