@@ -47,7 +47,9 @@ class Actor:
         self.tables, self._past = [], []
         self.life = self.crashes = 0
         """`life` changes with each crash and each new machine."""
-        self.gone = self.was_declined = False
+        self.gone = False
+        self.stopped_calling = []
+        """When, each time."""
         self.refusal = None
         self.links, self._questions = {}, set()
         self._wakes, self._backlog = 0.0, []
@@ -150,6 +152,8 @@ class Actor:
     def _hang_up(self, losing):
         if self.table:
             self.table.closed = self.clock.now
+        if isinstance(self.machine, Caller):
+            self.stopped_calling.append(self.clock.now)
         self.life += 1
         self.network.unplug(self, losing)
         self.machine, self.table, self.links, self._questions = None, None, {}, set()
@@ -280,8 +284,7 @@ class Actor:
             case SitDown():
                 table, self.booked = self.booked, None
                 self.sit(table)
-            case Fail(error) if isinstance(self.machine, Caller):
-                self.was_declined |= error.code == "table-declined-you"
+            case Fail() if isinstance(self.machine, Caller):
                 self.go_home()
             case Fail():
                 self._hang_up(losing=False)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from spar_protocol import Result
+from spar_protocol.limits import KNOCK
 from spar_protocol.match.terms import Terms
 from spar_protocol.notices import Conditions, Gathering, Intent, Latecomer, Notice, PlayAgain
 from spar_protocol.wire.frames import Fork
@@ -255,10 +256,15 @@ class NobodyStranded(Checker):
                     and not log.agreed
                     and not any(each.sitting.log.goodbyes for each in seated.values())
                 ):
-                    # One seat's no sends a caller home, and another may not have heard that no.
-                    sent_home = {each.key for each in self.honest if each.was_declined}
-                    missing = set(table.keys) - {each.key for each in seated} - sent_home
+                    missing = set(table.keys) - {each.key for each in seated}
+                    made = min(each.sat for each in seated.values())
+                    missing -= self._callers_just_gone(made)
                     self.require(not missing, f"{actor.name} waited in vain")
+
+    def _callers_just_gone(self, now):
+        """A caller is held for a while after its last knock, though it may have gone elsewhere."""
+        since, until = now - KNOCK - IN_FLIGHT, now + IN_FLIGHT
+        return {a.key for a in self.honest if any(since < at < until for at in a.stopped_calling)}
 
 
 CHECKERS = OneResult, EachHandOnce, Consent, NobodyStranded
