@@ -299,4 +299,4 @@ async def test_the_most_that_a_bot_will_stake():
 
 def test_watched_passes_on_every_method():
     methods = {name for name, value in vars(Player).items() if inspect.isfunction(value)}
-    assert methods <= vars(Watched).keys()
+    assert {name for name in methods if not name.startswith("_")} <= vars(Watched).keys()

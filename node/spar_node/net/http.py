@@ -1,6 +1,7 @@
 """As much HTTP as a door needs: read one request, answer it, and hang up."""
 
 import gzip
+import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -13,6 +14,7 @@ from spar_node.net.link import STREAM_ERRORS, LinkClosed, receive_from
 from spar_protocol import Malformed
 
 _PIECE = 16_384
+_SEND_BUFFER = 65_536
 _HEADERS = (
     ("Connection", "close"),
     ("Cache-Control", "no-store"),
@@ -118,6 +120,9 @@ class Page:
             body, headers = self._zipped, [*headers, ("Content-Encoding", "gzip")]
         view = memoryview(body if request.method == "GET" else b"")
         pieces = (view[start : start + _PIECE] for start in range(0, len(view), _PIECE))
+        # Some systems would buffer the whole page, and so hide a reader that has stopped.
+        with suppress(OSError, *STREAM_ERRORS):
+            stream.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
         try:
             for piece in (memoryview(_head(HTTPStatus.OK, len(body), *headers)), *pieces):
                 with trio.fail_after(limits.DOWNLOAD_PAUSE):

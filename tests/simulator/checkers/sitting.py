@@ -61,7 +61,8 @@ def _may_not_know(table):
     """A seat that is out need not stay to see who is paid, and signs nothing that shows a fork."""
     log = table.sitting.log
     forked = log.fault and isinstance(log.fault.evidence, Fork | Conflict) and table.result.void
-    return table.seat in log.forfeited and (table.result.unsettled or forked)
+    goes_on = table.terms.version.goes_on
+    return goes_on and table.seat in log.forfeited and (log.unsettled or forked)
 
 
 class EachHandOnce(Checker):
@@ -109,7 +110,8 @@ class EachHandOnce(Checker):
         for holder, copy in copies.items():
             left_out = alone and "others-played-on-without-you" in copy.notices
             # The seat that they gave up on can sign the last `ack` when none of them listens.
-            too_late = left_out and own.result.unsettled and holder.name in own.result.awaited
+            in_play = own.terms.version.goes_on and own.sitting.log.unsettled
+            too_late = left_out and in_play and holder.name in own.result.awaited
             knows = copy.result.agreed and not (_may_not_know(copy) or too_late)
             if (holder.key in table.keys or left_out) and knows:
                 carried = {m.name: m.opening for m in table.terms.members if m.key in copy.keys}
