@@ -5,8 +5,11 @@ import time
 from contextlib import nullcontext
 from importlib.util import find_spec
 
+import pytest
+
 from spar_clients.bench import bots, browser, offline, parts, table
 from spar_clients.bench.figures import Figure
+from spar_node import Unreachable
 
 
 def test_the_offline_figures_are_measured():
@@ -71,3 +74,9 @@ def test_only_the_main_threads_tasks_count_against_the_page(monkeypatch, tmp_pat
     assert [figure.value for figure in browser.longest_task(1)] == [30, 15]
     monkeypatch.setattr(browser, "chromium_path", lambda: None)
     assert [figure.value for figure in browser.longest_task(1)] == [None, None]
+
+
+def test_a_browser_that_does_not_start_is_named_as_the_cause(monkeypatch, tmp_path):
+    monkeypatch.setattr(browser, "chromium_path", lambda: str(tmp_path / "no-chromium"))
+    with pytest.raises(Unreachable, match=r"in Chromium did not finish: .*no-chromium"):
+        browser._trace_of_a_hand("about:blank")

@@ -70,14 +70,17 @@ def _trace_of_a_hand(url: str) -> bytes:
             page.wait_for_selector("footer .primary")
             browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
             page.tap("footer .primary")
-            for _ in range(5):
+            for left in reversed(range(5)):
                 for look in ("legal", "lifted"):
                     page.tap(f".hand .{look}", position={"x": 15, "y": 40})
+                # Or the next tap could pick a card that is legal only in the turn just played.
+                page.wait_for_selector(f".hand button >> nth={left}", state="detached")
             page.wait_for_selector(".result")
             trace: bytes = browser.stop_tracing()
             return trace
-    except Error:
-        raise failure(Unreachable, "bench-node-stopped") from None
+    except Error as error:
+        reason = error.message.partition("\n")[0]
+        raise failure(Unreachable, "bench-browser-stopped", reason=reason) from None
 
 
 def _main_thread_tasks(trace: bytes) -> list[dict[str, Any]]:

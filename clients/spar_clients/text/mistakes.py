@@ -290,6 +290,7 @@ MISTAKES: dict[str, str | Plural] = {
     "no-case-matches": N_("no case matches {pattern:repr}; `spar conform --list` shows them all"),
     "cannot-run-implementation": N_("cannot run {program}: {reason:borrowed}"),
     "bench-node-stopped": N_("a node of the benchmark stopped early"),
+    "bench-browser-stopped": N_("the benchmark's hand in Chromium did not finish: {reason}"),
     "stopped-by-signal": N_("stopped by {signal}"),
     "cannot-write-output": N_("cannot write to standard output: {reason:borrowed}"),
     "output-dropped": Plural(
