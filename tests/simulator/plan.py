@@ -135,6 +135,10 @@ class Plan:
     def fair_weather(self):
         return not (self.cuts or self.partitions or self.crashes)
 
+    @property
+    def all_stay_in_touch(self):
+        return self.fair_weather and not (self.liars or self.blocked or self.naps or self.death)
+
 
 def reach(start, seats, blocked):
     """The seats that `start` can get word to, through `seats` alone."""

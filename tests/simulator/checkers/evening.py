@@ -44,8 +44,7 @@ class FewGuesses(Checker):
     def guessed(self, actor):
         plan = self.plan
         self._tried += 1
-        apart = plan.liars or plan.blocked or plan.naps or plan.death or not plan.fair_weather
-        if not apart and plan.delay < 0.1:
+        if plan.all_stay_in_touch and plan.delay < 0.1:
             most = limits.GUESSES_PER_CODE + plan.seats + plan.room - 1
             self.require(self._tried <= most, f"{self._tried} wrong codes were tried")
 
@@ -60,9 +59,8 @@ class NoSplit(Checker):
         self._lineups = defaultdict(set)
 
     def signed(self, actor, item):
-        plan = self.plan
-        apart = plan.liars or plan.blocked or plan.naps or plan.death or not plan.fair_weather
-        if isinstance(item, Onward) and item.nonce and actor.log.ended and not apart:
+        said_yes = isinstance(item, Onward) and item.nonce
+        if said_yes and actor.log.ended and self.plan.all_stay_in_touch:
             lineups = self._lineups[item.table]
             lineups.add(item.lineup)
             seats = [seat for each in lineups for seat in each.seats]
