@@ -48,6 +48,7 @@ def joining(command, monkeypatch):
         ("join ７–Kente—dr\u200bum‑mango ––at １９２．０．２。７：４０００", AT),
         (f"join ٧ kente drum mango --at\xa0\u200e{AT}", AT),
         (f"join {CODE} {AT}", AT),
+        (f"join '7 --kente --drum-mango' --at {AT}", AT),  # as release 1 read it
         (f"join <http://{AT}/#{CODE}>", AT),
         (f"join http://{AT}/?from=chat#7%2Dkente%20drum-mango", AT),
         (f"join {CODE} --at http://{AT}/#{CODE}", AT),
