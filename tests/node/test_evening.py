@@ -22,6 +22,7 @@ from spar_node import (
 from spar_node.table import doorkeeper
 from spar_node.table.playing import Table
 from spar_protocol import Dealt, Result, Seated, limits
+from spar_protocol.table.evening.door import DoorSitting
 from spar_protocol.table.evening.porch import Porch
 from spar_protocol.versions import read_terms
 from spar_protocol.wire.lobby import Playing
@@ -123,6 +124,31 @@ async def test_a_latecomer_is_told_why_there_is_no_seat(party, clock, most, gues
     late = await arrive(party, people[0], guest, home="Late")
     assert (await late.end()).code == code
     assert not people[0].all(Latecomer)
+
+
+async def test_of_two_who_race_for_the_last_seat_one_sits_down(party, clock, monkeypatch):
+    people = await start_with(party, 2, 3)
+    hear, first_to_hear, held = DoorSitting._hear, {"Esi": 0, "Yaw": 1}, set()
+
+    def crossing(sitting, key, knock):
+        if len(held) < 2 and first_to_hear[knock.name] != sitting._seat.index:
+            return "full"
+        held.add(knock.name)
+        return hear(sitting, key, knock)
+
+    monkeypatch.setattr(DoorSitting, "_hear", crossing)
+    late = [await arrive(party, people[0], guest) for guest in first_to_hear]
+    await trio.sleep(3 * limits.KNOCK_AGAIN)
+    winner = min(late, key=lambda person: person.home.key)
+    assert len((await finish(*people, winner)).totals) == 3
+
+
+@pytest.mark.usefixtures("first_seat_is_full")
+async def test_one_seats_full_does_not_send_away_a_latecomer_whom_another_holds(party, clock):
+    people = await start_with(party, 2, 3)
+    late = await arrive(party, people[0], "Esi")
+    await trio.sleep(3 * limits.KNOCK_AGAIN)
+    assert late.all(Underway) and not late.stopped.is_set()
 
 
 async def test_a_latecomer_who_goes_away_is_not_waited_for(party, clock):

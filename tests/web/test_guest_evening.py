@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from spar_node import Conditions, Intent, Latecomer, PlayAgain, Welcome, read_ledger
+import pytest
+
+from spar_node import Conditions, Intent, Latecomer, Lobby, PlayAgain, Welcome, read_ledger
 from spar_protocol import Dealt, Result, Seated
 from tests.node.party import BY_LAST_TRICK, SMALL
 from tests.web.guests import assert_same_record, let_play
@@ -125,6 +127,22 @@ async def test_a_guests_no_sends_a_latecomer_away(party, quick_clock):
     await again.expect_code("name-is-taken")
     await again.answer("join", {**await again.asked("join"), "name": "Kofi"})
     await again.expect_code("name-is-a-guests")
+
+
+@pytest.mark.usefixtures("first_seat_is_full")
+async def test_one_seats_full_does_not_send_away_a_guest_whom_another_holds(party, quick_clock):
+    ama = party.open(3, held=True, again=[True], stake=5, hands=2)
+    await party.join(ama, "Kofi", held=True, again=[True])
+    await ama.expect(Lobby, lambda lobby: "Kofi" in lobby.players)
+    ama.starting.set()
+    esi = await party.phone(ama, "Esi", door=Welcome)
+    assert (await esi.expect("underway"))["knocking"]
+
+
+async def test_a_guest_told_full_by_all_goes_away(party, quick_clock):
+    ama, _ = await party.mixed(1, 1, stake=5, hands=2)
+    esi = await party.phone(ama, "Esi", door=Welcome)
+    await esi.expect_code("table-is-full")
 
 
 async def test_a_guest_voted_out_while_frozen_comes_back_and_acknowledges_it(party, quick_clock):

@@ -139,6 +139,20 @@ test("a full evening still holds a caller who only watches", () => {
   assert.ok(gossip.callers.holds(key));
 });
 
+test("of two callers for the last seat, the lower key is held, whichever comes first", () => {
+  const keys = [1, 2].map((byte) => new Signer(new Uint8Array(32).fill(byte)).key);
+  const lowestFirst = keys.sort(Buffer.compare);
+  for (const arriving of [lowestFirst, [...lowestFirst].reverse()]) {
+    const { hear, gossip, evening } = betweenTables();
+    evening.seats = 4;
+    arriving.forEach((key, n) => hear(1, ["caller", 1, `Late ${n}`, key, randomBytes(32), []]));
+    assert.deepEqual(
+      lowestFirst.map((key) => gossip.callers.holds(key)),
+      [true, false],
+    );
+  }
+});
+
 test("a flood of motions is cut short, and a seat that said no makes none", () => {
   const { terms, hear, question, answer } = betweenTables();
   const propose = (seat: number, stake: number) =>

@@ -125,7 +125,8 @@ class Caller:
         elif word == "name":
             self._fail(BadInput(code="name-is-taken"))
         elif word == "full" and self._typed_the_code and not self._told:
-            self._fail(Unreachable(code="table-is-full"))
+            if self._time.now >= limits.KNOCK_AGAIN:  # by then, a seat that holds us has said so
+                self._fail(Unreachable(code="table-is-full"))
         else:
             when = "now" if word == "between" else "hand" if terms.stake else "match"
             players, knocking = self._others(terms), bool(self._nonce)

@@ -69,9 +69,9 @@ export class Callers {
     };
     const held = this.heard.get(hex(caller.key));
     const isNew = held === undefined || held.nonce?.join() !== caller.nonce?.join();
-    if (this.mayWait(caller) && (!isNew || this.newcomers.take())) {
-      this.heard.set(hex(caller.key), caller);
-    }
+    const word = this.wordFor(caller);
+    const mayWait = word === "full" ? this.makeWayFor(caller) : word === "wait";
+    if (mayWait && (!isNew || this.newcomers.take())) this.heard.set(hex(caller.key), caller);
   }
 
   receiveDecline(by: number, frame: unknown): void {
@@ -146,14 +146,22 @@ export class Callers {
     );
   }
 
-  /** Whether our own word to a knock would be `between` or `playing`. */
-  private mayWait({ name, key, nonce }: Caller): boolean {
+  /** Whether there is room now. Seats that gave the last place to different callers so agree. */
+  private makeWayFor(caller: Caller): boolean {
+    const keys = this.wanting.map(({ key }) => hex(key));
+    const highest = keys.sort().at(-1) ?? "";
+    if (caller.nonce && hex(caller.key) < highest) this.heard.delete(highest);
+    return this.wordFor(caller) === "wait";
+  }
+
+  /** What we would say to a knock. `wait` is `between` or `playing`. */
+  private wordFor({ name, key, nonce }: Caller): "wait" | "full" | "no" {
     const { log, terms, mesh } = this.table;
-    if (nonce && seatOf(terms, { name, key, nonce }) >= 0) return false;
-    if (nonce && this.decisions.get(label({ key, nonce })) === false) return false;
+    if (nonce && seatOf(terms, { name, key, nonce }) >= 0) return "no";
+    if (nonce && this.decisions.get(label({ key, nonce })) === false) return "no";
     const isTheirs = (each: { key: Bytes }) => same(each.key, key);
     const seat = seatWith(terms, key);
-    if (entryOf(terms, key)?.welcome === false || log.verdict?.seat === seat) return false;
+    if (entryOf(terms, key)?.welcome === false || log.verdict?.seat === seat) return "no";
 
     const others = this.held.filter((each) => !isTheirs(each));
     const misnamed = peopleOf(terms).some((each) => isTheirs(each) && each.name !== name);
@@ -165,7 +173,8 @@ export class Callers {
     );
     const taken = staying.length + this.wanting.filter((each) => !isTheirs(each)).length;
     const full = nonce !== null && taken >= Math.min(this.evening.seats, maxSeats(terms.game));
-    return !misnamed && !alike && !full && others.length < MAX_CALLERS;
+    if (misnamed || alike) return "no";
+    return full || others.length >= MAX_CALLERS ? "full" : "wait";
   }
 
   private decide(caller: Identity, admitted: boolean): void {

@@ -34,6 +34,7 @@ export class Knocking {
   private heardAt: number;
   private word = "";
   private told = "";
+  private wasHeld = false;
 
   /** `secret` is null while we only watch. */
   constructor(
@@ -85,7 +86,11 @@ export class Knocking {
     if (this.word === "declined") return this.giveUp("table-declined-you");
     if (this.word === "name")
       throw new SparError(this.mayBeOurs ? "name-is-a-guests" : "name-is-taken");
-    if (this.word === "full" && !this.hasPlayed) throw new SparError("table-is-full");
+    if (this.word === "full" && !this.hasPlayed && !this.wasHeld) {
+      // A seat that holds us may have yet to say so.
+      if (clock.since(this.startedAt) < KNOCK_EVERY) return undefined;
+      throw new SparError("table-is-full");
+    }
     this.tellUnderway();
     return this.secret === null ? this.offerToComeBack() : undefined;
   }
@@ -143,6 +148,7 @@ export class Knocking {
     must(tag === "elsewhere" && seatWith(terms, from) >= 0);
     noteTable(this.evening.book, terms, readAddressesBySeat(addresses, terms));
     [this.terms, this.word, this.heardAt] = [terms, text(word), this.context.clock.now];
+    this.wasHeld ||= this.word !== "full";
   }
 
   private offeredSeat(): Seating | undefined {

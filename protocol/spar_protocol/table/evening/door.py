@@ -63,7 +63,9 @@ class DoorSitting(VotingSitting):
         elif not self._heeds(peer, frame):
             return
         elif isinstance(frame, Called):
-            self._hear(frame.key, frame.knock)
+            refusal = self._hear(frame.key, frame.knock)
+            if refusal == "full" and self.porch.make_way(frame.key, frame.knock, self._seated):
+                self._hear(frame.key, frame.knock)
         elif visitor := self.porch.decline(frame.key, frame.nonce):
             by = self.log.terms.members[frame.seat].name
             self._out.add(notice("latecomer-declined", player=visitor.knock.name, by=by))

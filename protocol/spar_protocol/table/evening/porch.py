@@ -73,6 +73,11 @@ class Porch:
         no_seat = knock.nonce and len(taken) >= min(self._seats, terms.rules.max_seats)
         return "full" if no_seat or len(self.visitors.keys() - {key}) == WIRE_SEATS else None
 
+    def make_way(self, key: bytes, knock: Knock, seated: Collection[bytes]) -> bool:
+        """Whether someone has. Seats that gave the last place to different callers so agree."""
+        highest = max((each.key for each in self.wanting(seated)), default=key)
+        return bool(knock.nonce and key < highest and self.visitors.pop(highest))
+
     def forget_the_silent(self, now: float) -> list[Visitor]:
         silent = [each for each in self.visitors.values() if now - each.heard > limits.KNOCK]
         return [self.visitors.pop(each.key) for each in silent]
