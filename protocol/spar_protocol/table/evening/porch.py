@@ -74,7 +74,10 @@ class Porch:
         return "full" if no_seat or len(self.visitors.keys() - {key}) == WIRE_SEATS else None
 
     def make_way(self, key: bytes, knock: Knock, seated: Collection[bytes]) -> bool:
-        """Whether someone has. Seats that gave the last place to different callers so agree."""
+        """Drop the highest key that wants a seat, if this one is lower; say whether we did.
+
+        So seats that gave the last place to different callers come to hold the same one.
+        """
         highest = max((each.key for each in self.wanting(seated)), default=key)
         return bool(knock.nonce and key < highest and self.visitors.pop(highest))
 
