@@ -95,6 +95,28 @@ def test_nothing_is_left_behind(tmp_path, line, ready, number, send):
     assert (status, said) == (128 + number, f"spar: stopped by {number.name}\n")
 
 
+def test_a_child_that_dies_of_the_same_signal_is_not_blamed(tmp_path):
+    """The signal is put off by an import, and comes again while the error is being reported."""
+    (tmp_path / "slow.py").write_text("import signal; signal.raise_signal(signal.SIGHUP)")
+    script = f"""{START}
+from spar_clients.bots.errors import BotCrashed
+from spar_clients.cli import advice, app, main
+from spar_clients.system import signals
+from spar_clients.text.errors import failure
+def invoke(arguments):
+    import slow
+    raise failure(BotCrashed, "worker-died")
+def warn(line, warn=advice.warn):
+    signal.raise_signal(signal.SIGHUP)
+    warn(line)
+app.invoke, advice.warn, signals._RETRY, signals.GRACE = invoke, warn, 600, 600
+main()
+"""
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, timeout=PATIENCE)
+    assert (done.returncode, done.stderr) == (129, "spar: stopped by SIGHUP\n")
+
+
 def test_a_table_gives_the_terminal_back_and_keeps_the_seat():
     with terminal("spar_clients", "play") as screen:
         screen.expect("Your card: ")

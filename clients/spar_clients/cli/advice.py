@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import typer
 
-from spar_clients.bots.errors import BotError
+from spar_clients.bots.errors import BotCrashed, BotError
 from spar_clients.cli.exits import Exit
 from spar_clients.system.signals import interruption
 from spar_clients.system.streams import OutputDropped, OutputFailed
@@ -39,7 +39,12 @@ class Advice(NamedTuple):
 def report(error: BaseException, json: bool) -> int:
     """A line for each error that this one stands for. A bug in Spar is then raised again."""
     statuses, bugs = [], []
-    for each in errors_in(error):
+    errors = errors_in(error)
+    if interruption.cause:
+        # A signal to the whole group also kills our bots and workers, and we may see that first.
+        others = [each for each in errors if not isinstance(each, BotCrashed | KeyboardInterrupt)]
+        errors = [KeyboardInterrupt(), *others]
+    for each in errors:
         if advice := _advise(each):
             statuses.append(advice.status)
             _tell(each, advice, json)

@@ -54,6 +54,10 @@ class Interruption:
         if self.cause:  # it may have been put off until now
             raise KeyboardInterrupt
 
+    def stop_retrying(self) -> None:
+        """An error has ended the command. A signal that was put off would cut its report short."""
+        self._is_delivered |= self.cause is not None
+
     def _handle(self, number: int, frame: FrameType | None) -> None:
         if self.cause is None:
             self.cause, self._since = signal.Signals(number), time.monotonic()
